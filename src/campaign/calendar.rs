@@ -63,6 +63,16 @@ impl Calendar {
         format!("{} {}", self.month_name(date), self.year_name(date.year))
     }
 
+    /// The name of a month that has no date.
+    pub fn numbered(number: i64) -> String {
+        format!("Month {number}")
+    }
+
+    /// Reads "Month 3".
+    pub fn parse_numbered(text: &Text) -> Option<i64> {
+        text.strip_prefix("Month ")?.parse::<u32>().ok().map(i64::from)
+    }
+
     /// Reads "Pharast 4711"; an era after the year is ignored.
     pub fn parse(&self, text: &Text) -> Result<Date, Diagnostic> {
         let words: Vec<&str> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();

@@ -2,7 +2,7 @@ use super::console::{self, bold, dim, printable};
 use super::table::Table;
 use super::{Moment, Outcome, Played, ledger};
 use crate::campaign::Headline;
-use crate::kingdom::{Settlement, Term};
+use crate::kingdom::{Settlement, Source, Term};
 use crate::project::Error;
 use crate::replay::Account;
 use crate::rules::{Class, Id, Stat};
@@ -103,12 +103,8 @@ fn total(played: Played, title: &str, stat: Stat, value: i64, terms: &[Term]) ->
     let sum = |terms: &[Term]| terms.iter().map(|term| term.amount).fold(0, i64::saturating_add);
     let mut table = Table::new(&["", ">", ""]);
     for column in terms.chunk_by(|a, b| a.category == b.category) {
-        table.row([
-            bold(column[0].category),
-            bold(format!("{:+}", sum(column))),
-            played.line(lone_span(played, column)),
-        ]);
-        for term in column.iter().filter(|_| !is_lone(played, column)) {
+        table.row([bold(column[0].category), bold(format!("{:+}", sum(column))), played.line(lone_span(column))]);
+        for term in column.iter().filter(|_| !is_lone(column)) {
             let name = printable(&played.history.kingdom.name_of(term.source));
             let mark = if term.hidden { dim(" (hidden)") } else { String::new() };
             table.row([format!("  {name}{mark}"), format!("{:+}", term.amount), played.line(term.span)]);
@@ -123,12 +119,12 @@ fn total(played: Played, title: &str, stat: Stat, value: i64, terms: &[Term]) ->
 }
 
 /// Whether a column's only term has the column's own name, so that one row says it all.
-fn is_lone(played: Played, column: &[Term]) -> bool {
-    matches!(column, [term] if played.history.kingdom.name_of(term.source) == term.category.word())
+fn is_lone(column: &[Term]) -> bool {
+    matches!(column, [Term { source: Source::Column(_), .. }])
 }
 
-fn lone_span(played: Played, column: &[Term]) -> Option<Span> {
-    column[0].span.filter(|_| is_lone(played, column))
+fn lone_span(column: &[Term]) -> Option<Span> {
+    column[0].span.filter(|_| is_lone(column))
 }
 
 fn balance(played: Played, account: Account) -> String {

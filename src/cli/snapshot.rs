@@ -1,7 +1,7 @@
 use super::console::{self, printable};
 use super::{CampaignPath, Outcome, Status, diagnostics};
 use crate::campaign::edit::appended;
-use crate::campaign::{Content, Headline};
+use crate::campaign::{Calendar, Content, Headline};
 use crate::project::{self, Error};
 use crate::replay::{self, History};
 use crate::source::FileId;
@@ -50,8 +50,8 @@ fn next_month(content: &Content, history: &History) -> String {
     let Some(last) = pages.last().filter(|_| history.months.is_empty()) else { return history.latest().name.clone() };
     let date = last.month.as_ref().and_then(|month| calendar.parse(month).ok());
     let numbered = || {
-        let number = last.month.as_ref().and_then(|month| month.strip_prefix("Month ")?.parse::<u32>().ok());
-        format!("Month {}", number.map_or(pages.len(), |number| number as usize) + 1)
+        let number = last.month.as_ref().and_then(Calendar::parse_numbered);
+        Calendar::numbered(number.unwrap_or(pages.len() as i64) + 1)
     };
     date.map_or_else(numbered, |date| calendar.name(calendar.next(date)))
 }

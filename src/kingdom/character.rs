@@ -1,7 +1,7 @@
 //! A settlement's size, kind and attributes, and what they add.
 
 use super::totals::{Terms, Totals};
-use super::{Category, Kingdom, Quality, Settlement, Source};
+use super::{Category, Kingdom, Quality, Rule, Settlement, Source};
 use crate::dice::Amount;
 use crate::rules::{Attribute, Class, Id, Kind, Size, Stat, Traits};
 
@@ -132,7 +132,9 @@ impl Kingdom {
         }
         for every in &settlements.every_wall {
             let walls: i64 = towns.clone().map(|(_, town)| town.count(&settlements.walls, &self.rules)).sum();
-            terms.from(Category::Buildings, Source::Rule("Walls"), None).add_all(&every.figures, walls / every.count);
+            terms
+                .from(Category::Buildings, Source::Rule(Rule::Walls), None)
+                .add_all(&every.figures, walls / every.count);
         }
     }
 }

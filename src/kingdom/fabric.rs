@@ -27,7 +27,7 @@ impl Kingdom {
     /// What these buildings add by themselves, wherever they stand.
     pub fn figures_from<'a>(&self, buildings: impl Iterator<Item = &'a Built>) -> Figures {
         let totals = Totals::default().with(|terms| {
-            let mut from = terms.from(Category::Buildings, Source::Rule("Buildings"), None);
+            let mut from = terms.from(Category::Buildings, Source::Column(Category::Buildings), None);
             buildings.for_each(|built| self.own_terms(built, &mut from));
         });
         Stat::ALL.iter().map(|&stat| (stat, totals[stat])).collect()

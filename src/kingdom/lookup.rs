@@ -33,6 +33,11 @@ impl Kingdom {
 
     /// The settlement that `in` names, or the only one. `span` is the entry.
     pub fn settlement_named(&self, name: Option<&Text>, span: Span) -> Result<Id<Settlement>, Diagnostic> {
+        self.settlement_under("in", name, span)
+    }
+
+    /// The same for an entry that names it by another `key`.
+    pub fn settlement_under(&self, key: &str, name: Option<&Text>, span: Span) -> Result<Id<Settlement>, Diagnostic> {
         // Villages are in question for a kingdom only if they are named, or if it has nothing else.
         let with_villages = name.is_some() || self.land().towns().next().is_none();
         let towns = self.kept_settlements().filter(|(_, town)| with_villages || town.manor == self.viewpoint());
@@ -62,7 +67,7 @@ impl Kingdom {
                 span,
                 "there are several settlements, and this does not say which",
             )
-            .hint(format!("add {}", list(names.take(6).map(|name| format!("`in = \"{name}\"`")), "or")))),
+            .hint(format!("add {}", list(names.take(6).map(|name| format!("`{key} = \"{name}\"`")), "or")))),
         }
     }
 

@@ -1,6 +1,6 @@
 //! How many people can bear arms, and where an army can be raised.
 
-use super::{Army, Category, Hex, Kingdom, Settlement, Source, Terms};
+use super::{Army, Category, Hex, Kingdom, Rule, Settlement, Source, Terms};
 use crate::campaign::Alignment;
 use crate::rules::war::{Cr, EliteLevel, Militarism};
 use crate::rules::{Building, Id, Stat};
@@ -58,7 +58,7 @@ impl Kingdom {
     /// `population` is passed in, since these terms are themselves part of the totals.
     pub(super) fn army_terms(&self, population: i64, terms: &mut Terms<'_>) {
         let Some(manpower) = &self.rules.war.manpower else { return };
-        let mut from = terms.from(Category::Armies, Source::Rule("Too many under arms"), None);
+        let mut from = terms.from(Category::Armies, Source::Rule(Rule::TooManyUnderArms), None);
         from.add_all(&manpower.per_point, self.overstretch(population));
         for (id, army) in self.own_armies().filter(|(_, army)| army.mercenary) {
             terms.from(Category::Armies, Source::Army(id), Some(army.span())).add_all(&manpower.per_mercenary, 1);

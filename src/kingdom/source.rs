@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Army, Built, Command, Hex, Kingdom, Manor, Person, Quality, Settlement};
+use super::{Army, Built, Category, Command, Hex, Kingdom, Manor, Person, Quality, Rule, Settlement};
 use crate::campaign::Notes;
+use crate::rules::special::Special;
 use crate::rules::{Building, Edict, Event, Feature, Id, Level, ManorSeat, Role, Size, Terrain};
 use crate::source::{Span, own_name};
 
@@ -40,8 +41,10 @@ pub struct Reason {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
-    /// A step or rule that is the same in every kingdom, by its printed name.
-    Rule(&'static str),
+    Rule(Rule),
+    /// A column of the sheet, where it is not told apart any further.
+    Column(Category),
+    Special(Special),
     Leader(Id<Role>, Id<Person>),
     Role(Id<Role>),
     Vacancy(Id<Role>),
@@ -117,7 +120,9 @@ impl Kingdom {
     pub fn name_of(&self, source: Source) -> String {
         let (rules, land) = (&*self.rules, self.land());
         match source {
-            Source::Rule(name) => name.into(),
+            Source::Rule(rule) => rule.word().into(),
+            Source::Column(category) => category.word().into(),
+            Source::Special(edict) => edict.title().into(),
             Source::Leader(role, person) => match &self.people[person.index()].name {
                 Some(name) => format!("{name}, {}", rules.roles.name(role)),
                 None => rules.roles.name(role).into(),

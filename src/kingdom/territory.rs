@@ -4,6 +4,16 @@ use super::{CLAIMS, Hex, Kingdom, SETTLEMENTS, Settlement, Source, Where};
 use crate::rules::{Act, Feature, Id, Kind, Need, Terrain};
 use crate::source::{Code, Diagnostic, Span, list};
 
+impl Where {
+    /// An error that names the terrain, which for land kept as counts is the name of the land itself.
+    pub fn terrain_error(self, code: Code, span: Span, terrain: &str, message: impl Fn(&str) -> String) -> Diagnostic {
+        match self {
+            Self::Hex(_) => Diagnostic::error(code, span, message(terrain)),
+            Self::Counted(_) => Diagnostic::about_land(code, span, terrain, message),
+        }
+    }
+}
+
 impl Kingdom {
     /// Everything but its price that forbids claiming `place` now.
     pub fn check_claim(&self, place: Where, span: Span) -> Vec<Diagnostic> {
@@ -14,7 +24,8 @@ impl Kingdom {
 
     fn check_frontier(&self, id: Id<Hex>, span: Span) -> Option<Diagnostic> {
         let (land, hex) = (self.land(), &self.land()[id]);
-        let error = |code: Code, rest: &str| Diagnostic::error(code, span, format!("{} {rest}", hex.label));
+        let error =
+            |code: Code, rest: &str| Diagnostic::about_land(code, span, &hex.label, |hex| format!("{hex} {rest}"));
         if hex.claimed {
             return Some(
                 error(Code::HexOccupied, "is already part of the kingdom").hint("leave it out, or check the label"),
@@ -39,24 +50,20 @@ impl Kingdom {
     /// The error for using land that the kingdom does not have.
     pub fn check_claimed(&self, place: Where, span: Span) -> Option<Diagnostic> {
         let land = self.land();
-        let (message, hint) = match place {
-            Where::Hex(hex) if !land[hex].claimed => (
-                format!("{} is not part of the kingdom", land[hex].label),
-                format!(
-                    "claim it first: `claim = \"{}\"` in a turn, or `claimed = true` under [hexes]",
-                    land[hex].label
-                ),
-            ),
+        match place {
+            Where::Hex(hex) if !land[hex].claimed => {
+                let (label, message) = (&land[hex].label, |hex: &str| format!("{hex} is not part of the kingdom"));
+                let hint =
+                    format!("claim it first: `claim = \"{label}\"` in a turn, or `claimed = true` under [hexes]");
+                Some(Diagnostic::about_land(Code::NotClaimed, span, label, message).hint(hint))
+            }
             Where::Counted(terrain) if !self.has_counted(terrain) => {
                 let terrain = terrain.map_or("land", |terrain| self.rules.terrain.name(terrain));
-                (
-                    format!("the kingdom has no {terrain} among the hexes that it keeps as counts"),
-                    "name a `hex`, or claim such land first".into(),
-                )
+                let message = format!("the kingdom has no {terrain} among the hexes that it keeps as counts");
+                Some(Diagnostic::error(Code::NotClaimed, span, message).hint("name a `hex`, or claim such land first"))
             }
-            _ => return None,
-        };
-        Some(Diagnostic::error(Code::NotClaimed, span, message).hint(hint))
+            _ => None,
+        }
     }
 
     fn has_counted(&self, wanted: Option<Id<Terrain>>) -> bool {
@@ -165,19 +172,16 @@ impl Kingdom {
         let (allowed, name) = (feature.allowed_terrain(), rules.features.name(kind));
         let terrain = self.land().terrain_of(place);
         if let Some(terrain) = terrain.filter(|terrain| !allowed.is_empty() && !allowed.contains(terrain)) {
-            let problem = Diagnostic::error(
-                Code::WrongTerrain,
-                span,
-                format!("there can be no {name} in {}", rules.terrain.name(terrain)),
-            );
+            let message = |land: &str| format!("there can be no {name} in {land}");
+            let problem = place.terrain_error(Code::WrongTerrain, span, rules.terrain.name(terrain), message);
             return vec![problem.hint(format!("it needs {}", rules.terrain.either(&allowed)))];
         }
         let Some(hex) = place.hex() else { return Vec::new() };
         let applies = |need: &&Need| need.on.is_empty() || terrain.is_some_and(|terrain| need.on.contains(&terrain));
         let unmet = feature.needs.iter().filter(applies).find(|need| !self.meets(need, kind, hex));
         let unmet = unmet.map(|need| {
-            let message = format!("a {name} in {} needs {}", self.land()[hex].label, self.describe_need(need, kind));
-            let problem = Diagnostic::error(need.code, span, message);
+            let message = |hex: &str| format!("a {name} in {hex} needs {}", self.describe_need(need, kind));
+            let problem = Diagnostic::about_land(need.code, span, &self.land()[hex].label, message);
             let buildable = need.has.iter().find(|&&other| rules.features[other].is_improvement());
             let hint = buildable.map_or("choose another hex, or add what it lacks to its `has`".to_owned(), |&other| {
                 format!("build a {} there first; in a turn, list it earlier", rules.features.name(other))
@@ -223,8 +227,9 @@ impl Kingdom {
         let other = other.map(|other| (format!("a {}", features.name(other.value)), other.span));
         let town = self.land().towns_in(id).next().filter(|_| feature.excludes_settlement);
         let (by, there) = other.or(town.map(|(_, town)| (town.name.to_string(), town.origin.span())))?;
-        let message = format!("{} has no room for a {}: it already holds {by}", hex.label, features.name(kind));
-        Some(Diagnostic::error(Code::HexOccupied, span, message).see(there, "it is here").hint("choose another hex"))
+        let message = |hex: &str| format!("{hex} has no room for a {}: it already holds {by}", features.name(kind));
+        let problem = Diagnostic::about_land(Code::HexOccupied, span, &hex.label, message);
+        Some(problem.see(there, "it is here").hint("choose another hex"))
     }
 
     fn meets(&self, need: &Need, kind: Id<Feature>, id: Id<Hex>) -> bool {

@@ -1,6 +1,6 @@
 //! A total is a list of terms. The sheet's columns, `explain` and a failed `expect` all print that one list.
 
-use super::{Kingdom, Scope, Settlement, Source};
+use super::{Kingdom, Rule, Scope, Settlement, Source};
 use crate::rules::{Alignments, Figures, Id, Stat};
 use crate::source::{Span, words};
 
@@ -165,11 +165,11 @@ impl Kingdom {
                 terms.0(term);
             }
         });
-        shared.from(Category::Base, Source::Rule("Base"), None).add_all(&self.rules.base, 1);
+        shared.from(Category::Base, Source::Column(Category::Base), None).add_all(&self.rules.base, 1);
         if self.viewpoint().is_some() {
             return;
         }
-        shared.from(Category::Land, Source::Rule("Size"), None).add_all(&self.rules.per_hex, self.size());
+        shared.from(Category::Land, Source::Rule(Rule::Size), None).add_all(&self.rules.per_hex, self.size());
         self.countryside_terms(shared);
         self.census_terms(shared);
         self.land().towns().for_each(|(id, _)| of_town(self, id, shared));
@@ -199,7 +199,7 @@ impl Kingdom {
 
     pub(super) fn alignment_terms(&self, alignments: &Alignments, terms: &mut Terms<'_>) {
         let (order, morals) = self.alignment.axes();
-        let mut from = terms.from(Category::Alignment, Source::Rule("Alignment"), Some(self.alignment.span));
+        let mut from = terms.from(Category::Alignment, Source::Column(Category::Alignment), Some(self.alignment.span));
         let order = [&alignments.lawful, &alignments.neutral, &alignments.chaotic][order];
         let morals = [&alignments.good, &alignments.neutral, &alignments.evil][morals];
         order.iter().for_each(|(stat, amount)| from.add(stat, amount + morals.get(stat)));
@@ -230,7 +230,7 @@ impl Kingdom {
             let counts = |&(stat, _): &(Stat, i64)| !stat.is_local() || modifier.scope == Scope::Kingdom;
             modifier.figures.iter().filter(counts).for_each(|(stat, amount)| from.add(stat, amount));
         }
-        let mut from = terms.from(Category::Unrest, Source::Rule("Unrest"), None);
+        let mut from = terms.from(Category::Unrest, Source::Column(Category::Unrest), None);
         Stat::CHECKS.into_iter().for_each(|stat| from.add(stat, -self.unrest));
     }
 

@@ -3,11 +3,11 @@
 use super::{Halt, Happening, Month, Test};
 use crate::campaign::{CapitalMove, Edicts};
 use crate::dice::{Cup, Path};
-use crate::kingdom::{Category, Modifier, Scope, Source, Until};
+use crate::kingdom::{Category, Modifier, Rule, Scope, Source, Until};
 use crate::rules::{Edict, Id, Stat};
 use crate::source::{Code, Diagnostic, Span};
 
-const CUT_BACK: Source = Source::Rule("An edict cut back");
+const CUT_BACK: Source = Source::Rule(Rule::EdictCutBack);
 
 impl Month<'_> {
     pub(super) fn edicts(&mut self) {
@@ -93,7 +93,7 @@ impl Month<'_> {
         let named = self.kingdom.settlement_named(Some(&entry.settlement), self.span());
         let Some(settlement) = self.found(named).filter(|&id| Some(id) != self.kingdom.capital) else { return Ok(()) };
         let (mut cup, cause) =
-            (Cup::new(&entry.rolls, Path::new("capital"), self.span()), Source::Rule("A new capital"));
+            (Cup::new(&entry.rolls, Path::new("capital"), self.span()), Source::Rule(Rule::NewCapital));
         self.object(self.kingdom.check_order(self.span()));
         self.kingdom.capital = Some(settlement);
         self.record(Happening::CapitalMoved(settlement));

@@ -4,7 +4,7 @@ use super::effects::Strike;
 use super::{Halt, Happening, Month, Test, Wanted};
 use crate::campaign::{EventEntry, Place};
 use crate::dice::{Cup, Path};
-use crate::kingdom::{Running, Settlement, Source, Until};
+use crate::kingdom::{Rule, Running, Settlement, Source, Until};
 use crate::rules::{Event, Id, Outcome, Stat, Tally, Target};
 use crate::source::{Code, Diagnostic};
 
@@ -273,7 +273,7 @@ impl Month<'_> {
         self.kingdom.allowance.spend(HIRINGS, span);
         let cost = self.price(&entry.terms, Some(band.cost));
         self.record(Happening::Hired { level, cost });
-        self.change_treasury(-cost, Source::Rule("Hired adventurers"));
+        self.change_treasury(-cost, Source::Rule(Rule::HiredAdventurers));
         band.bonus
     }
 

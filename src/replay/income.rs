@@ -3,7 +3,7 @@
 use super::{Halt, Happening, Month, Test};
 use crate::campaign::{Deposit, Withdrawal};
 use crate::dice::{Cup, Path};
-use crate::kingdom::Source;
+use crate::kingdom::{Rule, Source};
 use crate::rules::{Act, Stat};
 use crate::source::{Code, Diagnostic, Text, own_name};
 
@@ -21,7 +21,8 @@ impl Month<'_> {
             }
             self.action(&entry.terms.notes, |month| {
                 let (coins, (rate, _)) = (entry.gp.or(entry.coins), month.rules.money.rates_at(month.kingdom.size()));
-                let (bp, cause) = (entry.bp.or(coins.map(|coins| coins / rate)).unwrap_or(0), Source::Rule("Deposit"));
+                let (bp, cause) =
+                    (entry.bp.or(coins.map(|coins| coins / rate)).unwrap_or(0), Source::Rule(Rule::Deposit));
                 if bp == 0 {
                     let message =
                         format!("this deposit brings nothing: each BP takes a full {rate} {}", month.rules.money.coin);
@@ -48,7 +49,7 @@ impl Month<'_> {
 
     /// Goods from a lair, or a hero's award.
     fn invest(&mut self, entry: &Deposit, cup: &mut Cup<'_>) -> Result<(), Halt> {
-        let cause = Source::Rule(if entry.hoard.is_some() { "Goods from a lair" } else { "A hero's award" });
+        let cause = Source::Rule(if entry.hoard.is_some() { Rule::LairGoods } else { Rule::HeroAward });
         let found = match entry.hoard.filter(|_| entry.bp.is_none()) {
             Some(hoard) => self.roll(cup, self.rules.money.hoards[hoard].bp, cause)?,
             None => 0,
@@ -90,7 +91,7 @@ impl Month<'_> {
 
     /// The Loyalty check comes first, and the Unrest after it.
     fn withdraw_one(&mut self, entry: &Withdrawal, cup: &mut Cup<'_>) -> Result<(), Halt> {
-        let (rules, span, cause) = (self.rules.clone(), self.span(), Source::Rule("Withdrawal"));
+        let (rules, span, cause) = (self.rules.clone(), self.span(), Source::Rule(Rule::Withdrawal));
         let (money, bp) = (&rules.money, entry.bp);
         let limit = money.withdrawals_per_month;
         let limit =
@@ -120,7 +121,7 @@ impl Month<'_> {
         }
         let mut cup =
             given.map_or(self.cup_for("income_roll", None), |g| Cup::new(&g.rolls, Path::new("income_roll"), g.span));
-        let (bp, cause) = (given.and_then(|given| given.bp), Source::Rule("Income"));
+        let (bp, cause) = (given.and_then(|given| given.bp), Source::Rule(Rule::Income));
         let vacancy = self.kingdom.vacancy_that(|vacancy| vacancy.forbids.contains(&Act::Income));
         if let Some(role) = vacancy.filter(|_| bp.is_none()) {
             if cup.has_check() && given.is_some_and(|given| given.rolls.checks[0].given != crate::dice::Given::Skip) {
@@ -138,13 +139,13 @@ impl Month<'_> {
             let Ok(Some(taxes)) = month.taxes(&mut cup, bp) else { return };
             month.record(Happening::Taxed(Some(taxes)));
             month.change_treasury(taxes, cause);
-            month.change_treasury(month.kingdom.total(Stat::Income), Source::Rule("Standing income"));
+            month.change_treasury(month.kingdom.total(Stat::Income), Source::Rule(Rule::StandingIncome));
         });
     }
 
     /// None if the check is skipped. Income is never negative.
     fn taxes(&mut self, cup: &mut Cup<'_>, bp: Option<i64>) -> Result<Option<i64>, Halt> {
-        let cause = Source::Rule("Income");
+        let cause = Source::Rule(Rule::Income);
         if bp.is_some() && !cup.has_check() {
             return Ok(bp);
         }

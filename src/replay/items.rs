@@ -3,13 +3,13 @@
 use super::{Halt, Happening, Month, Test};
 use crate::campaign::{ItemEntry, Purchase, Sale};
 use crate::dice::{Cup, Path};
-use crate::kingdom::{Category, Item, Modifier, Scope, Settlement, Source, Until, unknown};
+use crate::kingdom::{Category, Item, Modifier, Rule, Scope, Settlement, Source, Until, unknown};
 use crate::rules::{Class, Id, Stat};
 use crate::source::{Code, Diagnostic, Text, own_name};
 
 const SALES: &str = "sales";
 const CLEARINGS: &str = "clearings";
-const SALE: Source = Source::Rule("Sale");
+const SALE: Source = Source::Rule(Rule::Sale);
 
 impl Month<'_> {
     /// `home` is the settlement whose entry lists the items.
@@ -160,7 +160,7 @@ impl Month<'_> {
         let span = self.span();
         if self.kingdom.check_count(CLEARINGS, 1, "", span).is_some() {
             let (figures, source) =
-                ([(Stat::Economy, -economy.abs())].into_iter().collect(), Source::Rule("Forced sales"));
+                ([(Stat::Economy, -economy.abs())].into_iter().collect(), Source::Rule(Rule::ForcedSales));
             let (scope, until, category) = (Scope::Kingdom, Until::Never, Category::Other);
             self.add_modifier(Modifier { figures, scope, until, category, source, span, hidden: false });
         }
@@ -174,7 +174,7 @@ impl Month<'_> {
             let stocked = self.kingdom.items.iter().map(|item| &*item.name);
             return self.object([unknown("item for sale", &entry.item, stocked, "`stock` puts an item in a slot")]);
         };
-        let (item, cause) = (self.kingdom.items.remove(slot), Source::Rule("Purchase"));
+        let (item, cause) = (self.kingdom.items.remove(slot), Source::Rule(Rule::Purchase));
         self.notes.hidden |= item.origin.is_hidden();
         let (_, rate) = self.rules.money.rates_at(self.kingdom.size());
         let bp = (entry.with_bp || entry.personal || entry.terms.cost.is_some()).then(|| {

@@ -3,7 +3,7 @@
 use super::{Halt, Happening, Month, Test};
 use crate::campaign::{Claim, HexEntry, HexRef, Improve, Notes, Settle, SettlementEntry};
 use crate::dice::{Cup, Path};
-use crate::kingdom::{Built, CLAIMS, District, Hex, SETTLEMENTS, Settlement, Source, Spot, Where};
+use crate::kingdom::{Built, CLAIMS, District, Hex, Rule, SETTLEMENTS, Settlement, Source, Spot, Where};
 use crate::rules::{Feature, Id, Stat};
 use crate::source::{Code, Diagnostic, Spanned};
 
@@ -30,7 +30,7 @@ impl Month<'_> {
     pub(super) fn source_of(&self, land: Where) -> Source {
         match land {
             Where::Hex(hex) => Source::Hex(hex),
-            Where::Counted(terrain) => terrain.map_or(Source::Rule("A hex"), Source::Terrain),
+            Where::Counted(terrain) => terrain.map_or(Source::Rule(Rule::CountedHex), Source::Terrain),
         }
     }
 
@@ -184,8 +184,9 @@ impl Month<'_> {
 
     pub(super) fn unpriced(&mut self, what: &str, land: Where) {
         if let Some(terrain) = self.kingdom.land().terrain_of(land) {
-            let message = format!("the rules give no price for {what} in {}", self.rules.terrain.name(terrain));
-            self.object([Diagnostic::error(Code::BadValue, self.span(), message).hint("set `cost = N`")]);
+            let message = |land: &str| format!("the rules give no price for {what} in {land}");
+            let problem = land.terrain_error(Code::BadValue, self.span(), self.rules.terrain.name(terrain), message);
+            self.object([problem.hint("set `cost = N`")]);
         } else if !self.judge.doubtful {
             // A terrain that could not be read has already been reported.
             let message = format!("the price of {what} depends on its terrain, which is not known");

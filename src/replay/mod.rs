@@ -38,7 +38,7 @@ pub use manors::ManorDeed;
 pub use month::Month;
 pub use moves::Choice;
 
-use crate::campaign::{Content, Date, Turn};
+use crate::campaign::{Calendar, Content, Date, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Kingdom, Standing};
 use crate::source::{Code, Diagnostic};
@@ -143,7 +143,7 @@ impl History {
             None
         });
         let date = given.or(due);
-        (date, date.map_or_else(|| format!("Month {}", self.kingdom.turn + 1), |date| calendar.name(date)))
+        (date, date.map_or_else(|| Calendar::numbered(self.kingdom.turn + 1), |date| calendar.name(date)))
     }
 
     fn play(&mut self, content: &Content, turn: &Turn, dice: &mut Dice) -> Record {

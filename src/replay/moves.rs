@@ -2,7 +2,7 @@
 
 use super::{Halt, Happening, Month, Test};
 use crate::dice::{Cup, Outcome};
-use crate::kingdom::Source;
+use crate::kingdom::{Rule, Source};
 use crate::rules::{Bargain, Catalog, Id, Moves, Stat, Thing, UpkeepChoice};
 use crate::source::{Code, Diagnostic, Span, list};
 
@@ -90,7 +90,7 @@ impl Month<'_> {
 
     /// The further Unrest of taking out `bp`; none if nothing is withdrawn.
     pub(super) fn withdrawal_move(&mut self, moves: &Moves, cup: &mut Cup<'_>, bp: i64) -> Result<Option<i64>, Halt> {
-        Ok(match self.check(cup, Test::new(Source::Rule("Withdrawal"), Stat::Loyalty))?.outcome {
+        Ok(match self.check(cup, Test::new(Source::Rule(Rule::Withdrawal), Stat::Loyalty))?.outcome {
             None | Some(Outcome::Pass) => Some(0),
             Some(Outcome::Partial) => Some(bp * moves.withdrawal_unrest_per_bp),
             Some(_) => None,
@@ -99,7 +99,7 @@ impl Month<'_> {
 
     /// The BP of a sale; none if nobody buys.
     pub(super) fn sale_move(&mut self, moves: &Moves, cup: &mut Cup<'_>) -> Result<Option<i64>, Halt> {
-        let cause = Source::Rule("Sale");
+        let cause = Source::Rule(Rule::Sale);
         Ok(match self.check(cup, Test::new(cause, Stat::Economy))?.outcome {
             Some(Outcome::Pass) => Some(moves.sale),
             Some(Outcome::Partial) => self.chosen(cup, &moves.bargains, 1, cause)?.first().map(|&bargain| {

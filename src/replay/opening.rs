@@ -1,9 +1,9 @@
 //! The opening position. It is judged whole, costs nothing, and causes no Unrest.
 
 use super::{History, Judge, Month, Record};
-use crate::campaign::{Campaign, Content, Identity, Turn};
+use crate::campaign::{Calendar, Campaign, Content, Identity, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Category, Kingdom, Modifier, Scope, Source, Until};
+use crate::kingdom::{Category, Kingdom, Modifier, Rule, Scope, Source, Until};
 use crate::rules::Stat;
 use crate::source::{Code, Diagnostic};
 
@@ -20,7 +20,7 @@ pub fn open(content: &Content) -> History {
     let start = campaign.kingdom.start.as_ref();
     let date = start.and_then(|start| month.found(campaign.calendar.parse(start)));
     let name =
-        date.map_or_else(|| format!("Month {}", campaign.kingdom.first_turn), |date| campaign.calendar.name(date));
+        date.map_or_else(|| Calendar::numbered(campaign.kingdom.first_turn), |date| campaign.calendar.name(date));
     let mut log = month.log;
     log.retain(|entry| {
         matches!(
@@ -74,7 +74,7 @@ impl Month<'_> {
             self.object([Diagnostic::error(Code::BadValue, identity.unrest.span, "Unrest cannot be below 0")
                 .hint("if your table banks it, put `unrest_floor = false` under [house]")]);
         }
-        let cause = Source::Rule("Opening position");
+        let cause = Source::Rule(Rule::Opening);
         self.at(identity.treasury.span, |month| month.change_treasury(identity.treasury.value, cause));
         self.at(identity.unrest.span, |month| month.change_unrest(identity.unrest.value, cause));
         for (stat, points) in [(Stat::Fame, identity.fame), (Stat::Infamy, identity.infamy)] {
@@ -86,7 +86,7 @@ impl Month<'_> {
                 scope,
                 until,
                 category,
-                source: Source::Rule("Past deeds"),
+                source: Source::Rule(Rule::PastDeeds),
                 span,
                 hidden: false,
             });

@@ -3,7 +3,7 @@
 use super::{Halt, Happening, Month, Test, Wanted};
 use crate::campaign::Consumption;
 use crate::dice::{Cup, Outcome, Path};
-use crate::kingdom::{Category, Modifier, Scope, Source, Until};
+use crate::kingdom::{Category, Modifier, Rule, Scope, Source, Until};
 use crate::rules::Stat;
 use crate::source::{Code, Diagnostic, Span};
 
@@ -25,7 +25,7 @@ impl Month<'_> {
     }
 
     fn stability_check(&mut self, cup: &mut Cup<'_>) -> Result<(), Halt> {
-        let (cause, upkeep) = (Source::Rule("Stability check"), self.rules.upkeep.clone());
+        let (cause, upkeep) = (Source::Rule(Rule::StabilityCheck), self.rules.upkeep.clone());
         let bonus = if self.kingdom.is_after_holiday() { self.kingdom.unrest } else { 0 };
         match self.check(cup, Test { graded: true, bonus, ..Test::new(cause, Stat::Stability) })?.outcome {
             Some(Outcome::Pass) if self.kingdom.unrest <= 0 => self.change_treasury(upkeep.surplus, cause),
@@ -88,7 +88,7 @@ impl Month<'_> {
                 month.pay_consumption(due, given.is_some_and(|g| matches!(g.value, Consumption::Figure(_))))
             });
             if month.kingdom.treasury < 0 && !month.kingdom.is_after_holiday() {
-                month.change_unrest(month.rules.upkeep.debt_unrest, Source::Rule("Debt"));
+                month.change_unrest(month.rules.upkeep.debt_unrest, Source::Rule(Rule::Debt));
             }
         });
     }
@@ -125,7 +125,7 @@ impl Month<'_> {
         let due = if is_stored { 0 } else { due };
         self.kingdom.stored_food += stored;
         self.record(Happening::Consumed { due, stored });
-        self.change_treasury(-due - stored.min(0), Source::Rule("Consumption"));
+        self.change_treasury(-due - stored.min(0), Source::Rule(Rule::Consumption));
     }
 
     pub(super) fn unrest(&mut self) {
@@ -133,9 +133,9 @@ impl Month<'_> {
         if rules.upkeep.negative_stat_unrest != 0 {
             // A stat is judged before Unrest is taken off it.
             let (totals, unrest) = (self.kingdom.totals(), self.kingdom.unrest);
-            let names = ["Negative Economy", "Negative Loyalty", "Negative Stability"];
-            for (_, name) in Stat::CHECKS.into_iter().zip(names).filter(|&(stat, _)| totals[stat] + unrest < 0) {
-                self.change_unrest(rules.upkeep.negative_stat_unrest, Source::Rule(name));
+            let causes = [Rule::NegativeEconomy, Rule::NegativeLoyalty, Rule::NegativeStability];
+            for (_, cause) in Stat::CHECKS.into_iter().zip(causes).filter(|&(stat, _)| totals[stat] + unrest < 0) {
+                self.change_unrest(rules.upkeep.negative_stat_unrest, Source::Rule(cause));
             }
         }
         let vacancies = self.kingdom.vacancies().map(|(role, vacancy)| (Source::Vacancy(role), vacancy.unrest));
@@ -193,7 +193,7 @@ impl Month<'_> {
         let unrest = self.kingdom.unrest;
         if chosen > turn.lose.len() {
             let cup = self.cup_for("lose", None);
-            self.need_choice(Source::Rule("Stability check"), &cup, "lose", "the hex that the players give up");
+            self.need_choice(Source::Rule(Rule::StabilityCheck), &cup, "lose", "the hex that the players give up");
         } else if due > turn.lose.len() && self.needs.is_empty() {
             let message = format!("at Unrest {unrest} the kingdom loses a hex, and none is named");
             let last = self.kingdom.land().claimed().last().map(|(_, hex)| format!("\"{}\"", hex.label));
@@ -203,7 +203,7 @@ impl Month<'_> {
                 .hint("to spare them, add `allow = [\"must-lose-hex\"]` to the turn")]);
         } else if due > turn.lose.len() {
             let text = format!("`lose`, if Unrest is still {unrest}");
-            self.need(Source::Rule("Unrest"), Wanted::Choice("lose"), &self.cup_for("lose", None), text);
+            self.need(Source::Rule(Rule::Unrest), Wanted::Choice("lose"), &self.cup_for("lose", None), text);
         }
         for (position, entry) in turn.lose.iter().enumerate() {
             self.action(&entry.terms.notes, |month| {

@@ -66,6 +66,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub code: Code,
     pub message: String,
+    /// The message without the name of the land that it is about, by which alike refusals are told as one.
+    pub of_any_hex: Option<String>,
     pub span: Span,
     /// Other places involved, each with a few words on why.
     pub related: Vec<(Span, String)>,
@@ -75,7 +77,13 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, message: message.into(), span, related: Vec::new(), hints: Vec::new() }
+        let (of_any_hex, related, hints) = Default::default();
+        Self { severity: Severity::Error, code, message: message.into(), of_any_hex, span, related, hints }
+    }
+
+    /// An error about a hex, or about a terrain of the land kept as counts; `message` is given its name.
+    pub fn about_land(code: Code, span: Span, name: &str, message: impl Fn(&str) -> String) -> Self {
+        Self { of_any_hex: Some(message("the hex")), ..Self::error(code, span, message(name)) }
     }
 
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {

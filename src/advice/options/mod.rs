@@ -10,7 +10,7 @@ mod trial;
 use rayon::prelude::*;
 
 use crate::campaign::{Content, Turn};
-use crate::kingdom::{Kingdom, Manor, Settlement, Source, Spot, Where};
+use crate::kingdom::{Kingdom, Manor, Rule, Settlement, Source, Spot, Where};
 use crate::replay::History;
 use crate::rules::{Building, Changed, Edict, Feature, Id, Level, Stat, Step};
 use crate::source::Diagnostic;
@@ -101,7 +101,8 @@ impl Options {
 
     /// The best gain for each BP first; edicts stay in the order of their levels.
     pub fn sort_by_gain(&mut self, figure: Option<Changed>) {
-        let key = |offer: &Offer| if offer.subject.key() == "edicts" { f64::MIN } else { offer.gain_per_bp(figure) };
+        let key =
+            |offer: &Offer| if offer.subject.step() == Step::Edicts { f64::MIN } else { offer.gain_per_bp(figure) };
         self.offers.sort_by(|a, b| key(b).total_cmp(&key(a)));
     }
 }
@@ -142,7 +143,7 @@ impl Subject {
         self.step().word()
     }
 
-    fn step(self) -> Step {
+    pub fn step(self) -> Step {
         match self {
             Self::Building { .. } => Step::Build,
             Self::Claim(_) => Step::Claim,
@@ -161,7 +162,7 @@ impl Subject {
                 (name, Way::OnRuin) => format!("{name} on the ruin"),
             },
             Self::Claim(land) => {
-                kingdom.name_of(kingdom.land().terrain_of(land).map_or(Source::Rule("A hex"), Source::Terrain))
+                kingdom.name_of(kingdom.land().terrain_of(land).map_or(Source::Rule(Rule::CountedHex), Source::Terrain))
             }
             Self::Improvement(kind, _) => kingdom.name_of(Source::Feature(kind, None)),
             Self::Edict(edict, level) => kingdom.name_of(Source::Edict(edict, level)),

@@ -142,16 +142,8 @@ fn reasons(options: &Options) -> Vec<String> {
     for refusal in &options.refusals {
         let place = refusal.subject.place(&options.kingdom);
         let problems = refusal.problems.iter().map(|problem| {
-            let message = match place.filter(|_| !matches!(refusal.subject, Subject::Building { .. })) {
-                Some(label) => problem
-                    .message
-                    .split(' ')
-                    .map(|word| if word == label { "the hex" } else { word })
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                None => problem.message.clone(),
-            };
-            format!("\n  {} {}", printable(&message), dim(format!("[{}]", problem.code)))
+            let message = problem.of_any_hex.as_ref().unwrap_or(&problem.message);
+            format!("\n  {} {}", printable(message), dim(format!("[{}]", problem.code)))
         });
         alike.entry((refusal.subject.name(&options.kingdom), problems.collect::<String>())).or_default().extend(place);
     }

@@ -3,7 +3,7 @@
 use crate::advice::Draw;
 use crate::cli::console::{bold, dim, printable};
 use crate::dice::Outcome;
-use crate::kingdom::{Hex, Kingdom, Person, Settlement, Source, Until, Where};
+use crate::kingdom::{Hex, Kingdom, Person, Rule, Settlement, Source, Until, Where};
 use crate::replay::{Account, Affair, BattleRecord, Entry, Happening, Record};
 use crate::report::war::tell_rounds;
 use crate::rules::{Event, Id};
@@ -107,7 +107,11 @@ impl<'a> Teller<'a> {
                     (Some(_), Outcome::Fail) => (String::new(), "a miss, which is the GM's to tell"),
                     (Some(_), _) => (String::new(), verdict),
                 };
-                self.begin(cause, name(cause).starts_with(&title), format!("{title}{sum}{against}: {verdict}"));
+                self.begin(
+                    cause,
+                    cause == Source::Rule(Rule::StabilityCheck),
+                    format!("{title}{sum}{against}: {verdict}"),
+                );
                 self.verdict = Some(verdict).filter(|_| outcome == Outcome::Pass);
             }
             Happening::Dice { cause, amount, faces, .. } => {

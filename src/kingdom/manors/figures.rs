@@ -1,7 +1,7 @@
 //! The terms of a village, of a manor, and of what a manor gives the kingdom.
 
 use super::Manor;
-use crate::kingdom::{Category, Kingdom, Person, Scope, Settlement, Source, Terms};
+use crate::kingdom::{Category, Kingdom, Person, Rule, Scope, Settlement, Source, Terms};
 use crate::rules::{Building, Id, Manors, Role, Stat};
 
 impl Kingdom {
@@ -111,15 +111,15 @@ impl Kingdom {
             value += kinds.map(|kind| kind.figures.get(Stat::BaseValue) + kind.village.yields).sum::<i64>();
         }
         let saved = advanced.value_per_saving.map_or(0, |per| value / per);
-        terms.from(Category::Buildings, Source::Rule("Trade and fields"), None).add(Stat::Consumption, -saved);
+        terms.from(Category::Buildings, Source::Rule(Rule::TradeAndFields), None).add(Stat::Consumption, -saved);
         self.seat_terms(id, |stat| stat == Stat::Defense, terms);
         if let Some(seat) = manor.seat {
             let mut from = terms.from(Category::Manors, Source::ManorSeat(id, seat.value), Some(seat.span));
             from.add_all(&rules.seats[seat.value].figures, 1);
         }
-        let mut from = terms.from(Category::Manors, Source::Rule("Full support"), None);
+        let mut from = terms.from(Category::Manors, Source::Rule(Rule::FullSupport), None);
         from.add_all(&rules.support.manor, self.is_supported(id).into());
-        let mut from = terms.from(Category::Armies, Source::Rule("Troops"), Some(manor.troops.span));
+        let mut from = terms.from(Category::Armies, Source::Rule(Rule::Troops), Some(manor.troops.span));
         from.add_all(&advanced.per_troop, manor.troops.value);
     }
 

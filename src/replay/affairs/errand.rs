@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::campaign::{Notes, Terms};
 use crate::dice::{Amount, Cup, Given, Missing, Outcome};
-use crate::kingdom::{Category, Modifier, Origin, Person, Realm, Scope, Source, Tie, Until};
+use crate::kingdom::{Category, Modifier, Origin, Person, Realm, Rule, Scope, Source, Tie, Until};
 use crate::replay::{Halt, Happening, Month, Test, Tested, Wanted};
 use crate::rules::special::{Attitude, Consequence, Special};
 use crate::rules::{Changed, Figures, Id, Stat};
@@ -88,7 +88,7 @@ pub(super) struct Errand<'e> {
 
 impl<'e> Errand<'e> {
     pub fn new(cup: Cup<'e>) -> Self {
-        Self { cup, cause: Source::Rule("Special edict"), subject: Subject::default(), bonus: 0 }
+        Self { cup, cause: Source::Rule(Rule::SpecialEdict), subject: Subject::default(), bonus: 0 }
     }
 }
 

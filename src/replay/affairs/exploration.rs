@@ -4,7 +4,7 @@ use super::errand::SkillTest;
 use super::{Errand, Subject};
 use crate::campaign::{Encounter, Explore};
 use crate::dice::Outcome;
-use crate::kingdom::{Expedition, Hex, Source, unknown};
+use crate::kingdom::{Expedition, Hex, Rule, Source, unknown};
 use crate::replay::{Halt, Happening, Month, Test};
 use crate::rules::special::{Exploration, Special};
 use crate::rules::{Id, Rules, Stat};
@@ -83,7 +83,7 @@ impl Month<'_> {
         let position = if self.needs.is_empty() { self.found(found) } else { found.ok() }.ok_or(Halt)?;
         let expedition = &self.kingdom.affairs.expeditions[position];
         self.notes.hidden |= expedition.origin.is_hidden();
-        (errand.subject, errand.cause) = (subject_of(expedition), Source::Rule("Explorers"));
+        (errand.subject, errand.cause) = (subject_of(expedition), Source::Rule(Rule::Explorers));
         self.begin_errand(errand);
         let harder = entry.cr * rules.per_cr;
         let test = SkillTest { skill: "Stealth", modifier: ("stealth", entry.stealth), dc: rules.stealth_dc + harder };

@@ -125,7 +125,7 @@ impl Month<'_> {
     ) {
         let parts = |entry| (&decree(entry).rolls, &decree(entry).terms.notes);
         self.run_each(edict.word(), entries, parts, |month, entry, errand| {
-            errand.cause = Source::Rule(edict.title());
+            errand.cause = Source::Special(edict);
             errand.bonus = if decree(entry).edict { month.haste() } else { 0 };
             issue(month, entry, errand)
         });

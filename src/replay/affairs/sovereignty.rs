@@ -2,7 +2,7 @@
 
 use super::{Errand, Subject};
 use crate::campaign::{Balance, Fealty, HexRef, Secession, Union};
-use crate::kingdom::{Realm, Scope, Source, Tie};
+use crate::kingdom::{Realm, Rule, Scope, Source, Tie};
 use crate::replay::{Halt, Month};
 use crate::rules::special::{Attitude, Relation, Special, Vassalage};
 use crate::rules::{Id, Stat};
@@ -136,7 +136,7 @@ impl Month<'_> {
         for entry in entries {
             _ = self.action(&entry.notes, |month| month.secede(entry, (treasury, size), share));
         }
-        let cause = Source::Rule("Division of the realm");
+        let cause = Source::Rule(Rule::Division);
         self.follow_up(&self.kingdom.origin(&first.notes), &Subject::default(), |month| {
             month.change_unrest(share - unrest, cause);
             month.grant(rules.fresh_start.iter(), Scope::Kingdom, Some(month.kingdom.turn + rules.months), cause);

@@ -31,7 +31,7 @@ impl Month<'_> {
     ) -> Result<Route, Halt> {
         let to = self.found(self.kingdom.realm_named(to)).ok_or(Halt)?;
         let cargo = self.found(trade.cargoes.look_up(kind, kind.span)).ok_or(Halt)?;
-        let from = self.found(self.kingdom.settlement_named(from, self.span()).map_err(by_from)).ok_or(Halt)?;
+        let from = self.found(self.kingdom.settlement_under("from", from, self.span())).ok_or(Halt)?;
         if !self.has_room(self.kingdom.affairs.routes.len(), MOST_ROUTES, "trade routes") {
             return Err(Halt);
         }
@@ -174,10 +174,4 @@ impl Month<'_> {
             self.follow_up(&route.origin, &subject, |month| month.tell(&subject, key));
         }
     }
-}
-
-/// A route names its settlement by `from`.
-fn by_from(mut problem: Diagnostic) -> Diagnostic {
-    problem.hints.iter_mut().for_each(|hint| *hint = hint.replace("`in = ", "`from = "));
-    problem
 }

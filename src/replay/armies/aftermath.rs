@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Deed;
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
 use crate::dice::{Amount, Cup, Missing, Path, Rolls};
-use crate::kingdom::{Army, Category, Command, Modifier, Scope, Source, Strength, Until};
+use crate::kingdom::{Army, Category, Command, Modifier, Rule, Scope, Source, Strength, Until};
 use crate::replay::battle::{Battle, End, Fought, Ground, MOST_ARMIES, Round};
 use crate::replay::{Halt, Happening, Month, Wanted};
 use crate::rules::war::{Circumstance, Knack};
@@ -48,7 +48,7 @@ impl Month<'_> {
             }
             let (cup, battle) = (Rolls::default(), entry.name.as_deref().unwrap_or("the battle"));
             let (cup, text) = (Cup::new(&cup, halt.path, halt.span), format!("{} of {battle}", halt.what));
-            return Err(self.need(Source::Rule("Battle"), Wanted::Dice(Amount::dice(1, 20)), &cup, text));
+            return Err(self.need(Source::Rule(Rule::Battle), Wanted::Dice(Amount::dice(1, 20)), &cup, text));
         }
         self.record(Happening::Battle(Box::new(record.clone())));
         for ((camp, at, combatant), one) in entry.combatants().zip(&record.armies) {

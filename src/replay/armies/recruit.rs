@@ -3,7 +3,7 @@
 use super::Deed;
 use crate::campaign::{Equip, Recruit, Terms};
 use crate::dice::{Cup, Path};
-use crate::kingdom::{Army, Depot, Levy, Source};
+use crate::kingdom::{Army, Depot, Levy, Rule, Source};
 use crate::replay::{Halt, Month, Test};
 use crate::rules::war::{Rated, Resource};
 use crate::rules::{Building, Edict, Id, Level, Stat};
@@ -41,11 +41,8 @@ impl Month<'_> {
             self.count_recruitment(span);
             let dc = self.kingdom.total(Stat::ControlDc) + tally.tried * edict.map_or(0, |edict| edict.dc_step);
             tally.tried += 1;
-            let test = Test {
-                dc: Some(dc),
-                bonus: self.haste(),
-                ..Test::new(Source::Rule("Recruitment Edict"), Stat::Loyalty)
-            };
+            let test =
+                Test { dc: Some(dc), bonus: self.haste(), ..Test::new(Source::Rule(Rule::Recruitment), Stat::Loyalty) };
             if self.check(&mut cup, test)?.failed() {
                 return Ok(());
             }

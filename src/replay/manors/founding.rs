@@ -2,7 +2,7 @@
 
 use super::ManorDeed;
 use crate::campaign::{ManorEntry, Notes, Settle, Side, VillageEntry};
-use crate::kingdom::{District, Manor, SETTLEMENTS, Settlement, Source, Village, Where};
+use crate::kingdom::{District, Manor, Rule, SETTLEMENTS, Settlement, Source, Village, Where};
 use crate::replay::{Happening, Month};
 use crate::rules::{Act, Id};
 use crate::source::{Code, Diagnostic, Span, Text};
@@ -38,7 +38,7 @@ impl Month<'_> {
             .for_each(|village| _ = self.action(&village.notes, |own| own.install_village(id, village)));
         self.appoint_in_manor(id, &entry.leaders);
         if entry.advanced {
-            let cause = Source::Rule("Opening position");
+            let cause = Source::Rule(Rule::Opening);
             entry.treasury.iter().for_each(|bp| self.at(bp.span, |own| own.change_treasury(bp.value, cause)));
             entry.unrest.iter().for_each(|unrest| self.at(unrest.span, |own| own.change_unrest(unrest.value, cause)));
             entry.troops.into_iter().for_each(|troops| self.keep_troops(id, troops));

@@ -11,7 +11,7 @@ use std::mem::{swap, take};
 use super::{Entry, Happening, Month};
 use crate::campaign::{ManorTurn, ModifierEntry, Notes};
 use crate::dice::Path;
-use crate::kingdom::{Allowance, Manor, Person, Settlement, Source, Until};
+use crate::kingdom::{Allowance, Manor, Person, Rule, Settlement, Source, Until};
 use crate::rules::{Building, Class, Id, ManorSeat, Step};
 use crate::source::{Code, Diagnostic, own_name};
 
@@ -173,7 +173,7 @@ impl Month<'_> {
                 month.object(month.kingdom.check_funds(grant.value, grant.span));
                 month.manor_deed(id, ManorDeed::Granted(grant.value));
                 month.at(grant.span, |month| month.change_treasury(-grant.value, Source::Manor(id)));
-                let cause = Source::Rule("Grant from the kingdom");
+                let cause = Source::Rule(Rule::Grant);
                 month.within(id, |own| own.at(grant.span, |own| own.change_treasury(grant.value, cause)));
             }
         });

@@ -3,7 +3,7 @@
 use super::{Fief, ManorDeed};
 use crate::campaign::{Leader, Leaders, ManorLeaders};
 use crate::dice::Cup;
-use crate::kingdom::{Manor, Settlement, Source, unknown};
+use crate::kingdom::{Manor, Rule, Settlement, Source, unknown};
 use crate::replay::{Halt, Happening, Month, Test, Tested};
 use crate::rules::{Id, Manors, Stat, Step};
 use crate::source::{Code, Diagnostic, Span, Spanned, Text};
@@ -73,7 +73,7 @@ impl Month<'_> {
             if self.kingdom.land().is_vassal(id) && self.kingdom.is_supported(id) {
                 self.manor_deed(id, ManorDeed::Tribute(tribute));
                 match self.fief {
-                    Some(_) => self.change_treasury(-tribute, Source::Rule("Tribute")),
+                    Some(_) => self.change_treasury(-tribute, Source::Rule(Rule::Tribute)),
                     None => self.change_treasury(tribute, Source::Manor(id)),
                 }
             }
@@ -95,7 +95,7 @@ impl Month<'_> {
     }
 
     fn envy(&mut self, rolls: Option<&Spanned<crate::dice::Rolls>>) {
-        let (all, cause) = (self.rules.clone(), Source::Rule("A hoard"));
+        let (all, cause) = (self.rules.clone(), Source::Rule(Rule::Hoard));
         let Some(rules) = all.manors.as_ref().filter(|_| self.kingdom.is_hoarding()) else { return };
         let mut cup = self.cup_for("loyalty_roll", rolls);
         self.at(cup.span, |month| {
@@ -115,11 +115,13 @@ impl Month<'_> {
     /// What a natural 20 adds to a manor's income.
     pub(in crate::replay) fn windfall(&mut self, cup: &mut Cup<'_>, tested: Tested) -> Result<i64, Halt> {
         let rules = self.fief.and(self.rules.manors.as_ref()).filter(|_| tested.die == Some(20));
-        rules.map(|rules| rules.advanced.windfall).map_or(Ok(0), |dice| self.roll(cup, dice, Source::Rule("Income")))
+        rules
+            .map(|rules| rules.advanced.windfall)
+            .map_or(Ok(0), |dice| self.roll(cup, dice, Source::Rule(Rule::Income)))
     }
 
     fn tax_holiday(&mut self, id: Id<Manor>) {
-        let (all, cause, span) = (self.rules.clone(), Source::Rule("Tax holiday"), self.span());
+        let (all, cause, span) = (self.rules.clone(), Source::Rule(Rule::TaxHoliday), self.span());
         let (Some(rules), (treasury, unrest)) = (&all.manors, (self.kingdom.treasury, self.kingdom.unrest)) else {
             return;
         };

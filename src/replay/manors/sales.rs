@@ -3,12 +3,12 @@
 use super::ManorDeed;
 use crate::campaign::Sale;
 use crate::dice::Cup;
-use crate::kingdom::{Manor, Settlement, Source};
+use crate::kingdom::{Manor, Rule, Settlement, Source};
 use crate::replay::{Halt, Happening, Month, Test, Tested};
 use crate::rules::{Class, Id, Manors, Stat};
 use crate::source::{Code, Diagnostic};
 
-const SALE: Source = Source::Rule("Sale");
+const SALE: Source = Source::Rule(Rule::Sale);
 
 impl Month<'_> {
     /// What the kingdom gets for a shop's item.

@@ -7,7 +7,7 @@ use super::things::plural;
 use crate::campaign::Headline;
 use crate::dice::Outcome;
 use crate::document::thousands;
-use crate::kingdom::Source;
+use crate::kingdom::{Rule, Source};
 use crate::replay::{Account, Entry, Happening, Record};
 use crate::report::Edition;
 use crate::source::Spanned;
@@ -120,7 +120,7 @@ pub fn rolls(edition: &Edition, record: &Record) -> Vec<Roll> {
             _ => return None,
         };
         let named = lens.name(cause).filter(|_| lens.shows(entry.hidden))?;
-        let cause = if cause == Source::Rule("Stability check") { "Upkeep".into() } else { named.name };
+        let cause = if cause == Source::Rule(Rule::StabilityCheck) { "Upkeep".into() } else { named.name };
         Some(Roll { cause, rolled, sum: sum.replace(' ', "\u{a0}"), dc, outcome, hidden: entry.hidden || named.hidden })
     };
     record.log.iter().filter_map(roll).collect()

@@ -5,7 +5,7 @@ use super::teller::{Teller, Topic, facts};
 use super::things::{Thing, counted};
 use crate::campaign::Headline;
 use crate::dice::Outcome;
-use crate::kingdom::{Source, Where};
+use crate::kingdom::{Rule, Source, Where};
 use crate::replay::{Account, Choice, Deed, Entry, Happening};
 use crate::rules::{Event, Id};
 
@@ -176,21 +176,22 @@ impl<'a> Teller<'a> {
     fn change(&mut self, account: Account, amount: i64, cause: Source) {
         let rules = &self.kingdom.rules;
         let (key, thing) = match (account, cause) {
-            (_, Source::Rule("Hired adventurers")) => return,
+            (_, Source::Rule(Rule::HiredAdventurers)) => return,
             (Account::Treasury, _) if self.is_in_episode() => (if amount > 0 { "gained" } else { "paid" }, None),
             (_, _) if self.is_in_episode() => (if amount > 0 { "unrest_rose" } else { "unrest_fell" }, None),
             (Account::Unrest, Source::Vacancy(role)) => {
                 ("vacancy_felt", Some(Thing::One(rules.roles.name(role).into())))
             }
-            (Account::Unrest, Source::Rule("A hoard")) => ("manor_envy", None),
+            (Account::Unrest, Source::Rule(Rule::Hoard)) => ("manor_envy", None),
             (Account::Unrest, Source::Thirst(village)) => {
                 let Some(village) = self.about(self.lens.settlement(village)) else { return };
                 ("village_thirsts", Some(Thing::Name(village.name)))
             }
-            (Account::Unrest, Source::Rule("Debt")) => ("debt", None),
+            (Account::Unrest, Source::Rule(Rule::Debt)) => ("debt", None),
             _ => return,
         };
-        let topic = std::mem::replace(&mut self.topic, if key == "debt" { Topic::Coffers } else { Topic::Realm });
+        let topic = if cause == Source::Rule(Rule::Debt) { Topic::Coffers } else { Topic::Realm };
+        let topic = std::mem::replace(&mut self.topic, topic);
         self.gather(key, facts![], thing, amount.abs());
         self.topic = topic;
     }
@@ -199,11 +200,11 @@ impl<'a> Teller<'a> {
         let rules = &self.kingdom.rules;
         let is_untold = |event: Id<Event>| rules.events[event].outcomes.iter().all(|it| it.told.is_none());
         let key = match (cause, outcome) {
-            (Source::Rule("Stability check"), Outcome::Pass) => "order_kept",
-            (Source::Rule("Stability check"), Outcome::Partial) => "order_bought",
-            (Source::Rule("Stability check"), Outcome::Fail) => "order_shaken",
-            (Source::Rule("Stability check"), Outcome::FailBadly) => "order_broken",
-            (Source::Rule("Recruitment Edict"), Outcome::Fail) => "army_not_raised",
+            (Source::Rule(Rule::StabilityCheck), Outcome::Pass) => "order_kept",
+            (Source::Rule(Rule::StabilityCheck), Outcome::Partial) => "order_bought",
+            (Source::Rule(Rule::StabilityCheck), Outcome::Fail) => "order_shaken",
+            (Source::Rule(Rule::StabilityCheck), Outcome::FailBadly) => "order_broken",
+            (Source::Rule(Rule::Recruitment), Outcome::Fail) => "army_not_raised",
             (Source::Event(event), Outcome::Pass) if is_untold(event) => "event_met",
             (Source::Event(event), _) if is_untold(event) => "event_unmet",
             _ => return,
@@ -247,7 +248,7 @@ fn topic_of(what: &Happening) -> Option<Topic> {
         Consumed { .. } | Taxed(_) | Deposited { .. } | Withdrew { .. } | Chose(_) => Some(Topic::Coffers),
         Offered { .. } | Stocked { .. } | Bought { .. } => Some(Topic::Coffers),
         Milestone(_) | Army(_, Deed::Garrisoned { .. }) => Some(Topic::Closing),
-        Army(..) | Check { cause: Source::Rule("Recruitment Edict"), .. } => Some(Topic::Armies),
+        Army(..) | Check { cause: Source::Rule(Rule::Recruitment), .. } => Some(Topic::Armies),
         _ => Some(Topic::Realm),
     }
 }

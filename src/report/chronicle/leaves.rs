@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::campaign::{ChronicleEntry, Date, Turn};
+use crate::campaign::{Calendar, ChronicleEntry, Date, Turn};
 use crate::replay::Record;
 use crate::report::Edition;
 
@@ -109,7 +109,7 @@ fn entries<'a>(edition: &Edition<'a>, months: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
         let now = edition.history.months.iter().take(played).rfind(is_by_then).unwrap_or(record);
         record = if is_secret { record } else { now };
         // With `--turn`, it may not have been written yet.
-        let number_given = entry.month.as_ref().and_then(|month| month.strip_prefix("Month ")?.parse::<i64>().ok());
+        let number_given = entry.month.as_ref().and_then(Calendar::parse_numbered);
         let is_later = date.zip(edition.now().date).is_some_and(|(date, today)| date > today)
             || number_given.is_some_and(|number| number > edition.now().number);
         let is_to_come = is_later && edition.history.months.len() < played;

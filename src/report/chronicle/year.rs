@@ -12,7 +12,7 @@ use super::things::{Thing, counted, number};
 use super::war::is_known;
 use crate::campaign::Headline;
 use crate::document::thousands;
-use crate::kingdom::Source;
+use crate::kingdom::{Rule, Source};
 use crate::replay::{Happening, Record};
 use crate::report::{Edition, Page, charts};
 
@@ -36,7 +36,8 @@ pub fn page(edition: &Edition, year: &Year, months: &[&Record], listed: &[&Liste
 
     let id = year.route.trim_start_matches("chronicle/");
     let map = atlas.realm(last.number, before.number);
-    let charts = [("treasury", charts::treasury(months)), ("checks", charts::checks(months))];
+    let calendar = &edition.content.campaign.calendar;
+    let charts = [("treasury", charts::treasury(calendar, months)), ("checks", charts::checks(calendar, months))];
     let charts = charts.into_iter().filter(|_| months.len() > 2);
     let summary = Summary {
         name: &year.name,
@@ -97,7 +98,7 @@ impl Teller<'_> {
                         *events.entry(self.kingdom.rules.events.name(event)).or_default() += 1;
                         continue;
                     }
-                    Happening::Change { amount, cause: Source::Rule("Income"), .. } => {
+                    Happening::Change { amount, cause: Source::Rule(Rule::Income), .. } => {
                         taxes += amount;
                         continue;
                     }

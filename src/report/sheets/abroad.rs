@@ -49,8 +49,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
             .then_some(Portrait { tale: Tale { named, told }, facts })
     });
     let mut portraits: Vec<Portrait> = portraits.collect();
-    let storied =
-        things(edition).into_iter().filter(|(kind, _, origin)| *kind != "Realm" && origin.notes.story.is_some());
+    let storied = undertakings(edition).into_iter().filter(|(.., origin)| origin.notes.story.is_some());
     portraits.extend(storied.filter_map(|(_, named, origin)| {
         let named = Named::plain(named?.name, edition.today().mark(origin)?);
         Some(Portrait {
@@ -123,14 +122,18 @@ fn intelligence(edition: &Edition, id: Id<Realm>, realm: &Realm) -> Vec<Fact> {
 
 /// Everything here that can be hidden: its kind, its name and the entry that made it.
 pub(super) fn things<'a>(edition: &Edition<'a>) -> Vec<(&'static str, Option<Named>, &'a Origin)> {
+    let realms = edition.kingdom().realms().map(|(id, realm)| ("Realm", name(edition, id), &realm.origin));
+    realms.chain(undertakings(edition)).collect()
+}
+
+fn undertakings<'a>(edition: &Edition<'a>) -> Vec<(&'static str, Option<Named>, &'a Origin)> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let realms = kingdom.realms().map(|(id, realm)| ("Realm", name(edition, id), &realm.origin));
     let routes = kingdom.affairs.routes.iter();
     let routes = routes.map(|route| ("Trade route", lens.name(Source::Realm(route.to, Tie::Trade)), &route.origin));
     let endowments = kingdom.endowments().map(|(endowed, _)| {
         ("Endowment", lens.name(Source::Building(endowed.settlement, endowed.building)), &endowed.origin)
     });
-    realms.chain(routes).chain(endowments).collect()
+    routes.chain(endowments).collect()
 }
 
 pub(super) fn ventures(edition: &Edition) -> Vec<Matter> {

@@ -190,7 +190,7 @@ fn timeline(edition: &Edition, tenures: &[Tenure]) -> Timeline {
     };
     Timeline {
         description: format!("Who held each role, over {}", count(records.len() as i64 - 1, "month")),
-        months: charts::labels(&records),
+        months: charts::labels(&edition.content.campaign.calendar, &records),
         rows: kingdom.rules.roles.iter().map(row).filter(|row| !row.bars.is_empty()).collect(),
     }
 }

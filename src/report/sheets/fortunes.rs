@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::campaign::Headline;
+use crate::campaign::{Calendar, Headline};
 use crate::replay::Record;
 use crate::report::lens::Named;
 use crate::report::{Edition, Outline, charts};
@@ -27,8 +27,13 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     page.nav = Some("Charts".into());
     page.summary = "Treasury, Unrest, size and the three stats, month by month.".into();
     let records: Vec<&Record> = edition.records().collect();
-    let mut draw = |name: &'static str, chart: fn(&[&Record]) -> crate::draw::chart::Chart| {
-        (name, edition.draw(&mut page, &format!("chart-{name}"), || chart(&records).draw(260.0, 170.0)))
+    let mut draw = |name: &'static str, chart: fn(&Calendar, &[&Record]) -> crate::draw::chart::Chart| {
+        (
+            name,
+            edition.draw(&mut page, &format!("chart-{name}"), || {
+                chart(&edition.content.campaign.calendar, &records).draw(260.0, 170.0)
+            }),
+        )
     };
     let charts = IndexMap::from([
         draw("checks", charts::checks),

@@ -9,7 +9,7 @@ use crate::campaign::Turn;
 use crate::kingdom::{Kingdom, Source, Where};
 use crate::report::Edition;
 use crate::report::lens::{Lens, Named};
-use crate::rules::Changed;
+use crate::rules::{Changed, Step};
 
 /// Few enough for one page.
 const MOST_ROWS: [usize; 3] = [24, 6, 7];
@@ -50,23 +50,23 @@ pub(super) fn next_month(edition: &Edition) -> Choices {
     let mut options = Options::of(edition.content, edition.history, &Turn::default(), Spots::First);
     options.sort_by_gain(None);
     let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let section = |key: &str, most: usize| {
-        let offers = options.offers.iter().filter(|offer| offer.subject.key() == key);
+    let section = |step: Step, most: usize| {
+        let offers = options.offers.iter().filter(|offer| offer.subject.step() == step);
         // What needs the luck of a surplus is not promised.
         let offers = offers.filter(|offer| offer.is_covered && is_known(offer.subject, kingdom, lens));
         let mut rows: Vec<Row> = grouped(offers, kingdom).iter().map(|group| row(group, kingdom, lens)).collect();
         let (mut others, mut named) = (rows.split_off(most.min(rows.len())), HashSet::new());
         // Further buildings are only named, and once each.
         named.extend(rows.iter().map(|row| row.name.clone()));
-        others.retain(|row| key != "build" || named.insert(row.name.clone()));
+        others.retain(|row| step != Step::Build || named.insert(row.name.clone()));
         Section { rows, others }
     };
     Choices {
         treasury: options.kingdom.treasury.max(0),
-        build: section("build", MOST_ROWS[0]),
-        claim: section("claim", MOST_ROWS[1]),
-        improve: section("improve", MOST_ROWS[2]),
-        edicts: section("edicts", usize::MAX),
+        build: section(Step::Build, MOST_ROWS[0]),
+        claim: section(Step::Claim, MOST_ROWS[1]),
+        improve: section(Step::Improve, MOST_ROWS[2]),
+        edicts: section(Step::Edicts, usize::MAX),
     }
 }
 

@@ -1,0 +1,50 @@
+//! The causes that need no id.
+
+use crate::source::words;
+
+words! {
+    /// A step or rule that is the same in every kingdom, with its name in the ledger.
+    pub enum Rule: "rule" {
+        Opening = "Opening position",
+        PastDeeds = "Past deeds",
+        Founding = "Founding",
+        Size = "Size",
+        ClaimedTitle = "Claimed title",
+        SettlementModifiers = "Settlement modifiers",
+        Walls = "Walls",
+        UpkeepUnpaid = "Upkeep not paid",
+        StabilityCheck = "Stability check",
+        Consumption = "Consumption",
+        Debt = "Debt",
+        Unrest = "Unrest",
+        NegativeEconomy = "Negative Economy",
+        NegativeLoyalty = "Negative Loyalty",
+        NegativeStability = "Negative Stability",
+        CountedHex = "A hex",
+        EdictCutBack = "An edict cut back",
+        NewCapital = "A new capital",
+        SpecialEdict = "Special edict",
+        Explorers = "Explorers",
+        Division = "Division of the realm",
+        Deposit = "Deposit",
+        LairGoods = "Goods from a lair",
+        HeroAward = "A hero's award",
+        Withdrawal = "Withdrawal",
+        Sale = "Sale",
+        ForcedSales = "Forced sales",
+        Purchase = "Purchase",
+        Income = "Income",
+        StandingIncome = "Standing income",
+        HiredAdventurers = "Hired adventurers",
+        Recruitment = "Recruitment Edict",
+        TooManyUnderArms = "Too many under arms",
+        Battle = "Battle",
+        Grant = "Grant from the kingdom",
+        Tribute = "Tribute",
+        Hoard = "A hoard",
+        TaxHoliday = "Tax holiday",
+        TradeAndFields = "Trade and fields",
+        FullSupport = "Full support",
+        Troops = "Troops",
+    }
+}
