@@ -17,22 +17,23 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let mut session = Session::new(&args, args.build.options())?;
+    let options = args.build.options();
+    let (mut session, mut watcher) = Session::start(args, options)?;
     session.rebuild()?;
     console::print("Watching for changes. Press Ctrl+C to stop.")?;
     loop {
-        session.wait()?;
+        watcher.wait(&session.inputs)?;
         session.rebuild()?;
     }
 }
 
 /// One campaign, built again and again.
-pub(super) struct Session<'a> {
-    campaign: &'a CampaignPath,
+pub(super) struct Session {
+    campaign: CampaignPath,
     options: BuildOptions,
     pub output: Output,
-    watcher: Watcher,
-    inputs: BTreeSet<PathBuf>,
+    /// The files to watch.
+    pub inputs: BTreeSet<PathBuf>,
 }
 
 /// How one build went.
@@ -43,17 +44,13 @@ pub(super) struct Round {
     pub complaints: String,
 }
 
-impl<'a> Session<'a> {
+impl Session {
     /// Fails only for what no save can mend, such as a wrong path or an unsuitable output folder.
-    pub fn new(args: &'a Args, options: BuildOptions) -> Result<Self, Error> {
-        let campaign = &args.build.campaign;
+    pub fn start(args: Args, options: BuildOptions) -> Result<(Self, Watcher), Error> {
+        let campaign = args.build.campaign;
         let home = project::Home::find(&campaign.path)?;
         let (output, watcher) = (home.output(&options)?, Watcher::new(home.folder.root(), args.poll)?);
-        Ok(Self { campaign, options, output, watcher, inputs: BTreeSet::from([home.real_file]) })
-    }
-
-    pub fn wait(&mut self) -> Result<(), Error> {
-        self.watcher.wait(&self.inputs)
+        Ok((Self { campaign, options, output, inputs: BTreeSet::from([home.real_file]) }, watcher))
     }
 
     /// Builds and reports. A failure leaves the last good output, and does not end the session.

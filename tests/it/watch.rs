@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -20,10 +20,12 @@ struct Running {
 
 impl Running {
     fn start(folder: &Folder, arguments: &str) -> Self {
+        Self::of(folder.command().args(arguments.split(' ')))
+    }
+
+    fn of(command: &mut Command) -> Self {
         let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = folder.command();
-        let child =
-            command.args(arguments.split(' ')).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         std::thread::spawn(move || {
             BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
@@ -162,5 +164,78 @@ fn serve_starts_on_a_broken_campaign_and_tells_only_the_gm_why() {
         assert_eq!(page.contains("Hidden Vault"), tells);
         folder.edit("campaign.toml", "Hidden Vault", "Shop");
         soon(|| get(&address, &address, "/").starts_with("HTTP/1.0 200"));
+    }
+}
+
+/// Asks for the front page's headers, and leaves the connection open.
+fn ask(address: &str) -> BufReader<TcpStream> {
+    let mut stream = TcpStream::connect(address).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.write_all(b"HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    BufReader::new(stream)
+}
+
+fn status(connection: &mut BufReader<TcpStream>) -> String {
+    connection.lines().next().unwrap().unwrap()
+}
+
+#[test]
+fn connections_that_are_opened_at_once_and_kept_are_all_answered() {
+    let folder = small_campaign();
+    let serve = Running::start(&folder, "serve --port 0 --format html");
+    let address = serve.address();
+    for _ in 0..20 {
+        let mut connections: Vec<_> = (0..6).map(|_| ask(&address)).collect();
+        assert_eq!(connections.iter_mut().map(status).collect::<Vec<_>>(), ["HTTP/1.1 200 OK"; 6]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn serve_goes_on_after_it_could_not_accept_a_connection() {
+    let folder = small_campaign();
+    let script = "ulimit -n 40; exec \"$0\" serve --port 0 --format html";
+    let mut command = Command::new("sh");
+    command.args(["-c", script, crate::driver::BINARY]).env("RAYON_NUM_THREADS", "2").current_dir(folder.path(""));
+    let serve = Running::of(&mut command);
+    let address = serve.address();
+    let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&address).unwrap()).collect();
+    soon(|| fs::symlink_metadata(format!("/proc/{}/fd/39", serve.child.id())).is_ok());
+    drop(crowd);
+    soon(|| status(&mut ask(&address)) == "HTTP/1.1 200 OK");
+}
+
+#[test]
+fn serve_builds_again_what_was_deleted() {
+    let folder = small_campaign();
+    let serve = Running::start(&folder, "serve --port 0 --format md");
+    let address = serve.address();
+    let before = folder.files("out/html");
+    for deleted in ["out", "out/html", "out/html/chronicle"] {
+        fs::remove_dir_all(folder.path(deleted)).unwrap();
+        assert!(get(&address, &address, "/chronicle/001.html").contains("A wagon train"), "{deleted}");
+        assert!(folder.files("out/html") == before && folder.has("out/md/index.md"), "{deleted}");
+    }
+}
+
+#[test]
+fn a_page_hears_only_of_builds_of_its_own_edition() {
+    let folder = small_campaign();
+    let servers = ["", " --gm"].map(|flag| Running::start(&folder, &format!("serve --port 0 --format html{flag}")));
+    let addresses = servers.each_ref().map(Running::address);
+    for (own, other) in [(&addresses[0], &addresses[1]), (&addresses[1], &addresses[0])] {
+        let page = get(own, own, "/");
+        let poll = page.split("data-poll=\"").nth(1).unwrap().split('"').next().unwrap();
+        assert!(get(own, own, poll).starts_with("HTTP/1.0 200"));
+        assert!(get(other, other, poll).starts_with("HTTP/1.0 404"));
+    }
+}
+
+#[test]
+fn each_edition_has_a_port_of_its_own() {
+    let folder = small_campaign();
+    for (flag, address) in [("", "127.0.0.1:4711"), (" --gm", "127.0.0.1:4712")] {
+        // It names the address whether or not something else has taken it.
+        assert!(Running::start(&folder, &format!("serve --format html{flag}")).says("127.0.0.1:").contains(address));
     }
 }

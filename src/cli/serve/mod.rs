@@ -1,13 +1,18 @@
+mod page;
 mod server;
+mod site;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 
-use anstream::adapter::strip_str;
-
-use super::watch::{self, Round, Session};
+use super::watch::{self, Session};
 use super::{Outcome, console};
-use crate::project::Format;
-use server::{Notice, Server, Site};
+use crate::project::{Error, Format};
+use site::{Site, lock};
+
+const PLAYERS_PORT: u16 = 4711;
+/// Another, so that the players' bookmark never opens the GM's edition.
+const GM_PORT: u16 = 4712;
 
 /// Watch, and show the website in a browser that reloads on each save
 #[derive(clap::Args)]
@@ -15,9 +20,9 @@ use server::{Notice, Server, Site};
 pub(super) struct Args {
     #[command(flatten)]
     watch: watch::Args,
-    /// The port to listen on; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 4711)]
-    port: u16,
+    /// The port to listen on; 0 picks a free one [default: 4711, or 4712 with --gm]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
     /// The address to listen on; 0.0.0.0 lets everyone on your network read the site
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
@@ -30,20 +35,26 @@ pub(super) fn run(args: Args) -> Outcome {
     let mut options = args.watch.build.options();
     options.formats.push(Format::Html);
     let gm = options.gm;
-    let mut session = Session::new(&args.watch, options)?;
-    let folder = session.output.root().join(Format::Html.folder());
-    let server = Server::start(SocketAddr::new(args.host, args.port), folder)?;
+    let (session, mut watcher) = Session::start(args.watch, options)?;
+    let site = Arc::new(Site::new(session, gm));
 
-    let refresh = |session: &mut Session| session.rebuild().map(|round| server.publish(site(session, &round, gm)));
-    refresh(&mut session)?;
-    announce(server.address, gm, args.open)?;
+    let wanted = SocketAddr::new(args.host, args.port.unwrap_or(if gm { GM_PORT } else { PLAYERS_PORT }));
+    let served = site.clone();
+    let address = server::start(wanted, Arc::new(move |path| served.answer(path))).map_err(|cause| {
+        Error::new(format!("cannot listen on {wanted}: {cause}"))
+            .with_help("if `domesday serve` is already running, stop it or choose another `--port`")
+    })?;
+
+    site.rebuild(&mut lock(&site.session))?;
+    announce(address, gm, args.open)?;
     loop {
-        session.wait()?;
-        refresh(&mut session)?;
+        let inputs = lock(&site.session).inputs.clone();
+        watcher.wait(&inputs)?;
+        site.rebuild(&mut lock(&site.session))?;
     }
 }
 
-fn announce(mut address: SocketAddr, gm: bool, open: bool) -> Result<(), crate::project::Error> {
+fn announce(mut address: SocketAddr, gm: bool, open: bool) -> Result<(), Error> {
     if !address.ip().is_loopback() {
         let what = if gm { "the GM's edition, with every secret" } else { "the site" };
         console::remark(format!(
@@ -60,19 +71,4 @@ fn announce(mut address: SocketAddr, gm: bool, open: bool) -> Result<(), crate::
         console::remark("No browser could be started; open that address yourself.");
     }
     Ok(())
-}
-
-fn site(session: &Session, round: &Round, gm: bool) -> Site {
-    let prefix = format!("{}/", Format::Html.folder());
-    let listing = session.output.listing().unwrap_or_default();
-    let files = listing.iter().filter_map(|name| name.strip_prefix(&prefix)).map(str::to_owned).collect();
-
-    // A diagnostic quotes the campaign's file, secrets and all.
-    let details = if gm { strip_str(&round.complaints).to_string() } else { String::new() };
-    let headline = match (round.current, gm) {
-        (false, false) => Some("This page is out of date. It will reload when the GM is ready."),
-        (false, true) => Some("This page is out of date, because the campaign does not build."),
-        (true, _) => (!details.is_empty()).then_some("This page is up to date, but there is something to see to."),
-    };
-    Site { files, notice: headline.map(|headline| Notice { headline, details, urgent: !round.current }) }
 }

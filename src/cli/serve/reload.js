@@ -1,10 +1,12 @@
 // Reloads the page once the server has finished a newer build than the one that the page came from.
 (() => {
-  const shown = document.currentScript.dataset.build;
+  const { poll, build } = document.currentScript.dataset;
   async function look() {
     try {
-      const latest = await (await fetch("/.domesday/build", { cache: "no-store" })).text();
-      if (latest !== shown) return location.reload();
+      // A server of the other edition does not know this address.
+      const answer = await fetch(poll, { cache: "no-store" });
+      const latest = await answer.text();
+      if (answer.ok && latest !== build) return location.reload();
     } catch {
       // The server has stopped, and may be started again.
     }
