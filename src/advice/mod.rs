@@ -2,6 +2,7 @@
 
 mod chance;
 pub mod forecast;
+pub mod items;
 pub mod odds;
 pub mod options;
 pub mod roll;

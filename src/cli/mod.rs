@@ -10,6 +10,7 @@ mod diagnostics;
 mod explain;
 mod forecast;
 mod init;
+mod items;
 mod ledger;
 mod manors;
 mod options;
@@ -59,6 +60,7 @@ enum Command {
     Forecast(forecast::Args),
     Snapshot(snapshot::Args),
     Battle(battle::Args),
+    Items(items::Args),
     Rules(rules::Args),
     Templates(templates::Args),
     Schema(schema::Args),
@@ -81,6 +83,7 @@ impl Command {
             Self::Forecast(args) => forecast::run(args),
             Self::Snapshot(args) => snapshot::run(args),
             Self::Battle(args) => battle::run(args),
+            Self::Items(args) => items::run(args),
             Self::Rules(args) => rules::run(args),
             Self::Templates(args) => templates::run(args),
             Self::Schema(args) => schema::run(args),

@@ -11,6 +11,7 @@ use crate::source::{
 
 /// Each file's name and text. A name with a dot, such as `kingmaker.events`, is a piece that only `extends` names.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_sets.rs"));
+const ITEM_TABLES: &str = "common.item-tables";
 const MOST_LAYERS: usize = 200;
 const MOST_OF_A_KIND: usize = 1000;
 
@@ -56,7 +57,7 @@ impl<'a> Layers<'a> {
 
     pub fn add_house(&mut self, house: Node) {
         if house.is_table() {
-            merge(&mut self.tree, house);
+            self.lay(house);
         } else {
             self.reader.expected::<()>(&house, "a table", "[house]");
         }
@@ -111,8 +112,20 @@ impl<'a> Layers<'a> {
         }
         self.check_size(&layer)?;
         let title = layer.remove("name").and_then(|title| title.as_name());
-        merge(&mut self.tree, layer);
+        self.lay(layer);
         Ok(title)
+    }
+
+    /// The item tables are long, so they are laid only beneath a layer that changes them.
+    fn lay(&mut self, layer: Node) {
+        if layer.get("item_tables").is_some() {
+            self.add_item_tables();
+        }
+        merge(&mut self.tree, layer);
+    }
+
+    pub(super) fn add_item_tables(&mut self) {
+        self.add(&Text { value: ITEM_TABLES.into(), span: Span::default() });
     }
 
     /// Merging compares each of a layer's things with each that is there.

@@ -7,6 +7,7 @@ mod construction;
 mod council;
 mod events;
 mod figures;
+pub mod item_tables;
 mod land;
 mod layers;
 mod manors;
@@ -106,6 +107,8 @@ record! {
         attributes: Catalog<Attribute>,
         /// The d% tables that choose an attribute.
         attribute_tables: Catalog<AttributeTable>,
+        /// The tables of random magic items, where they differ from the Core Rulebook's.
+        own_item_tables as "item_tables": Option<item_tables::ItemTables>,
         /// Villages and manors; without this table there are none.
         manors: Option<Manors>,
         /// Armies and battles.
