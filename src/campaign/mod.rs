@@ -14,6 +14,7 @@ mod notes;
 mod opening;
 mod patterns;
 mod realms;
+mod secrecy;
 mod settlement;
 mod special;
 mod strays;
@@ -44,6 +45,7 @@ pub use opening::{
     Stagger,
 };
 pub use realms::{Balance, RealmEntry, RouteEntry};
+pub use secrecy::mark_unread_secrets;
 pub use settlement::{AttributeEntry, BuildingEntry, DistrictEntry, ItemEntry, SettlementEntry};
 pub use special::{
     Aim, Business, Conduct, Decree, Embassage, Encounter, Endow, Explore, Fealty, Feast, Neglect, Order, Ordered,

@@ -150,6 +150,8 @@ record! {
         month: Option<Text>,
         /// The page's title.
         title: Option<Arc<str>>,
+        /// The number in the page's address. Give an unused one to an entry that you put before published ones.
+        number: Option<i64>; 1..=100_000,
         /// Figures, printed as given; `domesday snapshot` fills them in.
         figures: IndexMap<Arc<str>, Spanned<i64>>,
         /// The real date of play.

@@ -75,6 +75,8 @@ fn secrets_in_stories(node: &Node, sources: &Sources, found: &mut Vec<Diagnostic
 }
 
 fn is_secret(line: &str) -> bool {
-    let split = line.trim_start().split_at_checked("secret".len());
-    split.is_some_and(|(key, rest)| key.eq_ignore_ascii_case("secret") && rest.trim_start().starts_with('='))
+    line.split_once('=').is_some_and(|(key, value)| match &*key.trim().to_lowercase() {
+        "hidden" | "draft" => value.trim_start().starts_with("true"),
+        key => key == "secret",
+    })
 }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use super::{CampaignPath, Outcome, Status, console, diagnostics};
 use crate::project::{Build, BuildOptions, Format, Paper, Project, Subject};
+use crate::source::list;
 
 /// Write the sheets, the chronicle and the website
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub(super) struct Args {
     /// Build everything as of this turn; 0 is the opening position
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// Build although the campaign has errors
+    /// Build although the campaign has errors, unless one of them could publish a secret
     #[arg(long)]
     force: bool,
 }
@@ -73,6 +74,23 @@ pub(super) fn report(project: &Project, what: &str, build: &Build, suffix: &str)
         others.filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
     let written = console::count(changes.written, "file");
     console::print(format!("Built {what} in {}: {written} written{others}{suffix}.", build.folder.display()))?;
+    if !build.also.is_empty() {
+        console::print(format!("That includes {}, which the folder already held.", list(&build.also, "and")))?;
+    }
+    if !changes.kept.is_empty() {
+        console::remark(describe_kept(&changes.kept));
+    }
     // The GM who forces a build has been told of the errors, and has what was asked for.
     Ok(if changes.stuck.is_empty() { Status::Fine } else { Status::Failed })
+}
+
+fn describe_kept(copies: &[PathBuf]) -> String {
+    const MOST_NAMED: usize = 10;
+    let named = copies.iter().take(MOST_NAMED).map(|copy| format!("  {}\n", copy.display()));
+    let others = (copies.len() > MOST_NAMED).then(|| format!("  and {} more\n", copies.len() - MOST_NAMED));
+    format!(
+        "Some built files may have held edits of yours. They were kept as:\n{}\
+         To change a page for good, edit the campaign or its templates.",
+        named.chain(others).collect::<String>()
+    )
 }

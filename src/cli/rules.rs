@@ -2,7 +2,7 @@ use super::build::{self, Destination};
 use super::console::{self, bold, dim, printable};
 use super::table::Table;
 use super::{CampaignPath, Outcome, Status, diagnostics};
-use crate::project::{BuildOptions, Error, Subject};
+use crate::project::{Error, Subject};
 use crate::report::reference::{self, Entry, Origin, Reference};
 use crate::source::nearest;
 
@@ -26,9 +26,7 @@ pub(super) fn run(args: Args) -> Outcome {
         (Some(name), Some(content)) => show(&Reference::new(content), name).map(|()| Status::Fine),
         (Some(_), None) => Ok(diagnostics::report(&project.sources, &project.diagnostics(None))),
         (None, _) => {
-            // A GM may well want the rules in order to mend a mistake.
-            let options = BuildOptions { force: true, ..args.destination.options() };
-            build::report(&project, "the rules", &project.make(Subject::Rules, &options)?, "")
+            build::report(&project, "the rules", &project.make(Subject::Rules, &args.destination.options())?, "")
         }
     }
 }

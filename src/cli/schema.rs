@@ -1,8 +1,7 @@
 use super::{CampaignPath, Outcome, Status, console, diagnostics};
 use crate::advice::schema::schema;
 use crate::campaign::Content;
-use crate::project::{self, Error, SCHEMA_FILE};
-use crate::source::confine;
+use crate::project::{Error, SCHEMA_FILE};
 
 /// Print a JSON Schema of the campaign file, with which an editor completes and checks as you type
 #[derive(clap::Args)]
@@ -24,12 +23,12 @@ pub(super) fn run(args: Args) -> Outcome {
         return console::print(schema(content)).map(|()| Status::Fine);
     }
     let path = project.home.file.with_file_name(SCHEMA_FILE);
-    // It may be a link that came with a stranger's campaign.
+    // A link could lead the write to any file.
     if path.is_symlink() {
-        confine(project.home.folder.root(), &path)
-            .map_err(|error| Error::new(format!("cannot write {}: {}", path.display(), error.reason)))?;
+        let message = format!("cannot write {}: it is a link to another file", path.display());
+        return Err(Error::new(message).with_help("delete the link, and run the command again"));
     }
-    project::write_file(&path, &text(content))?;
+    project.write_file(&path, &text(content))?;
     console::print(format!("Wrote {}.", path.display()))?;
     if !project.sources.text(Default::default()).contains("#:schema") {
         let name = project.sources.name(Default::default());

@@ -20,6 +20,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    let _lock = args.campaign.lock()?;
     let project = args.campaign.load()?;
     // A plan is not today, and its figures must not reach a published page.
     let history = project.content.as_ref().map(|content| replay::replay(content, project::published_turns(content)));

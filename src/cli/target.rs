@@ -19,6 +19,11 @@ impl CampaignPath {
     pub fn load(&self) -> Result<Project, Error> {
         project::load(&self.path)
     }
+
+    /// To be held from before the campaign is loaded until it has been changed.
+    pub fn lock(&self) -> Result<Option<std::fs::File>, Error> {
+        Ok(project::Home::find(&self.path)?.lock())
+    }
 }
 
 #[derive(clap::Args)]

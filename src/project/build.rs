@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::error::Error;
 use super::look::Look;
 use super::options::{BuildOptions, Format};
-use super::output::Changes;
+use super::output::{Changes, Files};
 use super::problem::Problem;
 use super::publication::{Publication, Published};
+use super::trees::{self, Batch, Recipes, Subject, Tree};
 use super::{Project, in_order, published_turns, turns_through};
 use crate::campaign::Content;
 use crate::free_later;
@@ -31,25 +32,10 @@ pub(crate) struct Build {
     pub folder: PathBuf,
     pub diagnostics: Vec<Diagnostic>,
     pub changes: Option<Changes>,
+    /// The folders that were not asked for, and were brought up to date too.
+    pub also: Vec<String>,
     /// Whether it is worth trying `--force`.
     pub can_be_forced: bool,
-}
-
-/// Which documents a build makes.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Subject {
-    Kingdom,
-    Rules,
-}
-
-impl Subject {
-    /// What its paths in the output folder start with. Each subject's files are left alone by a build of the other.
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::Kingdom => "",
-            Self::Rules => "rules/",
-        }
-    }
 }
 
 impl Project {
@@ -65,21 +51,53 @@ impl Project {
 
     pub(crate) fn make(&self, subject: Subject, options: &BuildOptions) -> Result<Build, Error> {
         let output = self.home.output(options)?;
-        let mut diagnostics = self.misreadings.clone();
-        let published = self.publish(subject, options, &mut diagnostics)?;
-        let is_sound = options.force || !diagnostics.iter().any(Diagnostic::is_error);
-        let can_be_forced = published.is_some();
-
-        let mut changes = None;
-        if let Some(Published { files, missing }) = published.filter(|_| is_sound) {
-            diagnostics.extend(missing_glyphs(&missing, &self.sources));
-            let prefix = subject.prefix();
-            let files = files.into_iter().map(|(name, bytes)| (format!("{prefix}{name}"), bytes)).collect();
-            let trees: Vec<String> = options.formats.iter().map(|one| format!("{prefix}{}/", one.folder())).collect();
-            changes = Some(output.write(&files, &trees, &self.inputs())?);
-        }
         let folder = output.root().join(subject.prefix()).components().collect();
-        Ok(Build { folder, diagnostics: in_order(diagnostics), changes, can_be_forced })
+        let held = output.listing()?;
+        let (mut diagnostics, mut files, mut made, mut left) = (Vec::new(), Files::new(), Recipes::new(), Vec::new());
+        for (number, batch) in trees::batches(subject, options, output.recipes()?).into_iter().enumerate() {
+            let is_asked = number == 0;
+            let mut options = batch_options(&batch, options, &held);
+            if !is_asked {
+                // The turn may have become a draft since.
+                let is_there = |&turn: &u32| self.content.iter().all(|it| turns_to_build(it, Some(turn)).is_ok());
+                options.turn = options.turn.filter(is_there);
+            }
+            let mut found = self.misreadings.clone();
+            let published = self.publish(batch.subject, &options, &mut found)?;
+            let published = published.filter(|_| options.gm || !self.has_unread_secret);
+            // A GM may well want the rules in order to mend a mistake.
+            let is_sound = options.force || batch.subject == Subject::Rules || !found.iter().any(Diagnostic::is_error);
+            match published {
+                Some(published) if is_sound => {
+                    found.extend(missing_glyphs(&published.missing, &self.sources));
+                    found.retain(|_| is_asked);
+                    let in_folder = |(name, bytes)| (format!("{}{name}", batch.subject.prefix()), bytes);
+                    let is_wanted = |name: &str| Tree::of(name).is_some_and(|tree| batch.trees.contains(&tree));
+                    files.extend(published.files.into_iter().map(in_folder).filter(|(name, _)| is_wanted(name)));
+                    made.extend(batch.trees.iter().map(|&tree| (tree, batch.recipe)));
+                }
+                _ if is_asked => {
+                    let (diagnostics, can_be_forced) = (in_order(found), published.is_some());
+                    return Ok(Build { folder, diagnostics, changes: None, also: Vec::new(), can_be_forced });
+                }
+                _ => left.extend(batch.trees.iter().map(|tree| output.root().join(tree.folder()))),
+            }
+            diagnostics.extend(found);
+        }
+
+        // A secret story may show a picture from the folder, and this edition would not have asked for it.
+        let inside = format!("{}/", output.root().file_name().unwrap_or_default().display());
+        let mut own = self.sources.ids().filter(|&file| self.sources.path(file).is_some());
+        let inputs =
+            if own.any(|file| self.sources.text(file).contains(&inside)) { self.all_inputs() } else { self.inputs() };
+        let mut changes = output.write(&files, &made, &inputs)?;
+        changes.stuck.extend(left.iter().map(|folder| {
+            Error::new(format!("cannot bring {} up to date: the campaign has errors", folder.display()))
+                .with_help("it may show what you have hidden since; mend them and build again before you publish")
+        }));
+        let also = made.keys().filter(|tree| tree.subject != subject || !options.wants(tree.format));
+        let also = also.map(|tree| tree.folder()).collect();
+        Ok(Build { folder, diagnostics: in_order(diagnostics), changes: Some(changes), also, can_be_forced: true })
     }
 
     /// `None` if there is no way to make the files; `diagnostics` then says why.
@@ -154,6 +172,22 @@ impl Project {
         let texts = self.sources.paths().filter_map(|path| path.canonicalize().ok());
         texts.chain(self.home.folder.requested()).collect()
     }
+
+    /// The same, with every picture and font of either edition.
+    pub(crate) fn all_inputs(&self) -> BTreeSet<PathBuf> {
+        self.diagnose();
+        self.inputs()
+    }
+}
+
+/// A site that offers downloads goes on offering them.
+fn batch_options(batch: &Batch, asked: &BuildOptions, held: &BTreeSet<String>) -> BuildOptions {
+    let mut formats: Vec<Format> = batch.trees.iter().map(|tree| tree.format).collect();
+    let downloads = format!("{}html/pdf/", batch.subject.prefix());
+    if formats.contains(&Format::Html) && held.iter().any(|name| name.starts_with(&downloads)) {
+        formats.push(Format::Pdf);
+    }
+    BuildOptions { formats, turn: batch.recipe.turn, paper: batch.recipe.paper, ..asked.clone() }
 }
 
 /// How many turns are checked, and how many of them are published: a draft, and all that follows it, is only checked.

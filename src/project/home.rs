@@ -37,9 +37,20 @@ impl Home {
         self.file.with_file_name(name)
     }
 
+    /// Waits until no other command is changing the campaign's files, and keeps others waiting until it is dropped.
+    pub fn lock(&self) -> Option<fs::File> {
+        // The files themselves are replaced, which would end a lock on them; and Windows cannot lock a folder.
+        let held = match cfg!(unix) {
+            true => fs::File::open(self.folder.root()),
+            false => fs::File::create(std::env::temp_dir().join("domesday.lock")),
+        };
+        // Some network drives cannot lock. A file that changed meanwhile is still left alone there.
+        held.ok().filter(|held| held.lock().is_ok())
+    }
+
     pub fn output(&self, options: &BuildOptions) -> Result<Output, Error> {
         let root = options.out.clone().unwrap_or_else(|| self.beside(output::default_name(options.gm)));
-        Output::new(&root, options.gm, self.folder.root())
+        Output::new(&root, options.gm, &self.beside(""))
     }
 }
 

@@ -15,22 +15,24 @@ mod replace;
 mod site;
 mod starter;
 mod templates;
+mod trees;
 mod watcher;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+pub(crate) use build::Build;
 pub use build::Built;
-pub(crate) use build::{Build, Subject};
 pub use error::Error;
 pub(crate) use home::{Home, MAIN_FILE, SCHEMA_FILE};
 pub use options::{BuildOptions, Format, Paper};
 pub use output::Changes;
 pub(crate) use output::Output;
 pub use problem::{Place, Problem};
-pub(crate) use replace::{create_file, replace_file, write_file};
+pub(crate) use replace::{create_file, replace_file};
 pub(crate) use starter::starter;
 pub(crate) use templates::built_in as built_in_templates;
+pub(crate) use trees::Subject;
 pub(crate) use watcher::Watcher;
 
 use crate::campaign::{self, Content, Loaded};
@@ -49,6 +51,8 @@ pub struct Project {
     overrides: templates::Overrides,
     /// What reading found wrong.
     misreadings: Vec<Diagnostic>,
+    /// Whether some of that may have been meant to keep something from the players.
+    has_unread_secret: bool,
 }
 
 /// Reads a campaign file, or the `campaign.toml` of a folder, with all that it includes.
@@ -60,8 +64,9 @@ pub fn load(path: impl AsRef<Path>) -> Result<Project, Error> {
     let home = Home::find(path.as_ref())?;
     let Loaded { mut sources, mut diagnostics, content, .. } =
         campaign::load(&home.file).map_err(|error| Error::new(error.to_string()))?;
+    let has_unread_secret = content.is_some() && campaign::mark_unread_secrets(&sources, &mut diagnostics);
     let overrides = templates::Overrides::read(&home.folder, &mut sources, &mut diagnostics);
-    Ok(Project { home, sources, content, overrides, misreadings: diagnostics })
+    Ok(Project { home, sources, content, overrides, misreadings: diagnostics, has_unread_secret })
 }
 
 impl Project {

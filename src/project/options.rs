@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 /// A kind of output. Each has a folder of its own in the output folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Format {
     /// Markdown files, for GitHub or Obsidian
@@ -16,6 +18,8 @@ pub enum Format {
 }
 
 impl Format {
+    pub(crate) const ALL: [Self; 3] = [Self::Markdown, Self::Html, Self::Pdf];
+
     pub(crate) fn folder(self) -> &'static str {
         match self {
             Self::Markdown => "md",
@@ -26,7 +30,7 @@ impl Format {
 }
 
 /// A size of paper.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Paper {
     /// 210 by 297 mm
@@ -41,7 +45,7 @@ pub enum Paper {
 pub struct BuildOptions {
     /// The output folder, in place of `out` or `out-gm` beside the campaign.
     pub out: Option<PathBuf>,
-    /// The formats to write. The folders of the others are left as they are.
+    /// The formats to write. Any other that the folder already holds is brought up to date too.
     pub formats: Vec<Format>,
     /// Whether to build the GM's edition, which shows every secret.
     pub gm: bool,
@@ -49,14 +53,13 @@ pub struct BuildOptions {
     pub turn: Option<u32>,
     /// The paper, in place of the campaign's own choice.
     pub paper: Option<Paper>,
-    /// Whether to build although the campaign has errors.
+    /// Whether to build although the campaign has errors, unless one of them could publish a secret.
     pub force: bool,
 }
 
 impl Default for BuildOptions {
     fn default() -> Self {
-        let formats = vec![Format::Markdown, Format::Html, Format::Pdf];
-        Self { out: None, formats, gm: false, turn: None, paper: None, force: false }
+        Self { out: None, formats: Format::ALL.into(), gm: false, turn: None, paper: None, force: false }
     }
 }
 

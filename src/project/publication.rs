@@ -121,11 +121,10 @@ impl Publication {
 
     fn markdown(&self) -> Files {
         let files = |(page, document): &(Page, Document)| {
-            let text = markdown::write(document, self.banner());
+            let text: Arc<[u8]> = markdown::write(document, self.banner()).as_bytes().into();
             let pictures = document.assets(document::Format::Markdown).into_iter();
-            pictures
-                .map(|asset| (asset.path, asset.bytes))
-                .chain([(format!("{}.md", page.route), text.as_bytes().into())])
+            let copies = page.files("md").map(|name| (name, text.clone()));
+            pictures.map(|asset| (asset.path, asset.bytes)).chain(copies).collect::<Vec<_>>()
         };
         self.listed().collect::<Vec<_>>().into_par_iter().flat_map_iter(files).collect()
     }

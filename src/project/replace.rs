@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use super::Project;
 use super::error::{Attempt, Error};
 
 /// Replaces the file's text `old` with `new` in one step, so that a kill or a full disk leaves one or the other.
@@ -47,12 +48,18 @@ pub(crate) fn create_file(path: &Path, text: &str) -> Result<bool, Error> {
     written.inspect_err(|_| drop(fs::remove_file(path))).map(|()| true)
 }
 
-/// Writes a file that the user asked for by name, in place of any that is there.
-pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), Error> {
-    if create_file(path, text)? {
-        return Ok(());
+impl Project {
+    /// Writes a file that the user asked for by name, in place of any that is there and that the campaign does not read.
+    pub(crate) fn write_file(&self, path: &Path, text: &str) -> Result<(), Error> {
+        if create_file(path, text)? {
+            return Ok(());
+        }
+        if self.all_inputs().contains(&path.canonicalize().or_cannot("find", path)?) {
+            let message = format!("cannot write {}: the campaign reads that file", path.display());
+            return Err(Error::new(message).with_help("choose another name"));
+        }
+        replace_file(path, &fs::read_to_string(path).or_cannot("read", path)?, text)
     }
-    replace_file(path, &fs::read_to_string(path).or_cannot("read", path)?, text)
 }
 
 #[cfg(test)]

@@ -16,6 +16,8 @@ pub struct Outline {
 pub struct Page {
     /// The path of its files, without their extension.
     pub route: String,
+    /// A path in the same folder that gets a copy, because links from elsewhere may lead there.
+    pub former_route: Option<String>,
     pub template: &'static str,
     pub title: String,
     pub summary: String,
@@ -42,6 +44,11 @@ pub struct Book {
 }
 
 impl Page {
+    /// The paths of its files with this extension.
+    pub fn files(&self, extension: &str) -> impl Iterator<Item = String> {
+        [&self.route].into_iter().chain(&self.former_route).map(move |route| format!("{route}.{extension}"))
+    }
+
     pub fn document(&self, templates: &Templates) -> Result<Document, TemplateError> {
         templates.document(self.template, &self.route, &self.context, &self.parts)
     }

@@ -104,7 +104,7 @@ fn the_schema_is_not_written_through_a_link_that_leads_out() {
     let folder = Folder::empty();
     folder.write("theirs/campaign.toml", START).write("private.txt", "mine");
     std::os::unix::fs::symlink(folder.path("private.txt"), folder.path("theirs/campaign.schema.json")).unwrap();
-    folder.run("schema theirs --write").exits(2).complains("outside the campaign's folder");
+    folder.run("schema theirs --write").exits(2).complains("it is a link");
     assert_eq!(folder.read("private.txt"), "mine");
 }
 

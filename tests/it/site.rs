@@ -72,8 +72,11 @@ fn check_links(files: &BTreeMap<String, Vec<u8>>, front_page: &str) {
             }
         }
     }
-    let orphans: Vec<_> =
-        files.keys().filter(|name| !reached.contains(*name) && *name != "fonts/licence.txt").collect();
+    let is_copy = |name: &str| reached.contains(&name.replace("chronicle/", "chronicle/entry-"));
+    let orphans: Vec<_> = files
+        .keys()
+        .filter(|name| !reached.contains(*name) && !is_copy(name) && *name != "fonts/licence.txt")
+        .collect();
     assert!(orphans.is_empty(), "nothing leads to {orphans:?}");
 }
 
@@ -111,11 +114,9 @@ fn every_link_of_every_example_leads_somewhere() {
 #[test]
 fn a_site_without_pdfs_offers_none() {
     let folder = small_campaign();
-    folder.run("build").succeeds();
-    assert!(folder.read("out/html/downloads.html").contains("href=\"pdf/chronicle.pdf\""));
     folder.run("build --format html").succeeds();
     check_links(&folder.files("out/html"), "index.html");
-    assert!(!folder.has("out/html/pdf") && folder.has("out/pdf/chronicle.pdf"));
+    assert!(!folder.has("out/html/pdf") && !folder.has("out/html/downloads.html"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::seed::Seed;
 use super::{CampaignPath, Outcome, Status, diagnostics};
 use crate::advice::forecast::{Extent, Forecast, Plan, PlanFile};
 use crate::campaign::Content;
-use crate::project::{self, Error};
+use crate::project::Error;
 use crate::replay;
 use crate::rules::{Edict, Id};
 use crate::source::{Diagnostic, Node, Read, Sources};
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args) -> Outcome {
         console::print(answer.text())?
     }
     if let Some(path) = &args.chart {
-        project::write_file(path, &answer.chart().to_svg())?;
+        project.write_file(path, &answer.chart().to_svg())?;
         console::remark(format!("Wrote {}.", path.display()));
     }
     // A forecast is asked for because dice are missing.
@@ -105,7 +105,7 @@ pub(super) fn run(args: Args) -> Outcome {
     if !found.is_empty() {
         console::remark("");
     }
-    Ok(diagnostics::report(sources, &found))
+    Ok(diagnostics::report(&project.sources, &found))
 }
 
 impl Args {

@@ -39,6 +39,7 @@ struct Page<'a> {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    let _lock = args.campaign.lock()?;
     let project = args.campaign.load()?;
     let Some(content) = &project.content else { return Ok(refuse(&project, &project.diagnostics(None))) };
     let through = args.through.as_deref().map(|name| phase_named(content, name)).transpose()?;

@@ -5,23 +5,28 @@
 //! before it appears, so that the next build can always tell ours from the GM's.
 
 mod manifest;
+mod places;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::ErrorKind;
-use std::path::{Component, Path, PathBuf};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::error::{Attempt, Error};
-use manifest::Manifest;
+use super::trees::{Recipes, Tree};
 pub(crate) use manifest::STATE;
+use manifest::{Manifest, checksum};
 
 /// Contents by `/`-separated path from the output folder.
 pub(crate) type Files = BTreeMap<String, Arc<[u8]>>;
+
+/// The folder, beside the campaign and so never published, for copies of built files that were edited.
+const KEPT_EDITS: &str = "kept-edits";
 
 /// The output folder's name beside the campaign, when none is given.
 pub(crate) fn default_name(gm: bool) -> &'static str {
@@ -40,6 +45,8 @@ pub struct Changes {
     pub removed: usize,
     /// Files that could not be replaced or deleted, such as a PDF that a viewer has locked. All others were.
     pub stuck: Vec<Error>,
+    /// Copies of the files that had been edited by hand, or may have been, before they were replaced or deleted.
+    pub kept: Vec<PathBuf>,
 }
 
 /// A folder that one edition may be written to.
@@ -49,120 +56,105 @@ pub(crate) struct Output {
     /// Absolute, with links resolved.
     real: PathBuf,
     gm: bool,
+    kept_edits: PathBuf,
 }
 
 impl Output {
-    /// Checks, without writing anything, that `root` suits this edition of the campaign in the folder `campaign`.
-    pub(crate) fn new(root: &Path, gm: bool, campaign: &Path) -> Result<Self, Error> {
-        let output = Self { root: root.to_owned(), real: resolve(root)?, gm };
-        if output.real.is_file() {
-            return Err(output.refusal("it is a file"));
-        }
-        if campaign.starts_with(&output.real) {
-            return Err(output.refusal("the campaign itself is in it"));
-        }
-        if output.real.starts_with(campaign.join(super::TEMPLATES)) {
-            return Err(output.refusal("the campaign's templates are kept there"));
-        }
-        output.refuse_other_edition(campaign)?;
-        Ok(output)
-    }
-
     pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The files that builds have put here.
-    pub(crate) fn listing(&self) -> Result<BTreeSet<String>, Error> {
-        Ok(Manifest::read(&self.root)?.map(|manifest| manifest.files).unwrap_or_default())
+    fn manifest(&self) -> Result<Manifest, Error> {
+        Ok(Manifest::read(&self.root)?.unwrap_or_default())
     }
 
-    /// Makes the folders `trees`, each ending in `/`, hold `files`, beside whatever in them is not ours.
-    /// `sources` are the files that the campaign was read from.
-    pub(crate) fn write(
-        &self,
-        files: &Files,
-        trees: &[impl AsRef<str>],
-        sources: &BTreeSet<PathBuf>,
-    ) -> Result<Changes, Error> {
+    /// The files that builds have put here.
+    pub(crate) fn listing(&self) -> Result<BTreeSet<String>, Error> {
+        Ok(self.manifest()?.files.into_keys().collect())
+    }
+
+    /// The trees that builds have put here, and how each was made.
+    pub(crate) fn recipes(&self) -> Result<Recipes, Error> {
+        Ok(self.manifest()?.recipes)
+    }
+
+    /// Makes the `trees` hold `files`, beside whatever in them is not ours. `sources` are what the campaign reads.
+    pub(crate) fn write(&self, files: &Files, trees: &Recipes, sources: &BTreeSet<PathBuf>) -> Result<Changes, Error> {
         if let Some(source) = sources.iter().find(|source| source.starts_with(&self.real) && source.exists()) {
             return Err(self.refusal(&format!("the campaign reads {} from it", source.display())));
         }
         let staging = Staging::open(self)?;
-        let ours = self.listing()?;
-        let in_trees = |name: &str| trees.iter().any(|tree| name.starts_with(tree.as_ref()));
-        let stale: Vec<&String> = ours.iter().filter(|name| in_trees(name) && !files.contains_key(*name)).collect();
+        let ours = self.manifest()?;
+        let in_trees = |name: &str| Tree::of(name).is_some_and(|tree| trees.contains_key(&tree));
+        let stale: Vec<_> = ours.files.keys().filter(|name| in_trees(name) && !files.contains_key(*name)).collect();
         self.refuse_links(folders_of(files.keys().chain(stale.iter().copied())))?;
 
         let changed = self.changed(files, &ours)?;
         staging.fill(&changed, self)?;
-        let mut manifest = Manifest { gm: self.gm, files: ours.iter().chain(files.keys()).cloned().collect() };
-        if manifest.files != ours {
-            manifest.write(&self.root, &staging.folder)?;
+        let kept = self.keep_edits(changed.keys().chain(stale.iter().copied()), &ours)?;
+        let mut manifest = Manifest { gm: Some(self.gm), ..ours.clone() };
+        manifest.recipes.extend(trees);
+        for (name, bytes) in files {
+            let checksums = manifest.files.entry(name.clone()).or_default();
+            checksums.retain(|_| changed.contains_key(name));
+            checksums.push(checksum(bytes));
         }
+        manifest.write(&self.root, &staging.folder)?;
 
-        let mut changes = Changes { unchanged: files.len() - changed.len(), ..Changes::default() };
+        let mut changes = Changes { unchanged: files.len() - changed.len(), kept, ..Changes::default() };
         for name in stale {
             match self.remove(name) {
-                Ok(()) => changes.removed += usize::from(manifest.files.remove(name)),
+                Ok(()) => changes.removed += usize::from(manifest.files.remove(name).is_some()),
                 Err(error) => changes.stuck.push(error),
             }
         }
         for name in changed.keys() {
+            let checksums = manifest.files.entry(name.clone()).or_default();
+            let new = checksums.pop();
             match self.move_in(&staging.folder.join(name), name) {
-                Ok(()) => changes.written += 1,
+                Ok(()) => (*checksums, changes.written) = (Vec::from_iter(new), changes.written + 1),
                 Err(error) => changes.stuck.push(error),
             }
         }
-        if changes.removed > 0 {
-            manifest.write(&self.root, &staging.folder)?;
-        }
+        manifest.write(&self.root, &staging.folder)?;
         Ok(changes)
     }
 
-    fn refusal(&self, reason: &str) -> Error {
-        Error::new(format!("cannot build into {}: {reason}", self.root.display()))
-            .with_help("choose a folder of its own with `--out`")
-    }
-
-    /// The players' folder gets published whole, so the two editions may not share a folder or lie one in the other.
-    fn refuse_other_edition(&self, campaign: &Path) -> Result<(), Error> {
-        let other = if self.gm { "the players' edition" } else { "the GM's edition" };
-        if self.real.starts_with(resolve(&campaign.join(default_name(!self.gm)))?) {
-            return Err(self.refusal(&format!("`{}` is kept for {other}", default_name(!self.gm))));
-        }
-        let children = fs::read_dir(&self.real).into_iter().flatten().flatten().map(|entry| entry.path());
-        Manifest::read(&self.root)?;
-        for folder in self.real.ancestors().map(Path::to_owned).chain(children) {
-            if matches!(Manifest::read(&folder), Ok(Some(manifest)) if manifest.gm != self.gm) {
-                return Err(self.refusal(&format!("{} holds {other}", folder.display())));
-            }
-        }
-        Ok(())
-    }
-
-    /// A link inside the folder could lead a write or a deletion to any other place, the other edition included.
-    fn refuse_links<'a>(&self, folders: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
-        for folder in folders {
-            if !resolve(&self.real.join(folder))?.starts_with(&self.real) {
-                return Err(self.refusal(&format!("`{folder}` in it is a link to another place")));
-            }
-        }
-        Ok(())
-    }
-
     /// The files that differ from those in the folder. Fails if one would replace a file that is not ours.
-    fn changed(&self, files: &Files, ours: &BTreeSet<String>) -> Result<Files, Error> {
+    fn changed(&self, files: &Files, ours: &Manifest) -> Result<Files, Error> {
         let changed: Files = (files.par_iter())
             .filter(|(name, bytes)| !holds(&self.root.join(name), bytes))
             .map(|(name, bytes)| (name.clone(), bytes.clone()))
             .collect();
-        match changed.keys().find(|name| !ours.contains(*name) && self.root.join(name).symlink_metadata().is_ok()) {
+        let is_foreign = |name: &&String| !ours.files.contains_key(*name) && self.root.join(name).exists();
+        match changed.keys().find(is_foreign) {
             Some(name) => Err(self
                 .refusal(&format!("it would overwrite {name}, which Domesday did not write"))
                 .with_help("move that file away, or choose another folder with `--out`")),
             None => Ok(changed),
         }
+    }
+
+    /// Copies to a new folder those of the files that are not as we wrote them.
+    fn keep_edits<'a>(&self, names: impl Iterator<Item = &'a String>, ours: &Manifest) -> Result<Vec<PathBuf>, Error> {
+        let mut folders = (1_u32..).map(|number| self.kept_edits.join(number.to_string()));
+        let folder = folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
+        let mut kept = Vec::new();
+        for (name, checksums) in names.filter_map(|name| ours.files.get_key_value(name)) {
+            let path = self.root.join(name);
+            if !path.symlink_metadata().is_ok_and(|facts| facts.is_file()) {
+                continue;
+            }
+            let bytes = fs::read(&path).or_cannot("read", &path).map_err(probably_open)?;
+            if !checksums.contains(&checksum(&bytes)) {
+                let copy = folder.join(name);
+                (fs::create_dir_all(copy.parent().unwrap_or(&folder)).and_then(|()| File::create_new(&copy)))
+                    .and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()))
+                    .or_cannot(&format!("keep your edits of {} in", path.display()), &copy)?;
+                kept.push(copy);
+            }
+        }
+        Ok(kept)
     }
 
     fn move_in(&self, staged: &Path, name: &str) -> Result<(), Error> {
@@ -237,20 +229,4 @@ fn holds(path: &Path, bytes: &[u8]) -> bool {
 
 fn folders_of<'a>(names: impl Iterator<Item = &'a String>) -> BTreeSet<&'a str> {
     names.filter_map(|name| Some(name.rsplit_once('/')?.0)).collect()
-}
-
-/// The absolute path, with links and `..` resolved, of a place that need not exist yet.
-fn resolve(path: &Path) -> Result<PathBuf, Error> {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(path).or_cannot("find", path)?.components() {
-        match part {
-            Component::ParentDir => drop(real.pop()),
-            Component::Prefix(_) => real.push(part),
-            _ => {
-                real.push(part);
-                real = real.canonicalize().unwrap_or(real);
-            }
-        }
-    }
-    Ok(real)
 }

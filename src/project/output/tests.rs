@@ -25,7 +25,7 @@ impl Campaign {
 
     fn build(&self, out: &str, gm: bool, files: &[(&str, &str)]) -> Result<Changes, Error> {
         let files: Files = files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().into())).collect();
-        let trees: Vec<&str> = files.keys().filter_map(|name| name.split_inclusive('/').next()).collect();
+        let trees = files.keys().map(|name| (Tree::of(name).unwrap(), Default::default())).collect();
         let sources = BTreeSet::from([self.root.join("turns/1.toml")]);
         Output::new(&self.root.join(out), gm, &self.root)?.write(&files, &trees, &sources)
     }
@@ -100,7 +100,7 @@ fn a_manifest_cannot_name_files_outside_its_folder() {
     let campaign = Campaign::new();
     campaign.put("notes.md", "precious");
     campaign.put("out/.domesday/manifest.json", r#"{ "gm": false, "files": ["md/../../notes.md"] }"#);
-    assert!(campaign.refusal("out", false).contains("is damaged"));
+    campaign.build("out", false, &[("md/a.md", "new")]).unwrap();
     assert_eq!(campaign.text("notes.md").unwrap(), "precious");
 }
 

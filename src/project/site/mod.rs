@@ -179,7 +179,7 @@ impl<'a> Website<'a> {
         context.insert("body", &html::write(document));
         let text = self.framed("site/page.html", &frame, context)?;
         let pictures = document.assets(Format::Html).into_iter().map(|asset| (asset.path, asset.bytes));
-        Ok(pictures.chain([(format!("{}.html", page.route), text.as_bytes().into())]).collect())
+        Ok(pictures.chain(page.files("html").map(|name| (name, text.as_bytes().into()))).collect())
     }
 
     /// A page that only the website has.

@@ -1,5 +1,7 @@
 //! Which months and `[[chronicle]]` entries an edition has, in order, and the years that they fall in.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::campaign::{Calendar, ChronicleEntry, Date, Turn};
@@ -12,6 +14,7 @@ const TURNS_A_YEAR: i64 = 12;
 /// One page to be.
 pub struct Leaf<'a> {
     pub route: String,
+    pub former_route: Option<String>,
     pub month: String,
     pub title: String,
     pub draft: bool,
@@ -77,6 +80,7 @@ fn months<'a>(edition: &Edition<'a>) -> Vec<Leaf<'a>> {
         draft |= turn.draft;
         Some(Leaf {
             route: route_of(edition, record.number)?,
+            former_route: None,
             month: record.name.clone(),
             title: turn.title.as_deref().unwrap_or_default().into(),
             draft,
@@ -95,11 +99,19 @@ fn year_of(edition: &Edition, date: Option<Date>, turn: i64) -> Year {
     Year { name, route: format!("chronicle/{}-{number}", if date.is_some() { "year" } else { "reign" }) }
 }
 
+/// Entries that give no `number`, or one that is taken, are counted in order. Hidden ones count, so that none moves.
+fn numbers(entries: &[ChronicleEntry]) -> Vec<i64> {
+    let mut taken = BTreeSet::new();
+    let given: Vec<_> = entries.iter().map(|entry| entry.number.filter(|&number| taken.insert(number))).collect();
+    let mut free = (1..).filter(|number| !taken.contains(number));
+    given.into_iter().filter_map(|number| number.or_else(|| free.next())).collect()
+}
+
 fn entries<'a>(edition: &Edition<'a>, months: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
     let campaign = &edition.content.campaign;
     let played = campaign.turns.iter().take_while(|turn| !turn.draft).count();
     let (mut leaves, mut before, mut record) = (Vec::new(), None, &edition.history.opening);
-    for (number, entry) in (1..).zip(&campaign.chronicle) {
+    for (number, entry) in numbers(&campaign.chronicle).into_iter().zip(&campaign.chronicle) {
         let date = entry.month.as_ref().and_then(|month| campaign.calendar.parse(month).ok());
         let is_by_then = |record: &&Record| match (date, record.date) {
             (Some(date), Some(then)) => then <= date,
@@ -120,7 +132,8 @@ fn entries<'a>(edition: &Edition<'a>, months: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
         let is_free = played == 0 && route_of(edition, number).is_none() || number < campaign.kingdom.first_turn;
         let title = entry.title.as_deref().or(entry.month.is_none().then_some("Untitled"));
         leaves.push(Leaf {
-            route: format!("chronicle/{}{number:03}", if is_free { "" } else { "entry-" }),
+            route: format!("chronicle/entry-{number:03}"),
+            former_route: is_free.then(|| format!("chronicle/{number:03}")),
             month: entry.month.as_ref().map(|month| month.to_string()).unwrap_or_default(),
             title: title.unwrap_or_default().into(),
             draft: entry.draft,

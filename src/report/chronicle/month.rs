@@ -51,6 +51,7 @@ pub fn page(edition: &Edition, leaf: &Leaf, atlas: &Atlas) -> Page {
         }
     };
     let mut page = edition.page(&leaf.route, "chronicle/month.md", &leaf.full_title(), record);
+    page.former_route.clone_from(&leaf.former_route);
     page.is_month = leaf.is_published();
     page.played = played.as_ref().map(|day| day.0.clone());
     let mut month = Month {
