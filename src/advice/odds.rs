@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::campaign::{Camp, Fate};
 use crate::dice::Dice;
-use crate::replay::battle::{Battle, Fought};
+use crate::replay::war::battle::{Battle, Fought};
 
 /// Sums over all the fights.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

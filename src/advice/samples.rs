@@ -3,16 +3,16 @@
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use crate::campaign::{Content, Loaded};
+use crate::campaign::{Loaded, LoadedCampaign};
 use crate::dice::Dice;
 use crate::replay::{self, History};
 use crate::rules::built_in_names;
 use crate::source::Code;
 
 /// The `rules` line of each built-in set, and what it gives. One that cannot stand alone is laid on what it can be.
-pub static RULE_SETS: LazyLock<Vec<(String, Content)>> = LazyLock::new(rule_sets);
+pub static RULE_SETS: LazyLock<Vec<(String, LoadedCampaign)>> = LazyLock::new(rule_sets);
 
-fn rule_sets() -> Vec<(String, Content)> {
+fn rule_sets() -> Vec<(String, LoadedCampaign)> {
     let read = |sets: &[&str]| {
         let line = format!("rules = {sets:?}\n");
         Loaded::from_text(&format!("{line}[kingdom]")).content.map(|content| (line, content))
@@ -23,7 +23,7 @@ fn rule_sets() -> Vec<(String, Content)> {
 }
 
 /// An opening position. Even seeds have a map and placed buildings; odd seeds keep only counts.
-pub fn opening(rules_line: &str, content: &Content, seed: u64) -> String {
+pub fn opening(rules_line: &str, content: &LoadedCampaign, seed: u64) -> String {
     let (rules, mut dice, is_mapped) = (&content.rules, Dice::rolling(seed, 0), seed.is_multiple_of(2));
     let mut below = |bound: usize| dice.unrecorded(bound as i64).unwrap() as usize - 1;
     let mut text = format!("# Sample {seed}\n{rules_line}allow = 'must-lose-hex'\n\n[kingdom]\nalignment = 'NG'\n");
@@ -61,11 +61,12 @@ pub fn opening(rules_line: &str, content: &Content, seed: u64) -> String {
 
 /// A campaign that has no errors, played to its end.
 #[track_caller]
-pub fn played(text: &str) -> (Content, History) {
+pub fn played(text: &str) -> (LoadedCampaign, History) {
     let Loaded { content, diagnostics, .. } = Loaded::from_text(text);
     let content = content.unwrap_or_else(|| panic!("{diagnostics:?}\n{text}"));
     let history = replay::replay(&content, usize::MAX);
-    let errors: Vec<_> = diagnostics.iter().chain(&history.judge.diagnostics).filter(|one| one.is_error()).collect();
+    let errors: Vec<_> =
+        diagnostics.iter().chain(&history.violations.diagnostics).filter(|one| one.is_error()).collect();
     assert!(errors.is_empty(), "{errors:#?}\n{text}");
     (content, history)
 }

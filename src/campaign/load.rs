@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::includes::Gatherer;
-use super::{Campaign, FORMAT};
+use super::{Campaign, FORMAT, misplaced_keys};
 use crate::rules::{Layers, Rules, built_in_names};
 use crate::source::{
     Code, Diagnostic, FileError, FileId, Names, Node, Read, Reader, Sources, Text, Value, list, locate,
@@ -17,11 +17,11 @@ pub struct Loaded {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if the files are too broken to mean anything.
-    pub content: Option<Content>,
+    pub content: Option<LoadedCampaign>,
 }
 
 #[derive(Debug)]
-pub struct Content {
+pub struct LoadedCampaign {
     pub campaign: Campaign,
     pub rules: Arc<Rules>,
     /// Every rule set and rule file in use, lowest first.
@@ -34,7 +34,7 @@ pub struct Content {
     pub patterns: Vec<String>,
 }
 
-impl Content {
+impl LoadedCampaign {
     /// For further text under the same rules.
     pub fn reader(&self) -> Reader {
         Reader { names: self.names.clone(), ..Reader::default() }
@@ -80,7 +80,7 @@ fn content(
     reader: &mut Reader,
     folder: &Path,
     patterns: Vec<String>,
-) -> Option<Content> {
+) -> Option<LoadedCampaign> {
     if let Some(&Node { span, value: Value::Integer(format) }) = tree.get("format")
         && format > FORMAT
     {
@@ -109,7 +109,14 @@ fn content(
     }
     let (rules, layers) = layers.finish()?;
     let campaign = Campaign::read(&tree, reader)?;
-    super::strays::redirect(&tree, reader);
+    misplaced_keys::redirect(&tree, reader);
     let opening_flawed = reader.flaws_since(0) > campaign.turns.iter().map(|turn| turn.flaws).sum();
-    Some(Content { campaign, rules: Arc::new(rules), layers, opening_flawed, names: reader.names.clone(), patterns })
+    Some(LoadedCampaign {
+        campaign,
+        rules: Arc::new(rules),
+        layers,
+        opening_flawed,
+        names: reader.names.clone(),
+        patterns,
+    })
 }

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 
 use super::turn::Setting;
 use super::{
-    Adjustment, BuildingEntry, Consumption, Deposit, EventEntry, Expected, Income, ItemEntry, LeaderEntry, Notes, Sale,
-    Settle, Side, Turn, Withdrawal, Wreck,
+    Adjustment, BuildingEntry, BuildingRef, Consumption, Deposit, EventEntry, Expected, Income, ItemEntry, LeaderEntry,
+    Notes, Sale, Settle, Side, Turn, Withdrawal,
 };
-use crate::dice::Rolls;
+use crate::dice::WrittenRolls;
 use crate::rules::{Id, ManorSeat, Terrain};
 use crate::source::{Fields, Flat, Key, Reader, Spanned, Text, record};
 
@@ -82,23 +82,23 @@ record! {
         /// Roles or leaders who miss this month's duties.
         absent: Vec<Text>,
         /// The Stability check of its Upkeep phase.
-        stability_roll: Option<Spanned<Rolls>>,
+        stability_roll: Option<Spanned<WrittenRolls>>,
         /// Your own figure for this month's Consumption, or "skip".
         consumption: Option<Spanned<Consumption>>,
         /// Magic items that appear in empty slots.
         stock: Vec<ItemEntry>,
         /// The Loyalty check that a large Treasury calls for.
-        loyalty_roll: Option<Spanned<Rolls>>,
+        loyalty_roll: Option<Spanned<WrittenRolls>>,
         /// A new village.
         settle: Vec<Settle>,
         /// Buildings pulled down.
-        demolish: Vec<Wreck>,
+        demolish: Vec<BuildingRef>,
         /// Buildings destroyed by something that the rules do not cover.
-        destroy: Vec<Wreck>,
+        destroy: Vec<BuildingRef>,
         /// Buildings damaged by something that the rules do not cover.
-        damage: Vec<Wreck>,
+        damage: Vec<BuildingRef>,
         /// Damaged buildings mended, for half their price.
-        repair: Vec<Wreck>,
+        repair: Vec<BuildingRef>,
         /// A new building, a new seat, or a faire.
         build: Vec<BuildingEntry>,
         /// Money paid into its Treasury.
@@ -125,7 +125,7 @@ record! {
 #[derive(Clone, Debug, Default)]
 pub struct OwnTurn {
     pub turn: Turn,
-    pub loyalty_roll: Option<Spanned<Rolls>>,
+    pub loyalty_roll: Option<Spanned<WrittenRolls>>,
     /// Whether it has anything that only a manor with its own books can do.
     pub keeps_books: bool,
 }

@@ -1,58 +1,63 @@
 //! The GM's files as types. No rules arithmetic happens here.
 
-mod actions;
-mod army;
-mod battle;
+mod abroad;
 mod calendar;
+mod council;
+mod edicts;
 pub mod edit;
+mod events;
 mod figures;
+mod gifts;
 mod includes;
-mod load;
-mod lots;
-mod manor;
+mod items;
+mod land;
+pub mod load;
+mod manors;
+mod misplaced_keys;
+mod money;
 mod notes;
 mod opening;
 mod patterns;
-mod realms;
 mod secrecy;
-mod settlement;
-mod special;
-mod strays;
+mod settlements;
 mod style;
 mod traps;
 mod turn;
+mod war;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub use actions::{
-    Abdication, CapitalMove, Claim, Deposit, EventEntry, Gain, GainedHexes, HexRef, Improve, Opposing, Purchase, Sale,
-    Settle, Withdrawal, Wreck,
+pub use abroad::edicts::{
+    Aim, DiplomacyEdict, EmbassyEntry, Encounter, EspionageEdict, ExplorationEdict, Party, RelationsEntry, Secession,
+    TradeEdict, Union, VassalageEdict,
 };
-pub use army::{
+pub use abroad::realms::{Balance, RealmEntry, RouteEntry};
+pub use calendar::{Calendar, Date};
+pub use council::{Abdication, Leader, LeaderEntry, Leaders};
+pub use edicts::{
+    CapitalMove, CommissionEdict, EdictKeys, Edicts, EndowmentEdict, FestivalEdict, NeglectEntry, OrderedItem,
+};
+pub use events::EventEntry;
+pub use figures::{Expected, Headline};
+pub use gifts::{Gain, GainedHexes};
+pub use items::{ItemEntry, Purchase, Sale};
+pub use land::{Claim, HexEntry, HexRef, Improve, LandEntry, Stagger};
+pub use load::{Loaded, LoadedCampaign, load};
+pub use manors::{ManorEntry, ManorLeaders, ManorTurn, VillageEntry};
+pub use money::{Consumption, Deposit, Income, Withdrawal};
+pub use notes::{Notes, PriceOverride};
+pub use opening::{Alignment, ChronicleEntry, Identity, ModifierEntry};
+pub use secrecy::mark_unread_secrets;
+pub use settlements::lots::{GridPlace, Lots, Side};
+pub use settlements::{AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, Opposing, Settle, SettlementEntry};
+pub use style::{Color, Paper, Site, Style};
+pub use turn::{Adjustment, Business, Turn};
+pub use war::armies::{
     ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, Military, NewOrders, Orders, Recruit, Rest, Split,
 };
-pub use battle::{BattleEntry, Camp, Combatant, Fate, PartyFight, RoundEntry, Winner};
-pub use calendar::{Calendar, Date};
-pub use figures::{Expected, Headline};
-pub use load::{Content, Loaded, load};
-pub use lots::{Lots, Place, Side};
-pub use manor::{ManorEntry, ManorLeaders, ManorTurn, VillageEntry};
-pub use notes::{Notes, Terms};
-pub use opening::{
-    Alignment, ChronicleEntry, Edicts, HexEntry, Identity, LandEntry, Leader, LeaderEntry, Leaders, ModifierEntry,
-    Stagger,
-};
-pub use realms::{Balance, RealmEntry, RouteEntry};
-pub use secrecy::mark_unread_secrets;
-pub use settlement::{AttributeEntry, BuildingEntry, DistrictEntry, ItemEntry, SettlementEntry};
-pub use special::{
-    Aim, Business, Conduct, Decree, Embassage, Encounter, Endow, Explore, Fealty, Feast, Neglect, Order, Ordered,
-    Party, Residence, Secession, Spying, Union, Venture,
-};
-pub use style::{Color, Paper, Site, Style};
-pub use turn::{Adjustment, Consumption, Income, Turn};
+pub use war::battle::{BattleEntry, Camp, Combatant, Fate, PartyFight, RoundEntry, Winner};
 
 use crate::source::{Code, Node, Spanned, Text, Vetted, record};
 
@@ -79,7 +84,7 @@ record! {
         /// The level of each edict; one left out takes its default.
         edicts: Edicts,
         /// How the hexes lie. Without it no map is drawn and adjacency is not checked.
-        map: Option<opening::MapEntry>,
+        map: Option<land::MapEntry>,
         /// Every hex worth recording, claimed or not, by its label.
         hexes: IndexMap<Arc<str>, Spanned<HexEntry>>,
         /// Claimed land that is kept only as counts.
@@ -93,7 +98,7 @@ record! {
         /// Trade routes that are already open.
         trade_routes as "trade_route": Vec<RouteEntry>,
         /// Buildings that are already endowed.
-        endowments as "endowment": Vec<Endow>,
+        endowments as "endowment": Vec<EndowmentEdict>,
         /// Manors and their villages.
         manors as "manor": Vec<ManorEntry>,
         /// Standing bonuses and penalties that the rules do not explain.

@@ -18,7 +18,7 @@ record! {
 
     /// On what terms an action is taken.
     #[derive(Default)]
-    pub struct Terms {
+    pub struct PriceOverride {
         /// The GM's price in BP, in place of the rules'.
         cost: Option<i64>; 0..=1_000_000,
         [flat] notes: Notes,

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::source::{Code, Diagnostic, Entry, Node, Sources, Span, Value, fold};
+use crate::source::{Code, Diagnostic, KeyValue, Node, Sources, Span, Value, fold};
 
 const WORDS: [&str; 14] = [
     "hidden",
@@ -55,7 +55,7 @@ fn touches_secret(node: &Node, found: &Diagnostic) -> bool {
 }
 
 /// Such as `hiden`, `gm_notes` or `status = "draft"`.
-fn is_mark(entry: &Entry) -> bool {
+fn is_mark(entry: &KeyValue) -> bool {
     let is_like =
         |text: &str| WORDS.iter().any(|word| strsim::normalized_damerau_levenshtein(&fold(text), word) >= 0.6);
     let says_so = |item: &Node| matches!(&item.value, Value::Text(text) if WORDS.contains(&&*fold(text)));

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    Abdication, BuildingEntry, CapitalMove, Claim, Deposit, Edicts, EventEntry, Expected, Gain, HexRef, Improve,
-    ItemEntry, Leaders, ModifierEntry, Notes, Opposing, Purchase, Sale, Settle, Withdrawal, Wreck,
+    Abdication, BuildingEntry, BuildingRef, CapitalMove, Claim, CommissionEdict, Consumption, Deposit, DiplomacyEdict,
+    EdictKeys, Edicts, EmbassyEntry, Encounter, EndowmentEdict, EspionageEdict, EventEntry, Expected, ExplorationEdict,
+    FestivalEdict, Gain, HexRef, Improve, Income, ItemEntry, Leaders, ModifierEntry, NeglectEntry, Notes, Opposing,
+    Purchase, RealmEntry, RelationsEntry, Sale, Secession, Settle, TradeEdict, Union, VassalageEdict, Withdrawal,
 };
-use crate::dice::Rolls;
-use crate::source::{Node, Read, Reader, Shape, Span, Spanned, Text, Value, fold, record};
+use crate::dice::WrittenRolls;
+use crate::source::{Node, Read, Reader, Shape, Span, Spanned, Text, Value, record};
 
 record! {
     #[derive(Default)]
@@ -23,19 +25,19 @@ record! {
         /// Roles or leaders who miss this month's duties, and so count as vacant.
         absent: Vec<Text>,
         /// The Stability check of the Upkeep phase.
-        stability_roll: Option<Spanned<Rolls>>,
+        stability_roll: Option<Spanned<WrittenRolls>>,
         /// Another name for `stability_roll`, in rules whose Upkeep is a move with choices.
-        stability: Option<Spanned<Rolls>>,
+        stability: Option<Spanned<WrittenRolls>>,
         /// Your own figure for this month's Consumption, "skip", or { dice = [3] } where it is rolled.
         consumption: Option<Spanned<Consumption>>,
         /// The dice of buildings that have lost a neighbour, and the Economy checks to open them again.
-        abandoned_roll: Option<Spanned<Rolls>>,
+        abandoned_roll: Option<Spanned<WrittenRolls>>,
         /// Magic items that appear in empty slots.
         stock: Vec<ItemEntry>,
         /// The Loyalty check of an enforcer who puts down Unrest.
-        enforcer_roll: Option<Spanned<Rolls>>,
+        enforcer_roll: Option<Spanned<WrittenRolls>>,
         /// The Loyalty check of a consort or heir who stands in for the ruler.
-        regent_roll: Option<Spanned<Rolls>>,
+        regent_roll: Option<Spanned<WrittenRolls>>,
         /// The hex given up when Unrest costs one.
         lose: Vec<HexRef>,
         /// Leaders who step down of their own will, with their Loyalty checks.
@@ -53,13 +55,13 @@ record! {
         /// New settlements; an existing name adds a district.
         settle: Vec<Settle>,
         /// Buildings pulled down.
-        demolish: Vec<Wreck>,
+        demolish: Vec<BuildingRef>,
         /// Buildings destroyed by something that the rules do not cover.
-        destroy: Vec<Wreck>,
+        destroy: Vec<BuildingRef>,
         /// Buildings damaged by something that the rules do not cover.
-        damage: Vec<Wreck>,
+        damage: Vec<BuildingRef>,
         /// Damaged buildings mended, for half their price.
-        repair: Vec<Wreck>,
+        repair: Vec<BuildingRef>,
         /// New buildings.
         build: Vec<BuildingEntry>,
         /// Gifts and annexations, in the opening's syntax: no cost, no limit, no one-off Unrest.
@@ -83,7 +85,7 @@ record! {
         /// The Economy check for income.
         income_roll: Option<Spanned<Income>>,
         /// Dice for what follows when last month's demands are met or not, as { dice = [3] }.
-        demands: Option<Spanned<Rolls>>,
+        demands: Option<Spanned<WrittenRolls>>,
         /// The month's events; a continuous one is listed again each month until it ends.
         events: Option<Vec<EventEntry>>,
         /// Settlement attributes that the council works against, with the Loyalty check.
@@ -97,13 +99,6 @@ record! {
         /// Your own figures for the month's end; a difference is reported.
         expect: Expected,
         [flat] notes: Notes,
-    }
-
-    #[derive(Default)]
-    pub struct Income short "roll" {
-        [flat] rolls: Rolls,
-        /// The income itself, in place of a check.
-        bp: Option<i64>,
     }
 
     pub struct Adjustment {
@@ -123,34 +118,51 @@ record! {
         why: Option<Arc<str>>,
         [flat] notes: Notes,
     }
+
+    /// In the order in which it is done.
+    #[derive(Default)]
+    pub struct Business {
+        /// Endowed buildings whose Consumption is not paid this month, each with its Loyalty check.
+        neglect: Vec<NeglectEntry>,
+        /// The Upkeep phase's Loyalty check for each conquered vassal that is not yet at peace.
+        vassal_roll: Option<Spanned<WrittenRolls>>,
+        /// Realms newly met, and changes to those already listed, as in [[realm]].
+        realms: Vec<RealmEntry>,
+        /// The Economy, Loyalty and Stability checks of traders who arrive from an earlier month's edict.
+        trade_roll: Option<Spanned<WrittenRolls>>,
+        /// A diplomatic edict.
+        diplomacy: Vec<DiplomacyEdict>,
+        /// An exploration edict.
+        exploration: Vec<ExplorationEdict>,
+        /// A trade edict.
+        trade: Vec<TradeEdict>,
+        /// A vassalage edict.
+        vassalage: Vec<VassalageEdict>,
+        /// A commission edict.
+        commission: Vec<CommissionEdict>,
+        /// An endowment edict.
+        endowment: Vec<EndowmentEdict>,
+        /// An espionage edict.
+        espionage: Vec<EspionageEdict>,
+        /// A festival edict.
+        festival: Vec<FestivalEdict>,
+        /// Buildings bought abroad to house the kingdom's embassies.
+        embassies: Vec<EmbassyEntry>,
+        /// What is done to a realm without an edict, such as an attack or withdrawing from a treaty.
+        relations: Vec<RelationsEntry>,
+        /// Hostile encounters of explorers, each with its Stealth and Stability checks.
+        encounters: Vec<Encounter>,
+        /// Parts of the kingdom that become realms of their own, after the events.
+        independence: Vec<Secession>,
+        /// Realms that join the kingdom, after the events.
+        unions as "union": Vec<Union>,
+    }
 }
 
 impl Turn {
     /// The `[[turn]]` heading.
     pub fn span(&self) -> Span {
         self.notes.span
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Consumption {
-    Skip,
-    Figure(i64),
-    Rolled(Rolls),
-}
-
-impl Read for Consumption {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        match &node.value {
-            Value::Text(word) if fold(word).starts_with("skip") => Some(Self::Skip),
-            Value::Integer(_) => i64::read(node, reader).map(Self::Figure),
-            Value::Table(_) => Rolls::read(node, reader).map(Self::Rolled),
-            _ => reader.expected(node, "a month's Consumption", "4, \"skip\" or { dice = [3] }"),
-        }
-    }
-
-    fn shape() -> Shape {
-        Shape::Either(vec![Shape::Integer, Shape::Word(&[&["skip"]]), Rolls::shape()])
     }
 }
 
@@ -171,5 +183,19 @@ impl Read for Day {
 
     fn shape() -> Shape {
         Shape::Any
+    }
+}
+
+impl Business {
+    /// What the month's special edicts have in common. Taking over a captured endowment is no edict.
+    pub fn decrees(&self) -> impl Iterator<Item = &EdictKeys> {
+        (self.diplomacy.iter().map(|entry| &entry.decree))
+            .chain(self.exploration.iter().map(|entry| &entry.decree))
+            .chain(self.trade.iter().map(|entry| &entry.decree))
+            .chain(self.vassalage.iter().map(|entry| &entry.decree))
+            .chain(self.commission.iter().map(|entry| &entry.decree))
+            .chain(self.endowment.iter().filter(|entry| !entry.captured).map(|entry| &entry.decree))
+            .chain(self.espionage.iter().map(|entry| &entry.decree))
+            .chain(self.festival.iter().map(|entry| &entry.decree))
     }
 }

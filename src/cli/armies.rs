@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::console::printable;
 use super::table::Table;
+use crate::kingdom::war::forces;
 use crate::kingdom::{Army, Kingdom};
 
 /// Every army that still exists, the kingdom's own and others, in the order in which they came.
@@ -24,8 +25,8 @@ pub(super) fn data(kingdom: &Kingdom) -> Value {
             "ranged": strength.ranged,
             "speed": army.speed,
             "morale": army.spirits(war),
-            "consumption": kingdom.weekly_pay(army),
-            "monthly_pay": kingdom.monthly_pay(army),
+            "consumption": forces::weekly_pay(kingdom, army),
+            "monthly_pay": forces::monthly_pay(kingdom, army),
             "arrears": army.arrears,
             "commander": army.officer().map(|officer| &officer.name),
             "tactics": army.repertoire(war).iter().map(|&id| war.tactics.name(id)).collect::<Vec<_>>(),
@@ -39,13 +40,13 @@ pub(super) fn data(kingdom: &Kingdom) -> Value {
             "hidden": army.origin.is_hidden(),
         })
     };
-    kingdom.hosts().map(|(_, army)| describe(army)).collect()
+    kingdom.all_armies().map(|(_, army)| describe(army)).collect()
 }
 
 pub(super) fn table(kingdom: &Kingdom) -> Option<String> {
     let war = &kingdom.rules.war;
     let mut table = Table::new(&["Army", ">CR", ">hp", ">DV", ">OM", ">Morale", ">BP a month", ""]);
-    for (_, army) in kingdom.hosts() {
+    for (_, army) in kingdom.all_armies() {
         let strength = army.strength(war);
         let owner = army.owner.as_ref().map(|owner| format!("of {owner}"));
         let place = army.garrison.map(|town| format!("in {}", kingdom.land()[town].name));
@@ -58,9 +59,9 @@ pub(super) fn table(kingdom: &Kingdom) -> Option<String> {
             strength.dv.to_string(),
             format!("{:+}", strength.om),
             format!("{:+}", army.spirits(war)),
-            if army.is_ours() { kingdom.monthly_pay(army).to_string() } else { String::new() },
+            if army.is_ours() { forces::monthly_pay(kingdom, army).to_string() } else { String::new() },
             printable(&notes.join(", ")),
         ]);
     }
-    kingdom.hosts().next().map(|_| table.to_string())
+    kingdom.all_armies().next().map(|_| table.to_string())
 }

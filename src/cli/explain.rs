@@ -2,7 +2,7 @@ use super::console::{self, bold, dim, printable};
 use super::table::Table;
 use super::{Moment, Outcome, Played, ledger};
 use crate::campaign::Headline;
-use crate::kingdom::{Settlement, Source, Term};
+use crate::kingdom::{Cause, Settlement, Term, lookup, standing};
 use crate::project::Error;
 use crate::replay::Account;
 use crate::rules::{Class, Id, Stat};
@@ -46,8 +46,9 @@ pub(super) fn run(args: Args) -> Outcome {
         // A name that a manor shares with its village means the village, but for what no village has.
         let is_total =
             matches!(args.figure, Figure::Total(stat) if ![Stat::ControlDc, Stat::Consumption].contains(&stat));
-        let name = args.settlement.as_deref().filter(|name| !is_total || kingdom.find_settlement(name).is_none());
-        if let Some(manor) = name.and_then(|name| kingdom.find_manor(name)) {
+        let name =
+            args.settlement.as_deref().filter(|name| !is_total || lookup::find_settlement(kingdom, name).is_none());
+        if let Some(manor) = name.and_then(|name| lookup::find_manor(kingdom, name)) {
             let own = Played { history: &played.history.of_manor(manor), ..played };
             return console::print(match args.figure {
                 Figure::Total(stat) => of_kingdom(own, stat),
@@ -75,7 +76,7 @@ pub(super) fn run(args: Args) -> Outcome {
 
 fn settlement(played: Played, name: &str) -> Result<Id<Settlement>, Error> {
     let name = Text { value: name.into(), span: Span::default() };
-    let found = played.history.kingdom.settlement_named(Some(&name), name.span);
+    let found = lookup::settlement(&played.history.kingdom, Some(&name), name.span);
     found.map_err(|unknown| Error::new(unknown.message).with_help(printable(&unknown.hints.join("\n"))))
 }
 
@@ -88,7 +89,7 @@ fn of_kingdom(played: Played, stat: Stat) -> String {
 
 fn of_settlement(played: Played, id: Id<Settlement>, stat: Stat) -> String {
     let kingdom = &played.history.kingdom;
-    let figures = kingdom.figures_of(id);
+    let figures = standing::of_settlement(kingdom, id);
     let value = match Class::ALL.iter().find(|class| class.stat() == stat) {
         Some(&class) => figures.items.of(class),
         None if stat == Stat::BaseValue => figures.base_value,
@@ -120,7 +121,7 @@ fn total(played: Played, title: &str, stat: Stat, value: i64, terms: &[Term]) ->
 
 /// Whether a column's only term has the column's own name, so that one row says it all.
 fn is_lone(column: &[Term]) -> bool {
-    matches!(column, [Term { source: Source::Column(_), .. }])
+    matches!(column, [Term { source: Cause::Column(_), .. }])
 }
 
 fn lone_span(column: &[Term]) -> Option<Span> {

@@ -8,7 +8,7 @@ use crate::dice::Dice;
 use crate::document::thousands;
 use crate::project::{self, Error, MAIN_FILE};
 use crate::rules::Class;
-use crate::rules::item_tables::ItemTables;
+use crate::rules::items::tables::ItemTables;
 
 /// Roll magic items that belong to no settlement, as for a hoard or a pedlar
 #[derive(clap::Args)]

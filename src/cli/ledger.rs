@@ -1,6 +1,7 @@
 use super::console::{self, bold, printable};
 use super::table::Table;
 use super::{Moment, Outcome, Played};
+use crate::kingdom::lookup;
 use crate::project::Error;
 use crate::replay::{Account, Happening, Record};
 use crate::source::{Span, Text};
@@ -21,7 +22,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     args.moment.answer(false, |played| {
         let name = args.manor.as_deref().map(|name| Text { value: name.into(), span: Span::default() });
-        let manor = name.map(|name| played.history.kingdom.manor_named(&name)).transpose();
+        let manor = name.map(|name| lookup::manor(&played.history.kingdom, &name)).transpose();
         let manor =
             manor.map_err(|unknown| Error::new(unknown.message).with_help(printable(&unknown.hints.join("\n"))))?;
         let own = manor.map(|manor| played.history.of_manor(manor));

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::console::printable;
 use super::table::Table;
+use crate::kingdom::abroad::realms;
 use crate::kingdom::{Kingdom, Progress, Realm};
 use crate::rules::Stat;
 
@@ -15,7 +16,7 @@ pub(super) fn data(kingdom: &Kingdom) -> Value {
             "attitude": realm.attitude_in(kingdom.turn), "relation": realm.relation,
             "sponsor": realm.sponsor, "vassal": realm.vassal, "at_war": realm.at_war,
             "economy": realm.figures.get(&Stat::Economy), "treasury": realm.treasury, "unrest": realm.unrest,
-            "diplomacy_dc": diplomacy.map(|rules| kingdom.diplomacy_dc(rules, id, false)),
+            "diplomacy_dc": diplomacy.map(|rules| realms::diplomacy_dc(kingdom, rules, id, false)),
         })
     };
     kingdom.realms().map(realm).collect()
@@ -34,7 +35,7 @@ pub(super) fn table(kingdom: &Kingdom) -> Option<String> {
         });
         let ties: Vec<String> =
             realm.at_war.then(|| "at war".into()).into_iter().chain(realm.ties()).chain(routes).collect();
-        let dc = special.diplomacy.as_ref().map(|rules| kingdom.diplomacy_dc(rules, id, false).to_string());
+        let dc = special.diplomacy.as_ref().map(|rules| realms::diplomacy_dc(kingdom, rules, id, false).to_string());
         let attitude = realm.attitude_in(kingdom.turn).to_string();
         table.row([
             printable(&realm.name),

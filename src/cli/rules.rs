@@ -3,7 +3,7 @@ use super::console::{self, bold, dim, printable};
 use super::table::Table;
 use super::{CampaignPath, Outcome, Status, diagnostics};
 use crate::project::{Error, Subject};
-use crate::report::reference::{self, Entry, Origin, Reference};
+use crate::report::reference::{self, Article, Origin, Reference};
 use crate::source::nearest;
 
 const LINE_WIDTH: usize = 100;
@@ -43,7 +43,7 @@ fn show(reference: &Reference, name: &str) -> Result<(), Error> {
     console::print(entries.into_iter().map(|entry| describe(reference, entry)).collect::<Vec<_>>().join("\n\n"))
 }
 
-fn describe(reference: &Reference, entry: &Entry) -> String {
+fn describe(reference: &Reference, entry: &Article) -> String {
     let asides: Vec<&str> = [entry.kind, &entry.note].into_iter().filter(|aside| !aside.is_empty()).collect();
     let aside = if asides.is_empty() { String::new() } else { dim(format!(" ({})", printable(&asides.join(": ")))) };
     let mut lines = vec![bold(printable(&entry.name)) + &aside];

@@ -1,6 +1,6 @@
 use super::{CampaignPath, Outcome, Status, console, diagnostics};
 use crate::advice::schema::schema;
-use crate::campaign::Content;
+use crate::campaign::LoadedCampaign;
 use crate::project::{Error, SCHEMA_FILE};
 
 /// Print a JSON Schema of the campaign file, with which an editor completes and checks as you type
@@ -40,6 +40,6 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 /// On one line: it is for editors to read, and indenting would double its size.
-pub(super) fn text(content: &Content) -> String {
+pub(super) fn text(content: &LoadedCampaign) -> String {
     format!("{}\n", schema(content))
 }

@@ -4,7 +4,7 @@ use super::console::{self, bold, dim, printable};
 use super::table::Table;
 use super::{Moment, Outcome, Played};
 use crate::campaign::Headline;
-use crate::kingdom::{Kingdom, Settlement, SettlementFigures, Source, Totals};
+use crate::kingdom::{Cause, Kingdom, Settlement, SettlementFigures, Totals, allowance, council, manors, standing};
 use crate::rules::{Id, Stat};
 
 /// Print the kingdom's figures, hidden things included
@@ -30,7 +30,7 @@ fn data(Played { content, history, .. }: Played) -> Map<String, Value> {
     set("name", json!(content.campaign.kingdom.name));
     set("turn", json!(latest.number));
     set("month", json!(latest.name));
-    for figure in kingdom.headlines() {
+    for figure in standing::headlines(kingdom) {
         set(figure.word(), json!(latest.standing[figure]));
     }
     set("settlements", latest.standing.settlements.iter().map(|town| settlement_data(kingdom, town)).collect());
@@ -60,7 +60,7 @@ fn modifiers(totals: &Totals) -> Value {
 
 fn text(played: Played) -> String {
     let kingdom = &played.history.kingdom;
-    if let Some(manors) = super::manors::text(kingdom).filter(|_| kingdom.is_only_manors()) {
+    if let Some(manors) = super::manors::text(kingdom).filter(|_| manors::is_only_manors(kingdom)) {
         return format!("{} {}\n\n{manors}", bold(printable(&played.content.campaign.kingdom.name)), played.when());
     }
     let realm = kingdom.rules.rank(kingdom.size()).map(|rank| format!("{}, ", rank.realm)).unwrap_or_default();
@@ -84,7 +84,7 @@ fn figures(Played { history, .. }: Played) -> Table {
     let before = &history.months.iter().rev().nth(1).unwrap_or(&history.opening).standing;
     let mut table = Table::new(&["", ">", ""]);
     let is_idle = |figure| figure == Headline::Turn || (figure == Headline::Surplus && now[figure] == 0);
-    for figure in history.kingdom.headlines().filter(|&figure| !is_idle(figure)) {
+    for figure in standing::headlines(&history.kingdom).filter(|&figure| !is_idle(figure)) {
         let is_check = figure.stat().is_some_and(|stat| Stat::CHECKS.contains(&stat));
         let value = if is_check { format!("{:+}", now[figure]) } else { now[figure].to_string() };
         let change = now[figure] - before[figure];
@@ -112,15 +112,15 @@ fn affairs(kingdom: &Kingdom) -> Table {
         Some(format!("{} {}", rules.edicts.name(id), edict.levels.name(kingdom.level(id)?)).to_lowercase())
     };
     let attributes = |(id, town): (_, &Settlement)| -> Vec<String> {
-        town.held().map(|(held, _)| kingdom.name_of(Source::Attribute(id, held))).collect()
+        town.held().map(|(held, _)| kingdom.name_of(Cause::Attribute(id, held))).collect()
     };
     let rows = [
         ("Edicts", joined(rules.edicts.iter().filter_map(edict))),
-        ("Vacant", joined(kingdom.vacancies().map(|(role, _)| rules.roles.name(role).to_owned()))),
+        ("Vacant", joined(council::vacancies(kingdom).map(|(role, _)| rules.roles.name(role).to_owned()))),
         ("Running events", joined(kingdom.events.iter().map(|event| rules.events.name(event.kind).to_owned()))),
         ("Being built", joined(kingdom.land().towns().flat_map(|town| works(kingdom, town)))),
         ("Attributes", joined(kingdom.land().towns().flat_map(attributes))),
-        ("Monthly limits", joined(kingdom.limits().into_iter().map(|(what, most)| format!("{what} {most}")))),
+        ("Monthly limits", joined(allowance::limits(kingdom).into_iter().map(|(what, most)| format!("{what} {most}")))),
         ("Anarchy", if kingdom.anarchy { "yes".to_owned() } else { String::new() }),
     ];
     let mut table = Table::new(&["", ""]);
@@ -132,7 +132,7 @@ fn affairs(kingdom: &Kingdom) -> Table {
 
 fn works(kingdom: &Kingdom, (id, town): (Id<Settlement>, &Settlement)) -> Vec<String> {
     let works =
-        town.standing().filter_map(|(building, built)| Some((Source::Building(id, building), built.under_way()?)));
+        town.standing().filter_map(|(building, built)| Some((Cause::Building(id, building), built.under_way()?)));
     works
         .map(|(what, work)| format!("{} ({} of {} months paid)", kingdom.name_of(what), work.months_paid, work.months))
         .collect()

@@ -1,7 +1,8 @@
 use super::console::{self, printable};
 use super::{CampaignPath, Outcome, Status, diagnostics};
 use crate::campaign::edit::appended;
-use crate::campaign::{Calendar, Content, Headline};
+use crate::campaign::{Calendar, Headline, LoadedCampaign};
+use crate::kingdom::standing;
 use crate::project::{self, Error};
 use crate::replay::{self, History};
 use crate::source::FileId;
@@ -42,11 +43,11 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 /// The file of the last page, so that the new one comes after it; or else the main file.
-fn home_of_chronicle(content: &Content) -> FileId {
+fn home_of_chronicle(content: &LoadedCampaign) -> FileId {
     content.campaign.chronicle.last().map(|page| page.notes.span.file).unwrap_or_default()
 }
 
-fn next_month(content: &Content, history: &History) -> String {
+fn next_month(content: &LoadedCampaign, history: &History) -> String {
     let (calendar, pages) = (&content.campaign.calendar, &content.campaign.chronicle);
     let Some(last) = pages.last().filter(|_| history.months.is_empty()) else { return history.latest().name.clone() };
     let date = last.month.as_ref().and_then(|month| calendar.parse(month).ok());
@@ -61,8 +62,9 @@ fn entry(month: &str, title: Option<&str>, history: &History) -> String {
     let standing = &history.latest().standing;
     let is_wanted =
         |&figure: &Headline| figure != Headline::Turn && (figure != Headline::Surplus || standing[figure] != 0);
-    let figures =
-        history.kingdom.headlines().filter(is_wanted).map(|figure| format!("{figure} = {}", standing[figure]));
+    let figures = standing::headlines(&history.kingdom)
+        .filter(is_wanted)
+        .map(|figure| format!("{figure} = {}", standing[figure]));
     let figures = figures.collect::<Vec<_>>().join(", ");
     let title = title.map_or("# title = \"\"".to_owned(), |title| format!("title = {}", toml::Value::from(title)));
     format!(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Outcome, console, diagnostics};
-use crate::campaign::Content;
+use crate::campaign::LoadedCampaign;
 use crate::project::{self, Error, Place, Project};
 use crate::replay::History;
 use crate::source::{Sources, Span};
@@ -39,7 +39,7 @@ pub(super) struct Moment {
 #[derive(Clone, Copy)]
 pub(super) struct Played<'a> {
     pub sources: &'a Sources,
-    pub content: &'a Content,
+    pub content: &'a LoadedCampaign,
     pub history: &'a History,
 }
 

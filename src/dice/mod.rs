@@ -1,9 +1,9 @@
 //! Dice: expressions, rolls as the file records them, and the one interface through which a rule gets a roll.
 
 mod amount;
-mod cup;
+mod rolls;
 mod written;
 
 pub use amount::Amount;
-pub use cup::{Answer, Cup, Dice, Missing, Path, Step};
-pub use written::{Given, Outcome, Rolls};
+pub use rolls::{Answer, Dice, Missing, Path, Rolls, Step};
+pub use written::{Given, Outcome, WrittenRolls};

@@ -5,7 +5,7 @@ use std::fmt;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::{Amount, Given, Outcome, Rolls};
+use super::{Amount, Given, Outcome, WrittenRolls};
 use crate::source::{Code, Diagnostic, Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,8 +62,8 @@ impl fmt::Display for Path {
 
 /// The rolls written at one place, handed out in order.
 #[derive(Clone, Copy, Debug)]
-pub struct Cup<'a> {
-    rolls: &'a Rolls,
+pub struct Rolls<'a> {
+    rolls: &'a WrittenRolls,
     pub path: Path,
     /// The entry that the rolls belong to.
     pub span: Span,
@@ -71,8 +71,8 @@ pub struct Cup<'a> {
     dice_used: usize,
 }
 
-impl<'a> Cup<'a> {
-    pub fn new(rolls: &'a Rolls, path: Path, span: Span) -> Self {
+impl<'a> Rolls<'a> {
+    pub fn new(rolls: &'a WrittenRolls, path: Path, span: Span) -> Self {
         Self { rolls, path, span, checks_used: 0, dice_used: 0 }
     }
 
@@ -81,8 +81,8 @@ impl<'a> Cup<'a> {
         &self.rolls.choose
     }
 
-    /// Goes on from where a copy of this cup stopped.
-    pub fn skip_to(&mut self, copy: &Cup<'_>) {
+    /// Goes on from where a copy of these rolls stopped.
+    pub fn skip_to(&mut self, copy: &Rolls<'_>) {
         (self.checks_used, self.dice_used) = (copy.checks_used, copy.dice_used);
     }
 
@@ -183,10 +183,10 @@ impl Dice {
         result
     }
 
-    /// Passes over a check that the file lacks, so that the cup's later ones keep their places.
-    pub fn skip(&mut self, cup: &Cup<'_>) {
+    /// Passes over a check that the file lacks, so that later ones keep their places.
+    pub fn skip(&mut self, rolls: &Rolls<'_>) {
         if self.is_rolling() {
-            self.remember(cup.path, Answer::Skipped);
+            self.remember(rolls.path, Answer::Skipped);
         }
     }
 
@@ -215,18 +215,18 @@ impl Dice {
         }
     }
 
-    /// The cup's next check, made with `dice` (1d20, or 2d6 given as their sum).
-    pub fn check(&mut self, cup: &mut Cup<'_>, dice: Amount) -> Result<Throw, Missing> {
-        cup.checks_used += 1;
-        if let Some(check) = cup.rolls.checks.get(cup.checks_used - 1) {
+    /// The next check, made with `dice` (1d20, or 2d6 given as their sum).
+    pub fn check(&mut self, rolls: &mut Rolls<'_>, dice: Amount) -> Result<Throw, Missing> {
+        rolls.checks_used += 1;
+        if let Some(check) = rolls.rolls.checks.get(rolls.checks_used - 1) {
             if let Given::Die(die) = check.given {
                 possible(die, dice, check.span, "give the die as rolled; a total is written { total = 31 }")?;
             }
             return Ok(Throw { given: check.given, was: check.was, span: check.span, generated: false });
         }
         let die = (0..dice.count).map(|_| self.unrecorded(dice.sides)).sum::<Option<i64>>().ok_or(Missing::Unrolled)?;
-        self.remember(cup.path, Answer::Check { die, was: None });
-        Ok(Throw { given: Given::Die(die), was: None, span: cup.span, generated: true })
+        self.remember(rolls.path, Answer::Check { die, was: None });
+        Ok(Throw { given: Given::Die(die), was: None, span: rolls.span, generated: true })
     }
 
     /// Notes how the check just thrown came out, so that the file keeps it as `was`.
@@ -237,25 +237,25 @@ impl Dice {
         }
     }
 
-    /// The cup's next single die.
-    pub fn die(&mut self, cup: &mut Cup<'_>, sides: i64) -> Result<i64, Missing> {
-        cup.dice_used += 1;
-        if let Some(die) = cup.rolls.dice.get(cup.dice_used - 1) {
+    /// The next single die.
+    pub fn die(&mut self, rolls: &mut Rolls<'_>, sides: i64) -> Result<i64, Missing> {
+        rolls.dice_used += 1;
+        if let Some(die) = rolls.rolls.dice.get(rolls.dice_used - 1) {
             let hint = "`dice` lists single dice, in the order in which the rule asks for them";
             return possible(die.value, Amount::dice(1, sides), die.span, hint).map(|()| die.value);
         }
         let die = self.unrecorded(sides).ok_or(Missing::Unrolled)?;
-        self.remember(cup.path, Answer::Die(die));
+        self.remember(rolls.path, Answer::Die(die));
         Ok(die)
     }
 
     /// The result of `amount`, and the faces that made it.
-    pub fn amount(&mut self, cup: &mut Cup<'_>, amount: Amount) -> Result<(i64, Vec<i64>), Missing> {
+    pub fn amount(&mut self, rolls: &mut Rolls<'_>, amount: Amount) -> Result<(i64, Vec<i64>), Missing> {
         let mut faces = Vec::new();
         for _ in 0..amount.count {
-            faces.push(self.die(cup, amount.sides)?);
+            faces.push(self.die(rolls, amount.sides)?);
             while amount.explodes && faces.last() == Some(&amount.sides) {
-                faces.push(self.die(cup, amount.sides)?);
+                faces.push(self.die(rolls, amount.sides)?);
             }
         }
         Ok((amount.with_sum(faces.iter().sum()), faces))

@@ -48,13 +48,13 @@ record! {
 
 /// The checks and further dice of one step. A bare check stands for `{ roll = … }`.
 #[derive(Clone, Debug, Default)]
-pub struct Rolls {
+pub struct WrittenRolls {
     pub checks: Vec<Check>,
     pub dice: Vec<Spanned<i64>>,
     pub choose: Vec<Text>,
 }
 
-impl Flat for Rolls {
+impl Flat for WrittenRolls {
     fn take(fields: &mut Fields<'_>, reader: &mut Reader) -> Option<Self> {
         let RollKeys { roll: mut checks, total, was, dice: more, choose } = RollKeys::take(fields, reader)?;
         if let Some(Spanned { value, span }) = total {
@@ -75,7 +75,7 @@ impl Flat for Rolls {
     }
 }
 
-impl Read for Rolls {
+impl Read for WrittenRolls {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         reader.record(node, Some("roll"))
     }
@@ -89,7 +89,7 @@ impl Read for Check {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let given = match &node.value {
             Value::Table(_) => {
-                let Rolls { checks, dice, .. } = reader.record(node, None)?;
+                let WrittenRolls { checks, dice, .. } = reader.record(node, None)?;
                 return checks.into_iter().next().map(|check| Self { dice, ..check });
             }
             Value::Integer(_) => i64::read(node, reader).map(Given::Die),
@@ -105,7 +105,7 @@ impl Read for Check {
             Shape::Integer,
             Outcome::shape(),
             Shape::Word(&[&["skip"]]),
-            Shape::Record { name: "Check", short: None, keys: Rolls::keys },
+            Shape::Record { name: "Check", short: None, keys: WrittenRolls::keys },
         ])
     }
 }

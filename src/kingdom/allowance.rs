@@ -1,8 +1,8 @@
-//! What the month and the Treasury still allow.
+//! What the month still allows.
 
 use std::sync::Arc;
 
-use super::Kingdom;
+use super::{Kingdom, edicts};
 use crate::source::{Code, Diagnostic, Span};
 
 pub const CLAIMS: &str = "claims";
@@ -31,52 +31,46 @@ impl Allowance {
     }
 }
 
-impl Kingdom {
-    /// This month's limits by name; what is not listed has none.
-    pub fn limits(&self) -> Vec<(&str, i64)> {
-        let row = self.rules.limits_at(self.allowance.size.unwrap_or_else(|| self.size()));
-        let further_claims: i64 = self.levels_in_force().map(|(_, level)| level.claims).sum();
-        let most = row.into_iter().flat_map(|row| &row.most);
-        most.map(|(name, most)| (&**name, (most.value + if **name == *CLAIMS { further_claims } else { 0 }).max(0)))
-            .collect()
-    }
+/// This month's limits by name; what is not listed has none.
+pub fn limits(kingdom: &Kingdom) -> Vec<(&str, i64)> {
+    let row = kingdom.rules.limits_at(kingdom.allowance.size.unwrap_or_else(|| kingdom.size()));
+    let further_claims: i64 = edicts::levels_in_force(kingdom).map(|(_, level)| level.claims).sum();
+    let most = row.into_iter().flat_map(|row| &row.most);
+    most.map(|(name, most)| (&**name, (most.value + if **name == *CLAIMS { further_claims } else { 0 }).max(0)))
+        .collect()
+}
 
-    /// The error for one more use of `limit`, if there is none left.
-    pub fn check_limit(&self, limit: &str, span: Span) -> Option<Diagnostic> {
-        let (_, most) = self.limits().into_iter().find(|&(name, _)| name == limit)?;
-        let size = self.allowance.size.unwrap_or_else(|| self.size());
-        self.check_count(limit, most, &format!("a {} of size {size} is limited to {most} a month", self.noun()), span)
-    }
+/// The error for one more use of `limit`, if there is none left.
+pub fn check_limit(kingdom: &Kingdom, limit: &str, span: Span) -> Option<Diagnostic> {
+    let (_, most) = limits(kingdom).into_iter().find(|&(name, _)| name == limit)?;
+    let size = kingdom.allowance.size.unwrap_or_else(|| kingdom.size());
+    check_count(
+        kingdom,
+        limit,
+        most,
+        &format!("a {} of size {size} is limited to {most} a month", kingdom.noun()),
+        span,
+    )
+}
 
-    /// The same for something that is limited to `most` for `reason`.
-    pub fn check_count(&self, limit: &str, most: i64, reason: &str, span: Span) -> Option<Diagnostic> {
-        if (self.allowance.uses(limit).count() as i64) < most {
-            return None;
-        }
-        let problem = Diagnostic::error(Code::MonthlyLimit, span, format!("too many {limit} this month: {reason}"));
-        let last = self.allowance.uses(limit).take(most as usize).last().filter(|&last| last != span);
-        Some(
-            last.into_iter()
-                .fold(problem, |p, last| p.see(last, "this was the last allowed"))
-                .hint("move it to next month"),
-        )
+/// The same for something that is limited to `most` for `reason`.
+pub fn check_count(kingdom: &Kingdom, limit: &str, most: i64, reason: &str, span: Span) -> Option<Diagnostic> {
+    if (kingdom.allowance.uses(limit).count() as i64) < most {
+        return None;
     }
+    let problem = Diagnostic::error(Code::MonthlyLimit, span, format!("too many {limit} this month: {reason}"));
+    let last = kingdom.allowance.uses(limit).take(most as usize).last().filter(|&last| last != span);
+    Some(
+        last.into_iter()
+            .fold(problem, |p, last| p.see(last, "this was the last allowed"))
+            .hint("move it to next month"),
+    )
+}
 
-    /// No purchase may take the Treasury below 0.
-    pub fn check_funds(&self, price: i64, span: Span) -> Option<Diagnostic> {
-        (price > 0 && price > self.treasury).then(|| {
-            let message = format!("this costs {price} BP, but the Treasury has {}", self.treasury);
-            Diagnostic::error(Code::CannotAfford, span, message)
-                .hint("`domesday ledger` shows where the BP went; income comes only after building")
-                .hint("if the table paid another price, add `cost = N`")
-        })
-    }
-
-    /// A kingdom in anarchy can take no action.
-    pub fn check_order(&self, span: Span) -> Option<Diagnostic> {
-        self.anarchy.then(|| {
-            Diagnostic::error(Code::Blocked, span, format!("the {} is in anarchy, and can take no action", self.noun()))
-                .hint("when the heroes restore order, lower Unrest with `adjust` or `set`")
-        })
-    }
+/// A kingdom in anarchy can take no action.
+pub fn check_order(kingdom: &Kingdom, span: Span) -> Option<Diagnostic> {
+    kingdom.anarchy.then(|| {
+        Diagnostic::error(Code::Blocked, span, format!("the {} is in anarchy, and can take no action", kingdom.noun()))
+            .hint("when the heroes restore order, lower Unrest with `adjust` or `set`")
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Kingdom, Term};
+use super::{Hex, Kingdom, Term};
 use crate::campaign::{Loaded, load};
 use crate::replay::{replay, replay_watched};
 use crate::rules::{Id, Stat};
@@ -39,7 +39,7 @@ fn a_change_to_its_hex_reaches_a_town_and_spares_earlier_copies() {
 
     let mut after = before.clone();
     let (river, _) = before.rules.features.iter().find(|&(id, _)| before.rules.features.name(id) == "river").unwrap();
-    after.land_mut()[Id::<super::Hex>::new(0)].has.push(Spanned { value: river, span: Default::default() });
+    after.land_mut()[Id::<Hex>::new(0)].has.push(Spanned { value: river, span: Default::default() });
     // An Aerie has 1 more Defense on hills by a river.
     assert_eq!((defense(&before), defense(&after)), (1, 2));
 }

@@ -1,43 +1,12 @@
-//! What runs on from month to month: modifiers, continuous events and demands.
+//! Events that go on from month to month, and what they demand.
 
-use super::{Category, Hex, Origin, Settlement, Source};
+use super::{Hex, Origin, Settlement};
 use crate::campaign::Lots;
-use crate::rules::{Building, Demand, Event, Feature, Figures, Id};
-use crate::source::Span;
-
-#[derive(Clone, Debug)]
-pub struct Modifier {
-    pub figures: Figures,
-    pub scope: Scope,
-    pub until: Until,
-    pub category: Category,
-    pub source: Source,
-    pub span: Span,
-    /// Whether it comes from a hidden event; a [`Source`] can also be hidden by itself.
-    pub hidden: bool,
-}
-
-/// Where a modifier's settlement figures count. Its kingdom figures always count once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    /// Only in the kingdom-wide settlement modifiers.
-    Kingdom,
-    EverySettlement,
-    Settlement(Id<Settlement>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Until {
-    Never,
-    /// The start of the next Event phase.
-    Events,
-    /// The end of this turn.
-    EndOf(i64),
-}
+use crate::rules::{Building, Demand, Event, Feature, Id};
 
 /// An event and the place that it struck; among the kingdom's `events`, one that goes on.
 #[derive(Clone, Debug)]
-pub struct Running {
+pub struct RunningEvent {
     pub kind: Id<Event>,
     pub settlement: Option<Id<Settlement>>,
     pub hex: Option<Id<Hex>>,
@@ -49,7 +18,7 @@ pub struct Running {
     pub origin: Origin,
 }
 
-impl Running {
+impl RunningEvent {
     /// Whether an edict of this turn has brought it on, at a known place, for this turn's Event phase.
     pub fn is_provoked_in(&self, turn: i64) -> bool {
         !self.begun && self.origin.since == turn
@@ -59,7 +28,7 @@ impl Running {
 /// Something that the people want done by the next Event phase.
 #[derive(Clone, Debug)]
 pub struct Petition {
-    pub event: Running,
+    pub event: RunningEvent,
     pub demand: Demand,
     pub buildings: Vec<Id<Building>>,
     pub improvement: Option<Id<Feature>>,

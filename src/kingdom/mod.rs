@@ -1,64 +1,59 @@
 //! The kingdom's state; its totals; and what is legal and what it costs, as functions of that state.
 
-mod affairs;
-mod allowance;
-mod army;
+pub mod abroad;
+pub mod allowance;
+mod cache;
 #[cfg(test)]
-mod army_tests;
-mod character;
-mod charter;
-mod council;
-mod countryside;
-mod edicts;
-mod fabric;
-mod forces;
-mod land;
-mod layout;
-mod lookup;
-mod manors;
-mod manpower;
-mod muster;
-mod neighbours;
-mod ongoing;
-mod placement;
-mod prices;
-mod repute;
+mod cache_tests;
+mod cause;
+pub mod council;
+pub mod edicts;
+mod events;
+pub mod items;
+pub mod land;
+pub mod lookup;
+pub mod manors;
+mod modifiers;
+pub mod money;
 mod rule;
-mod settlement;
-mod source;
-mod standing;
-mod strength;
-mod summary;
-#[cfg(test)]
-mod summary_tests;
-mod survey;
-mod territory;
+pub mod secrets;
+pub mod settlements;
+pub mod standing;
+mod terms;
 mod totals;
+pub mod war;
 
 use std::sync::Arc;
 
-pub use affairs::{Affairs, Crafting, Endowed, Expedition, Festivity, Progress, Realm, Regard, Route, Tie};
+pub use abroad::realms::{Realm, Regard, Tie};
+pub use abroad::routes::{Progress, Route};
 pub use allowance::{Allowance, BUILDINGS, CLAIMS, SETTLEMENTS};
-pub use army::{Army, Command, Officer};
+pub use cause::{Cause, Origin, Reason};
+pub use council::fame::{Repute, Title};
 pub use council::{Person, Seat};
-pub use forces::Shelter;
+pub use edicts::affairs::{Affairs, Crafting, Expedition};
+pub use edicts::endowments::Endowed;
+pub use edicts::festivals::HeldFestival;
+pub use events::{Petition, RunningEvent};
+pub use items::Item;
 pub use land::{Hex, Land, Where};
 pub use lookup::unknown;
-pub use manors::{Manor, Rung, Village};
-pub use manpower::{Depot, Levy};
-pub use ongoing::{Modifier, Petition, Running, Scope, Until};
-pub use placement::Plan;
-pub use prices::{Quote, Saving};
-pub use repute::{Repute, Title};
+pub use manors::ladder::Rung;
+pub use manors::{Manor, Village};
+pub use modifiers::{Modifier, Scope, Until};
 pub use rule::Rule;
-pub use settlement::{Built, Condition, District, Item, Quality, Rubble, Settlement, Spot, Work};
-pub use source::{Origin, Reason, Source};
+pub use settlements::placement::Plan;
+pub use settlements::prices::{Quote, Saving};
+pub use settlements::{Condition, District, HeldAttribute, PlacedBuilding, Rubble, Settlement, Spot, Work};
 pub use standing::{SettlementFigures, Standing};
-pub use strength::{Asset, Held, Strength};
-pub use totals::{Category, Term, Terms, Totals};
+pub use terms::{Category, Term, TermSink, Totals};
+pub use war::army::{Army, Command, Officer};
+pub use war::forces::Shelter;
+pub use war::manpower::{Depot, Levy};
+pub use war::strength::{Asset, Held, Strength};
 
 use crate::campaign::{Alignment, Stagger};
-use crate::rules::{Id, Level, Milestone, Rules};
+use crate::rules::{Edict, Id, Level, Milestone, Role, Rules};
 use crate::source::{Span, Spanned, Text};
 
 /// Cheap to clone. Hexes, settlements, buildings, people and reasons are never removed, so their ids hold for good.
@@ -82,12 +77,12 @@ pub struct Kingdom {
     pub modifiers: Vec<Modifier>,
     pub reasons: Arc<Vec<Reason>>,
     /// Continuous events.
-    pub events: Vec<Running>,
+    pub events: Vec<RunningEvent>,
     pub petitions: Vec<Petition>,
     /// Whether the last Event phase brought nothing new.
     pub quiet: bool,
     /// Percentages by which events scale the next Consumption paid.
-    pub next_consumption: Vec<(i64, Source)>,
+    pub next_consumption: Vec<(i64, Cause)>,
     /// What spoilt harvests add to the next Consumption paid.
     pub spoilage: i64,
     pub items: Vec<Item>,
@@ -153,5 +148,63 @@ impl Kingdom {
 
     pub fn size(&self) -> i64 {
         self.land.size()
+    }
+
+    pub fn affairs_mut(&mut self) -> &mut Affairs {
+        Arc::make_mut(&mut self.affairs)
+    }
+
+    pub fn realm(&self, id: Id<Realm>) -> &Realm {
+        &self.affairs.realms[id.index()]
+    }
+
+    pub fn realm_mut(&mut self, id: Id<Realm>) -> &mut Realm {
+        &mut self.affairs_mut().realms[id.index()]
+    }
+
+    /// The realms that are still foreign.
+    pub fn realms(&self) -> impl Iterator<Item = (Id<Realm>, &Realm)> + Clone {
+        let all = self.affairs.realms.iter().enumerate();
+        all.filter(|(_, realm)| !realm.united).map(|(index, realm)| (Id::new(index), realm))
+    }
+
+    /// The level as issued. A manor's own books have no edicts, though their rules may name one.
+    pub fn level(&self, edict: Id<Edict>) -> Option<Id<Level>> {
+        self.edicts.get(edict.index())?.map(|(level, _)| level)
+    }
+
+    pub fn seat(&self, role: Id<Role>) -> &Seat {
+        &self.seats[role.index()]
+    }
+
+    pub fn person(&self, person: Id<Person>) -> &Person {
+        &self.people[person.index()]
+    }
+
+    /// Every role's holders.
+    pub fn leaders(&self) -> impl Iterator<Item = (Id<Person>, &Person)> {
+        self.seats.iter().flat_map(|seat| &seat.holders).map(|&person| (person, self.person(person)))
+    }
+
+    pub fn army(&self, id: Id<Army>) -> &Army {
+        &self.armies[id.index()]
+    }
+
+    pub fn army_mut(&mut self, id: Id<Army>) -> &mut Army {
+        &mut Arc::make_mut(&mut self.armies)[id.index()]
+    }
+
+    pub fn add_army(&mut self, army: Army) -> Id<Army> {
+        Arc::make_mut(&mut self.armies).push(army);
+        Id::new(self.armies.len() - 1)
+    }
+
+    /// Every army that still exists, whoever owns it.
+    pub fn all_armies(&self) -> impl Iterator<Item = (Id<Army>, &Army)> + Clone {
+        self.armies.iter().enumerate().filter(|(_, army)| !army.gone).map(|(index, army)| (Id::new(index), army))
+    }
+
+    pub fn own_armies(&self) -> impl Iterator<Item = (Id<Army>, &Army)> + Clone {
+        self.all_armies().filter(|(_, army)| army.is_ours())
     }
 }

@@ -11,7 +11,7 @@ use super::problem::Problem;
 use super::publication::{Publication, Published};
 use super::trees::{self, Batch, Recipes, Subject, Tree};
 use super::{Project, in_order, published_turns, turns_through};
-use crate::campaign::Content;
+use crate::campaign::LoadedCampaign;
 use crate::free_later;
 use crate::replay;
 use crate::report::{self, Edition, Outline};
@@ -117,7 +117,7 @@ impl Project {
             || (self.overrides.templates(), Look::new(&content.campaign.style, options.paper, &self.home.folder)),
         );
         if checked > published {
-            diagnostics.extend(replay::replay(content, checked).judge.diagnostics);
+            diagnostics.extend(replay::replay(content, checked).violations.diagnostics);
         }
         let look = look.map_err(|problem| diagnostics.push(problem)).ok();
         let published = templates.and_then(|templates| {
@@ -131,7 +131,7 @@ impl Project {
 
     fn outline(
         &self,
-        content: &Content,
+        content: &LoadedCampaign,
         subject: Subject,
         options: &BuildOptions,
         turns: usize,
@@ -145,7 +145,7 @@ impl Project {
             Subject::Rules => report::rules_outline(&edition),
         };
         found.extend(edition.into_problems());
-        found.append(&mut history.judge.diagnostics);
+        found.append(&mut history.violations.diagnostics);
         free_later(history);
         outline
     }
@@ -191,7 +191,7 @@ fn batch_options(batch: &Batch, asked: &BuildOptions, held: &BTreeSet<String>) -
 }
 
 /// How many turns are checked, and how many of them are published: a draft, and all that follows it, is only checked.
-fn turns_to_build(content: &Content, turn: Option<u32>) -> Result<(usize, usize), Error> {
+fn turns_to_build(content: &LoadedCampaign, turn: Option<u32>) -> Result<(usize, usize), Error> {
     let (wanted, published) = (turns_through(content, turn)?, published_turns(content));
     match turn {
         Some(turn) if wanted > published => Err(Error::new(format!("turn {turn} is a draft, or follows one"))

@@ -35,7 +35,7 @@ pub(crate) use templates::built_in as built_in_templates;
 pub(crate) use trees::Subject;
 pub(crate) use watcher::Watcher;
 
-use crate::campaign::{self, Content, Loaded};
+use crate::campaign::{self, Loaded, LoadedCampaign};
 use crate::replay::{self, History};
 use crate::source::{Diagnostic, Sources};
 
@@ -47,7 +47,7 @@ pub struct Project {
     pub(crate) home: Home,
     pub(crate) sources: Sources,
     /// `None` if the files are too broken to mean anything.
-    pub(crate) content: Option<Content>,
+    pub(crate) content: Option<LoadedCampaign>,
     overrides: templates::Overrides,
     /// What reading found wrong.
     misreadings: Vec<Diagnostic>,
@@ -76,20 +76,20 @@ impl Project {
     }
 
     /// The campaign played through the turn of this number, or else its last. `None` if it cannot be understood.
-    pub(crate) fn replay(&self, turn: Option<u32>) -> Result<Option<(&Content, History)>, Error> {
+    pub(crate) fn replay(&self, turn: Option<u32>) -> Result<Option<(&LoadedCampaign, History)>, Error> {
         let Some(content) = &self.content else { return Ok(None) };
         Ok(Some((content, replay::replay(content, turns_through(content, turn)?))))
     }
 
     /// What reading found wrong, and what playing as far as `history` did.
     pub(crate) fn diagnostics(&self, history: Option<&History>) -> Vec<Diagnostic> {
-        let played = history.into_iter().flat_map(|history| &history.judge.diagnostics);
+        let played = history.into_iter().flat_map(|history| &history.violations.diagnostics);
         in_order(self.misreadings.iter().chain(played).cloned().collect())
     }
 }
 
 /// How many of the journal's turns lead up to the end of the turn numbered `turn`.
-pub(crate) fn turns_through(content: &Content, turn: Option<u32>) -> Result<usize, Error> {
+pub(crate) fn turns_through(content: &LoadedCampaign, turn: Option<u32>) -> Result<usize, Error> {
     let (first, count) = (content.campaign.kingdom.first_turn, content.campaign.turns.len());
     let Some(turn) = turn else { return Ok(count) };
     let wanted = if turn == 0 { Ok(0) } else { usize::try_from(i64::from(turn) - first + 1) };
@@ -112,6 +112,6 @@ fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 /// How many turns come before the first draft.
-pub(crate) fn published_turns(content: &Content) -> usize {
+pub(crate) fn published_turns(content: &LoadedCampaign) -> usize {
     content.campaign.turns.iter().take_while(|turn| !turn.draft).count()
 }

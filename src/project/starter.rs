@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tera::{Context, Tera};
 
 use super::error::Error;
-use crate::campaign::{Content, Loaded};
+use crate::campaign::{Loaded, LoadedCampaign};
 use crate::rules::{Boosts, Edict, Role, built_in_names};
 use crate::source::Sources;
 
@@ -16,7 +16,7 @@ const LEADERS: [&str; 12] =
 
 /// The text of a new campaign in the folder named `folder`.
 pub(crate) fn starter(folder: &str, sets: &[String]) -> Result<String, Error> {
-    let (sets, Content { rules, layers, .. }) = with_base(sets)?;
+    let (sets, LoadedCampaign { rules, layers, .. }) = with_base(sets)?;
     let (mut names, mut leaders, mut optional) = (LEADERS.into_iter().cycle(), Vec::new(), Vec::new());
     for (id, role) in rules.roles.iter() {
         let key = key(rules.roles.name(id));
@@ -41,7 +41,7 @@ pub(crate) fn starter(folder: &str, sets: &[String]) -> Result<String, Error> {
 }
 
 /// The sets, after the first base that they can be laid on if they cannot stand alone, and the rules that they give.
-fn with_base(sets: &[String]) -> Result<(Vec<String>, Content), Error> {
+fn with_base(sets: &[String]) -> Result<(Vec<String>, LoadedCampaign), Error> {
     let read = |sets: &[String]| {
         let mut sources = Sources::default();
         let text = format!("rules = {}\n[kingdom]", toml::Value::from(sets.to_vec()));

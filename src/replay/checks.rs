@@ -1,12 +1,12 @@
 //! Kingdom checks and dice, and the list of those that the file still lacks.
 
 use super::{Happening, Month};
-use crate::dice::{Amount, Cup, Given, Missing, Outcome, Path, Rolls};
-use crate::kingdom::{Manor, Source};
+use crate::dice::{Amount, Given, Missing, Outcome, Path, Rolls, WrittenRolls};
+use crate::kingdom::{Cause, Manor};
 use crate::rules::{Id, Stat};
 use crate::source::{Code, Diagnostic, Span, Spanned};
 
-static NO_ROLLS: Rolls = Rolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
+static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
 
 /// A step cannot go on; why has already been noted.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub struct Need {
     pub phase: Option<usize>,
     /// The manor whose own month needs it.
     pub manor: Option<Id<Manor>>,
-    pub cause: Source,
+    pub cause: Cause,
     pub wanted: Wanted,
     /// Where in the turn the answer belongs.
     pub path: Path,
@@ -45,8 +45,8 @@ pub enum Wanted {
 
 /// A kingdom check to be made.
 #[derive(Clone, Copy, Debug)]
-pub struct Test {
-    pub cause: Source,
+pub struct Check {
+    pub cause: Cause,
     pub stat: Stat,
     /// Added to the stat.
     pub bonus: i64,
@@ -56,21 +56,21 @@ pub struct Test {
     pub graded: bool,
 }
 
-impl Test {
-    pub fn new(cause: Source, stat: Stat) -> Self {
+impl Check {
+    pub fn new(cause: Cause, stat: Stat) -> Self {
         Self { cause, stat, bonus: 0, dc: None, graded: false }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Tested {
+pub struct Checked {
     /// None if the check was skipped.
     pub outcome: Option<Outcome>,
     pub die: Option<i64>,
     pub total: Option<i64>,
 }
 
-impl Tested {
+impl Checked {
     pub fn passed(self) -> bool {
         self.outcome == Some(Outcome::Pass)
     }
@@ -80,61 +80,51 @@ impl Tested {
     }
 }
 
-/// A natural 1 fails and a natural 20 passes; "by 5 or more" is measured on the total alone.
-pub fn outcome_of(die: Option<i64>, total: i64, dc: i64) -> Outcome {
-    match die {
-        Some(20) => Outcome::Pass,
-        _ if total <= dc - 5 => Outcome::FailBadly,
-        _ if total < dc || die == Some(1) => Outcome::Fail,
-        _ => Outcome::Pass,
-    }
-}
-
 impl<'a> Month<'a> {
-    /// The cup for one of the turn's own keys, such as `stability_roll`.
-    pub fn cup_for(&self, key: &'static str, rolls: Option<&'a Spanned<Rolls>>) -> Cup<'a> {
-        rolls.map_or(Cup::new(&NO_ROLLS, Path::new(key), self.turn.span()), |rolls| {
-            Cup::new(&rolls.value, Path::new(key), rolls.span)
+    /// The rolls for one of the turn's own keys, such as `stability_roll`.
+    pub fn rolls_for(&self, key: &'static str, rolls: Option<&'a Spanned<WrittenRolls>>) -> Rolls<'a> {
+        rolls.map_or(Rolls::new(&NO_ROLLS, Path::new(key), self.turn.span()), |rolls| {
+            Rolls::new(&rolls.value, Path::new(key), rolls.span)
         })
     }
 
-    pub fn need(&mut self, cause: Source, wanted: Wanted, cup: &Cup<'_>, text: String) -> Halt {
+    pub fn need(&mut self, cause: Cause, wanted: Wanted, rolls: &Rolls<'_>, text: String) -> Halt {
         let (phase, hidden) = (self.phase, self.notes.hidden);
         self.dice.stop();
-        self.needs.push(Need { phase, manor: None, cause, wanted, path: cup.path, span: cup.span, hidden, text });
+        self.needs.push(Need { phase, manor: None, cause, wanted, path: rolls.path, span: rolls.span, hidden, text });
         Halt
     }
 
     /// Notes that the entry needs `key`, which says `what`.
-    pub fn need_choice(&mut self, cause: Source, cup: &Cup<'_>, key: &'static str, what: &str) -> Halt {
+    pub fn need_choice(&mut self, cause: Cause, rolls: &Rolls<'_>, key: &'static str, what: &str) -> Halt {
         let text = format!("`{key}` for {}: {what}", self.kingdom.name_of(cause));
-        self.need(cause, Wanted::Choice(key), cup, text)
+        self.need(cause, Wanted::Choice(key), rolls, text)
     }
 
     /// Notes why the dice gave no answer.
-    pub fn halt(&mut self, missing: Missing, cause: Source, wanted: Wanted, cup: &Cup<'_>) -> Halt {
+    pub fn halt(&mut self, missing: Missing, cause: Cause, wanted: Wanted, rolls: &Rolls<'_>) -> Halt {
         if let Missing::Impossible(problem) = missing {
-            self.judge.report(*problem);
+            self.violations.report(*problem);
             return Halt;
         }
-        let (name, is_key) = (self.kingdom.name_of(cause), cup.path.steps().len() == 1);
+        let (name, is_key) = (self.kingdom.name_of(cause), rolls.path.steps().len() == 1);
         let text = match wanted {
             Wanted::Check { stat, modifier, dc } => {
-                let key = if is_key { format!("`{}`", cup.path) } else { format!("a `roll` for {name}") };
+                let key = if is_key { format!("`{}`", rolls.path) } else { format!("a `roll` for {name}") };
                 match self.rules.moves {
                     Some(_) => format!("{key}: {} and {} {modifier:+}", self.rules.check_dice(), stat.title()),
                     None => format!("{key}: {} {modifier:+} against DC {dc}", stat.title()),
                 }
             }
-            Wanted::Dice(amount) if is_key => format!("`dice` in `{}`: {amount}", cup.path),
+            Wanted::Dice(amount) if is_key => format!("`dice` in `{}`: {amount}", rolls.path),
             Wanted::Dice(amount) => format!("`dice` for {name}: {}", amount.to_string().trim_start_matches('-')),
             _ => format!("a roll for {name}"),
         };
-        self.need(cause, wanted, cup, text)
+        self.need(cause, wanted, rolls, text)
     }
 
-    pub fn check(&mut self, cup: &mut Cup<'_>, test: Test) -> Result<Tested, Halt> {
-        let Test { cause, stat, .. } = test;
+    pub fn check(&mut self, rolls: &mut Rolls<'_>, test: Check) -> Result<Checked, Halt> {
+        let Check { cause, stat, .. } = test;
         let totals = self.kingdom.totals();
         let (modifier, dc) = (totals[stat] + test.bonus, test.dc.unwrap_or(totals[Stat::ControlDc]));
         let grade = |outcome| if !test.graded && outcome == Outcome::FailBadly { Outcome::Fail } else { outcome };
@@ -144,14 +134,14 @@ impl<'a> Month<'a> {
             None => outcome_of(die, total, dc),
         };
         // In anarchy every result is 0, so no die is asked for.
-        let throw = match self.kingdom.anarchy && !cup.has_check() {
+        let throw = match self.kingdom.anarchy && !rolls.has_check() {
             true => None,
-            false => Some(self.dice.check(cup, rules.check_dice())),
+            false => Some(self.dice.check(rolls, rules.check_dice())),
         };
         let throw =
-            throw.transpose().map_err(|why| self.halt(why, cause, Wanted::Check { stat, modifier, dc }, cup))?;
+            throw.transpose().map_err(|why| self.halt(why, cause, Wanted::Check { stat, modifier, dc }, rolls))?;
         let (die, total, outcome) = match throw.map_or(Given::Total(0), |throw| throw.given) {
-            Given::Skip => return Ok(Tested { outcome: None, die: None, total: None }),
+            Given::Skip => return Ok(Checked { outcome: None, die: None, total: None }),
             Given::Outcome(outcome) => (None, None, outcome),
             _ if self.kingdom.anarchy => (None, Some(0), outcome_of(None, 0, dc)),
             Given::Die(die) => (Some(die), Some(die + modifier), outcome_of(Some(die), die + modifier, dc)),
@@ -160,34 +150,18 @@ impl<'a> Month<'a> {
         let mut outcome = grade(outcome);
         if let Some(throw) = throw {
             self.dice.came_out(throw, outcome);
-            outcome = self.as_played(throw.was.map(grade), outcome, total.map(|total| (total, dc)), throw.span);
+            outcome = as_played(self, throw.was.map(grade), outcome, total.map(|total| (total, dc)), throw.span);
         }
-        let span = throw.map_or(cup.span, |throw| throw.span);
-        self.check_choices(cup, outcome, span);
+        let span = throw.map_or(rolls.span, |throw| throw.span);
+        check_choices(self, rolls, outcome, span);
         self.at(span, |month| month.record(Happening::Check { cause, stat, die, modifier, total, dc, outcome }));
-        Ok(Tested { outcome: Some(outcome), die, total })
-    }
-
-    /// The outcome that the table played, with a warning if the total and DC would now give another.
-    pub(super) fn as_played(
-        &mut self,
-        was: Option<Outcome>,
-        now: Outcome,
-        sum: Option<(i64, i64)>,
-        span: Span,
-    ) -> Outcome {
-        let Some(was) = was.filter(|&was| was != now) else { return now };
-        let verb = if now == Outcome::Partial { "partly succeed" } else { now.word() };
-        let sum = sum.map(|(total, dc)| format!(" ({total} against DC {dc})")).unwrap_or_default();
-        let message = format!("this check would now {verb}{sum}, but it was played as \"{was}\", which is kept");
-        self.object([Diagnostic::warning(Code::OutcomeKept, span, message).hint("remove `was` to let it change")]);
-        was
+        Ok(Checked { outcome: Some(outcome), die, total })
     }
 
     /// A fixed amount takes no dice.
-    pub fn roll(&mut self, cup: &mut Cup<'_>, amount: Amount, cause: Source) -> Result<i64, Halt> {
+    pub fn roll(&mut self, rolls: &mut Rolls<'_>, amount: Amount, cause: Cause) -> Result<i64, Halt> {
         let (result, faces) =
-            self.dice.amount(cup, amount).map_err(|why| self.halt(why, cause, Wanted::Dice(amount), cup))?;
+            self.dice.amount(rolls, amount).map_err(|why| self.halt(why, cause, Wanted::Dice(amount), rolls))?;
         if amount.is_rolled() {
             self.record(Happening::Dice { cause, amount, faces, result });
         }
@@ -201,5 +175,42 @@ impl<'a> Month<'a> {
             *self.kingdom = before;
             self.log.truncate(logged);
         })
+    }
+}
+
+/// A natural 1 fails and a natural 20 passes; "by 5 or more" is measured on the total alone.
+pub fn outcome_of(die: Option<i64>, total: i64, dc: i64) -> Outcome {
+    match die {
+        Some(20) => Outcome::Pass,
+        _ if total <= dc - 5 => Outcome::FailBadly,
+        _ if total < dc || die == Some(1) => Outcome::Fail,
+        _ => Outcome::Pass,
+    }
+}
+
+/// The outcome that the table played, with a warning if the total and DC would now give another.
+pub(super) fn as_played(
+    month: &mut Month,
+    was: Option<Outcome>,
+    now: Outcome,
+    sum: Option<(i64, i64)>,
+    span: Span,
+) -> Outcome {
+    let Some(was) = was.filter(|&was| was != now) else { return now };
+    let verb = if now == Outcome::Partial { "partly succeed" } else { now.word() };
+    let sum = sum.map(|(total, dc)| format!(" ({total} against DC {dc})")).unwrap_or_default();
+    let message = format!("this check would now {verb}{sum}, but it was played as \"{was}\", which is kept");
+    month.report([Diagnostic::warning(Code::OutcomeKept, span, message).hint("remove `was` to let it change")]);
+    was
+}
+
+/// Objects to a partial success in rules that have none, and to choices without one.
+fn check_choices(month: &mut Month, rolls: &Rolls<'_>, outcome: Outcome, span: Span) {
+    if month.rules.moves.is_none() && outcome == Outcome::Partial {
+        let problem = Diagnostic::error(Code::BadValue, span, "these rules have no partial success");
+        month.report([problem.hint("write the die, \"pass\" or \"fail\"")]);
+    }
+    if let Some(choice) = rolls.choices().first().filter(|_| outcome != Outcome::Partial) {
+        month.needless(choice.span, "only a partial success has choices, and this is none", "leave `choose` out");
     }
 }

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use super::{Affair, BattleRecord, Choice, Deed, ManorDeed};
 use crate::campaign::Notes;
 use crate::dice::{Amount, Outcome};
-use crate::kingdom::{Built, Hex, Person, Quality, Saving, Scope, Settlement, Source, Until, Where};
+use crate::kingdom::{
+    Army, Cause, HeldAttribute, Hex, Manor, Person, PlacedBuilding, Saving, Scope, Settlement, Until, Where,
+};
 use crate::rules::{Edict, Event, Feature, Figures, Id, Level, Milestone, Role, Stat};
 use crate::source::{Span, words};
 
@@ -13,7 +16,7 @@ words! {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct LogEntry {
     /// Its position in the rules' `phases`; none for the opening and the GM's corrections.
     pub phase: Option<usize>,
     pub span: Span,
@@ -30,11 +33,11 @@ pub enum Happening {
         account: Account,
         amount: i64,
         balance: i64,
-        cause: Source,
+        cause: Cause,
     },
     /// A kingdom check; the die and the total are known only if the file gave them.
     Check {
-        cause: Source,
+        cause: Cause,
         stat: Stat,
         die: Option<i64>,
         modifier: i64,
@@ -43,7 +46,7 @@ pub enum Happening {
         outcome: Outcome,
     },
     Dice {
-        cause: Source,
+        cause: Cause,
         amount: Amount,
         faces: Vec<i64>,
         result: i64,
@@ -75,7 +78,7 @@ pub enum Happening {
         role: Id<Role>,
         by: Vec<Id<Person>>,
     },
-    Revealed(Source),
+    Revealed(Cause),
     /// A claim without a cost is a gift.
     Claimed {
         land: Where,
@@ -107,65 +110,65 @@ pub enum Happening {
     /// A building without a cost is a gift.
     Built {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
         cost: Option<i64>,
         savings: Vec<Saving>,
     },
     /// Work begins on a building that takes `months`; `cost` is its whole price.
     Begun {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
         cost: i64,
         months: i64,
     },
     /// Work waits a month.
     Stalled {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     Finished {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     /// It closes for want of the neighbour that it needs.
     Closed {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     Reopened {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     /// Its companion spell could not be paid for again.
     SpellLapsed {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     AttributeGained {
         settlement: Id<Settlement>,
-        attribute: Id<Quality>,
+        attribute: Id<HeldAttribute>,
     },
     AttributeEnded {
         settlement: Id<Settlement>,
-        attribute: Id<Quality>,
+        attribute: Id<HeldAttribute>,
     },
     /// The title that the ruler now claims.
     Proclaimed(Arc<str>),
     Demolished {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     Destroyed {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     Damaged {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
     },
     Repaired {
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
         cost: i64,
     },
     /// An improvement without a cost is a gift.
@@ -240,21 +243,21 @@ pub enum Happening {
         figures: Figures,
         scope: Scope,
         until: Until,
-        cause: Source,
+        cause: Cause,
     },
     /// The next Consumption is scaled to this percentage.
     NextConsumption(i64),
     /// The next Consumption rises by this much.
     Spoilt(i64),
     /// The GM's `adjust` or `set`.
-    Corrected(Source),
+    Corrected(Cause),
     Milestone(Id<Milestone>),
-    Manor(Id<crate::kingdom::Manor>, super::ManorDeed),
+    Manor(Id<Manor>, ManorDeed),
     /// What the players chose after a partial success.
-    Chose(super::Choice),
-    Army(Id<crate::kingdom::Army>, super::Deed),
+    Chose(Choice),
+    Army(Id<Army>, Deed),
     /// Followed by its aftermath, as far as `BattleOver`.
-    Battle(Box<super::BattleRecord>),
+    Battle(Box<BattleRecord>),
     BattleOver,
-    Affair(super::Affair),
+    Affair(Affair),
 }

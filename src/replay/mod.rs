@@ -1,44 +1,39 @@
 //! The month: its phases, events and ledger. Every figure comes from replaying the journal from the opening position.
 
-mod affairs;
-mod armies;
-mod attributes;
-pub mod battle;
-mod building;
+mod abroad;
 mod checks;
 mod corrections;
 mod council;
 mod edicts;
-mod effects;
-mod events;
+pub mod events;
 mod gifts;
-mod hexes;
-mod income;
-mod install;
 mod items;
-mod judge;
-mod land;
+pub mod land;
 mod log;
-mod losses;
-mod manors;
+pub mod manors;
+mod milestones;
+mod money;
 mod month;
 mod moves;
 mod opening;
-mod petitions;
+mod settlements;
+pub mod steps;
 mod upkeep;
-mod works;
-mod wrecks;
+mod violations;
+pub mod war;
 
-pub use affairs::{Affair, Subject};
-pub use armies::{BattleRecord, Deed, Participant};
-pub use checks::{Halt, Need, Test, Tested, Wanted, outcome_of};
-pub use judge::Judge;
-pub use log::{Account, Entry, Happening};
-pub use manors::ManorDeed;
+pub use checks::{Check, Checked, Halt, Need, Wanted, outcome_of};
+pub use edicts::affair::{Affair, Subject};
+use edicts::standing;
+pub use log::{Account, Happening, LogEntry};
+pub use manors::deed::ManorDeed;
 pub use month::Month;
 pub use moves::Choice;
+pub use violations::Violations;
+pub use war::aftermath::{BattleRecord, Participant};
+pub use war::deed::Deed;
 
-use crate::campaign::{Calendar, Content, Date, Turn};
+use crate::campaign::{Calendar, Date, LoadedCampaign, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Kingdom, Standing};
 use crate::source::{Code, Diagnostic};
@@ -54,7 +49,7 @@ pub struct History {
     /// One for each turn played, in the order of the campaign's `turns`.
     pub months: Vec<Record>,
     pub kingdom: Kingdom,
-    pub judge: Judge,
+    pub violations: Violations,
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +59,7 @@ pub struct Record {
     /// "Pharast 4711", or "Month 3". The opening has the first turn's.
     pub name: String,
     pub date: Option<Date>,
-    pub log: Vec<Entry>,
+    pub log: Vec<LogEntry>,
     /// The rolls and choices that the file still lacks.
     pub needs: Vec<Need>,
     /// The figures at the month's end.
@@ -72,30 +67,35 @@ pub struct Record {
 }
 
 /// Replays the opening position and the campaign's first `turns` turns.
-pub fn replay(content: &Content, turns: usize) -> History {
+pub fn replay(content: &LoadedCampaign, turns: usize) -> History {
     replay_watched(content, turns, |_| {})
 }
 
 /// The same, showing `watch` the kingdom at the opening and after each turn.
-pub fn replay_watched(content: &Content, turns: usize, mut watch: impl FnMut(&Kingdom)) -> History {
+pub fn replay_watched(content: &LoadedCampaign, turns: usize, mut watch: impl FnMut(&Kingdom)) -> History {
     let mut history = opening::open(content);
     watch(&history.kingdom);
     let all = &content.campaign.turns;
     let last_played = all.iter().rposition(|turn| !turn.draft);
     for (index, turn) in all.iter().enumerate().take(turns) {
-        if index == MOST_TURNS || history.judge.diagnostics.len() > MOST_PROBLEMS {
+        if index == MOST_TURNS || history.violations.diagnostics.len() > MOST_PROBLEMS {
             let message = match index {
                 MOST_TURNS => format!("the limit is {MOST_TURNS} turns in one campaign"),
                 _ => format!("the journal stops here, over the limit of {MOST_PROBLEMS} problems"),
             };
-            history.judge.report(Diagnostic::error(Code::BadValue, turn.span(), message));
+            history.violations.report(Diagnostic::error(Code::BadValue, turn.span(), message));
             break;
         }
-        history.judge.doubtful |= turn.flaws > 0;
+        history.violations.doubtful |= turn.flaws > 0;
         let record = history.play(content, turn, &mut Dice::default());
         // A key that could not be read may well be the roll that seems to be missing.
         if turn.flaws == 0 {
-            history.judge.missing(&record.needs, turn, history.kingdom.turn, turn.draft || Some(index) == last_played);
+            history.violations.missing(
+                &record.needs,
+                turn,
+                history.kingdom.turn,
+                turn.draft || Some(index) == last_played,
+            );
         }
         history.months.push(record);
         watch(&history.kingdom);
@@ -109,7 +109,7 @@ impl History {
     }
 
     /// What the next month would ask for, if nothing were decided: for the turn sheet.
-    pub fn next_month(&self, content: &Content) -> Record {
+    pub fn next_month(&self, content: &LoadedCampaign) -> Record {
         self.fork().play(content, &Turn::default(), &mut Dice::default())
     }
 
@@ -122,38 +122,38 @@ impl History {
             standing: record.standing.clone(),
             ..*record
         };
-        let mut judge = Judge::default();
-        judge.allow.clone_from(&self.judge.allow);
+        let mut violations = Violations::default();
+        violations.allow.clone_from(&self.violations.allow);
         let months = self.months.last().map(bare).into_iter().collect();
-        Self { opening: bare(&self.opening), months, kingdom: self.kingdom.clone(), judge }
+        Self { opening: bare(&self.opening), months, kingdom: self.kingdom.clone(), violations }
     }
 
     /// The date and name that `turn` has if it is played next.
-    pub fn date_of(&mut self, content: &Content, turn: &Turn) -> (Option<Date>, String) {
+    pub fn date_of(&mut self, content: &LoadedCampaign, turn: &Turn) -> (Option<Date>, String) {
         let calendar = &content.campaign.calendar;
         let last = self.months.last().and_then(|record| record.date);
         let due = if self.months.is_empty() { self.opening.date } else { last.map(|date| calendar.next(date)) };
         let given = turn.month.as_ref().and_then(|month| {
-            let date = calendar.parse(month).map_err(|problem| self.judge.report(problem)).ok()?;
+            let date = calendar.parse(month).map_err(|problem| self.violations.report(problem)).ok()?;
             let Some(due) = due.filter(|&due| date < due) else { return Some(date) };
             let message =
                 format!("{month} has already passed: this turn can be no earlier than {}", calendar.name(due));
             let hint = "turns stand in order; leave `month` out to take the next one";
-            self.judge.report(Diagnostic::error(Code::BadValue, month.span, message).hint(hint));
+            self.violations.report(Diagnostic::error(Code::BadValue, month.span, message).hint(hint));
             None
         });
         let date = given.or(due);
         (date, date.map_or_else(|| Calendar::numbered(self.kingdom.turn + 1), |date| calendar.name(date)))
     }
 
-    fn play(&mut self, content: &Content, turn: &Turn, dice: &mut Dice) -> Record {
-        self.play_with(content, turn, dice, |month| month.play())
+    fn play(&mut self, content: &LoadedCampaign, turn: &Turn, dice: &mut Dice) -> Record {
+        self.play_with(content, turn, dice, steps::play)
     }
 
     /// Plays the next month, whose phases `take` goes through. The caller adds it to `months`, if it is to be kept.
     pub fn play_with(
         &mut self,
-        content: &Content,
+        content: &LoadedCampaign,
         turn: &Turn,
         dice: &mut Dice,
         take: impl FnOnce(&mut Month),
@@ -162,10 +162,10 @@ impl History {
         let calendar = &content.campaign.calendar;
         let months_left = date.map(|date| (calendar.months_in_year() - date.month - 1) as i64);
         let is_new_year = date.map(|date| date.year) != self.latest().date.map(|date| date.year);
-        let mut month = Month::begin(&mut self.kingdom, turn, dice, &mut self.judge);
-        months_left.into_iter().for_each(|months_left| month.keep_calendar(months_left, is_new_year));
+        let mut month = steps::begin(&mut self.kingdom, turn, dice, &mut self.violations);
+        months_left.into_iter().for_each(|months_left| standing::keep_calendar(&mut month, months_left, is_new_year));
         take(&mut month);
-        let (log, needs) = month.finish();
+        let (log, needs) = steps::finish(month);
         Record { number: self.kingdom.turn, name, date, log, needs, standing: self.kingdom.standing() }
     }
 }

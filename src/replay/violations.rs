@@ -9,7 +9,7 @@ use crate::rules::Id;
 use crate::source::{Code, Diagnostic, Span};
 
 #[derive(Clone, Debug, Default)]
-pub struct Judge {
+pub struct Violations {
     pub diagnostics: Vec<Diagnostic>,
     pub waivers: Vec<Waiver>,
     /// Rules waived for the whole campaign.
@@ -29,7 +29,7 @@ pub struct Waiver {
     pub problem: Diagnostic,
 }
 
-impl Judge {
+impl Violations {
     pub fn report(&mut self, problem: Diagnostic) {
         self.doubtful |= !problem.code.is_waivable();
         if self.reported.insert((problem.code, problem.span, problem.message.clone())) {
@@ -38,7 +38,7 @@ impl Judge {
     }
 
     /// Reports a broken rule, unless the campaign or one of `allowed` waives it.
-    pub fn judge(&mut self, problem: Diagnostic, turn: i64, allowed: &[&[Code]]) {
+    pub fn report_unless_waived(&mut self, problem: Diagnostic, turn: i64, allowed: &[&[Code]]) {
         let code = problem.code;
         let rests_on_figures = [Code::Expectation, Code::CannotAfford, Code::MustLoseHex].contains(&code);
         if !code.is_waivable() {
@@ -76,8 +76,13 @@ impl Judge {
         let wanted: Vec<&str> = needs.iter().map(|need| need.text.as_str()).collect();
         let open =
             Diagnostic::warning(Code::OpenTurn, turn.span(), format!("this month still needs {}", wanted.join("; ")));
-        self.judge(open.hint("`domesday roll` rolls what is missing"), 0, &[&turn.notes.allow]);
+        self.report_unless_waived(open.hint("`domesday roll` rolls what is missing"), 0, &[&turn.notes.allow]);
         // Whatever follows an unfinished month is a guess.
         self.doubtful |= !turn.draft;
     }
+}
+
+/// Whether a clash stands after the other place involved.
+pub(super) fn is_the_later(problem: &Diagnostic) -> bool {
+    problem.related.first().is_none_or(|&(other, _)| other <= problem.span)
 }

@@ -7,11 +7,11 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Page;
-use crate::campaign::{Content, Notes};
+use crate::campaign::{LoadedCampaign, Notes};
 use crate::document::{Image, ImageLoader, Story, StoryError};
 use crate::draw::{self, Scene};
 use crate::kingdom::{Kingdom, Manor, Settlement};
-use crate::replay::{self, Entry, History, Record};
+use crate::replay::{self, History, LogEntry, Record};
 use crate::rules::Id;
 use crate::source::{Code, Diagnostic, Sources, Text};
 
@@ -19,7 +19,7 @@ use crate::source::{Code, Diagnostic, Sources, Text};
 const LONGEST_SLUG: usize = 48;
 
 pub struct Edition<'a> {
-    pub(super) content: &'a Content,
+    pub(super) content: &'a LoadedCampaign,
     pub(super) history: &'a History,
     /// Whether it is the GM's.
     pub(super) gm: bool,
@@ -57,7 +57,7 @@ impl Told {
 impl<'a> Edition<'a> {
     /// `history` must stop before the first draft.
     pub fn new(
-        content: &'a Content,
+        content: &'a LoadedCampaign,
         history: &'a History,
         sources: &'a Sources,
         images: &'a ImageLoader<'a>,
@@ -150,7 +150,7 @@ impl<'a> Edition<'a> {
     }
 
     /// Everything logged, each with the number of its turn.
-    pub(super) fn log(&self) -> impl Iterator<Item = (i64, &'a Entry)> + use<'a> {
+    pub(super) fn log(&self) -> impl Iterator<Item = (i64, &'a LogEntry)> + use<'a> {
         self.records().flat_map(|record| record.log.iter().map(|entry| (record.number, entry)))
     }
 

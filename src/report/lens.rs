@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Edition;
-use crate::kingdom::{Built, Hex, Kingdom, Origin, Person, Settlement, Source};
+use crate::kingdom::{Cause, Hex, Kingdom, Origin, Person, PlacedBuilding, Settlement};
 use crate::rules::Id;
 
 /// Each look-up gives nothing for a thing that the reader may not know of.
@@ -52,12 +52,12 @@ impl Lens<'_> {
         Some(origin.is_hidden_at(self.turn)).filter(|&hidden| self.shows(hidden))
     }
 
-    pub fn sees(self, source: Source) -> bool {
+    pub fn sees(self, source: Cause) -> bool {
         self.shows(self.kingdom.is_hidden_at(source, self.turn))
     }
 
     /// As the ledger names it: "Inn in Stagfall", "Bryn, General".
-    pub fn name(self, source: Source) -> Option<Named> {
+    pub fn name(self, source: Cause) -> Option<Named> {
         self.called(source, || self.kingdom.name_of(source))
     }
 
@@ -65,7 +65,7 @@ impl Lens<'_> {
     pub fn person(self, id: Id<Person>) -> Option<Named> {
         let person = self.kingdom.person(id);
         let name = person.name.as_deref().or(person.title.as_deref());
-        self.called(Source::Leader(person.role, id), || {
+        self.called(Cause::Leader(person.role, id), || {
             name.unwrap_or(self.kingdom.rules.roles.name(person.role)).into()
         })
     }
@@ -73,29 +73,29 @@ impl Lens<'_> {
     /// "C4", or "Stag’s Rise (C4)".
     pub fn hex(self, id: Id<Hex>) -> Option<Named> {
         let Hex { label, name, .. } = &self.kingdom.land()[id];
-        self.called(Source::Hex(id), || {
+        self.called(Cause::Hex(id), || {
             name.as_ref().map_or_else(|| label.to_string(), |name| format!("{name} ({label})"))
         })
     }
 
     pub fn settlement(self, id: Id<Settlement>) -> Option<Named> {
-        self.name(Source::Settlement(id))
+        self.name(Cause::Settlement(id))
     }
 
     /// Its own name, or else its kind.
-    pub fn building(self, settlement: Id<Settlement>, id: Id<Built>) -> Option<Named> {
+    pub fn building(self, settlement: Id<Settlement>, id: Id<PlacedBuilding>) -> Option<Named> {
         let built = &self.kingdom.land()[settlement][id];
         let name = built.name.as_deref().unwrap_or(self.kingdom.rules.buildings.name(built.kind));
-        self.called(Source::Building(settlement, id), || name.into())
+        self.called(Cause::Building(settlement, id), || name.into())
     }
 
-    fn called(self, source: Source, name: impl FnOnce() -> String) -> Option<Named> {
+    fn called(self, source: Cause, name: impl FnOnce() -> String) -> Option<Named> {
         let hidden = self.kingdom.is_hidden_at(source, self.turn);
         let (folder, slug) = match source {
-            Source::Settlement(settlement) | Source::Building(settlement, _) => {
+            Cause::Settlement(settlement) | Cause::Building(settlement, _) => {
                 ("settlements", self.edition.slug(settlement))
             }
-            Source::Manor(manor) => ("manors", self.edition.manor_slug(manor)),
+            Cause::Manor(manor) => ("manors", self.edition.manor_slug(manor)),
             _ => ("", None),
         };
         let route = || slug.map(|slug| format!("{folder}/{slug}")).unwrap_or_default();

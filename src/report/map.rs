@@ -7,7 +7,7 @@ use super::edition::slug;
 use super::reference::words::capital;
 use crate::campaign::Stagger;
 use crate::draw::map::{self, Map};
-use crate::kingdom::{Hex, Kingdom, Source};
+use crate::kingdom::{Cause, Hex, Kingdom};
 use crate::rules::{Feature, Id};
 
 impl Edition<'_> {
@@ -27,7 +27,7 @@ impl Edition<'_> {
         let features: HashMap<_, _> = rules.features.iter().map(|entry| (entry.0, feature(entry))).collect();
         let town = |hex: Id<Hex>| {
             if let Some((id, _)) = land.manor_in(hex) {
-                let named = lens.name(Source::Manor(id))?;
+                let named = lens.name(Cause::Manor(id))?;
                 return Some(map::Town { name: named.name, capital: false, manor: true, hidden: named.hidden });
             }
             land.towns_in(hex).find_map(|(id, _)| {

@@ -20,8 +20,9 @@ use rayon::prelude::*;
 pub use chronicle::tell_plainly;
 pub use edition::Edition;
 pub use outline::{Book, Outline, Page};
+use sheets::{chart_page, settlements};
 
-use crate::campaign::Content;
+use crate::campaign::LoadedCampaign;
 use crate::document::ImageLoader;
 use crate::replay::History;
 use crate::source::{Diagnostic, Sources};
@@ -68,13 +69,13 @@ pub const TEMPLATES: &[(&str, &str)] = templates! {
 const PARTS: &[fn(&Edition) -> Outline] = &[
     sheets::kingdom::outline,
     chronicle::outline,
-    sheets::settlement::outline,
+    settlements::outline,
     sheets::manor::outline,
     sheets::land::outline,
     sheets::council::outline,
     war::outline,
     sheets::abroad::outline,
-    sheets::fortunes::outline,
+    chart_page::outline,
     sheets::secrets::outline,
 ];
 
@@ -101,7 +102,12 @@ pub fn rules_outline(edition: &Edition) -> Outline {
 }
 
 /// What is wrong with the stories, secrets and pictures of either edition.
-pub fn check_stories(content: &Content, history: &History, sources: &Sources, images: &ImageLoader) -> Vec<Diagnostic> {
+pub fn check_stories(
+    content: &LoadedCampaign,
+    history: &History,
+    sources: &Sources,
+    images: &ImageLoader,
+) -> Vec<Diagnostic> {
     let edition = Edition::new(content, history, sources, images, true).without_drawings();
     crate::free_later(outline_of(&edition, PARTS));
     edition.into_problems()

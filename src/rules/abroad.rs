@@ -2,10 +2,34 @@
 
 use std::sync::Arc;
 
-use super::{Changes, Consequence, Issuing, Relation};
+use super::edicts::{Consequence, Issuing};
+use super::events::Changes;
+use super::{About, Building, Catalog, Feature, Figures, Id, Stat, things};
 use crate::dice::Amount;
-use crate::rules::{About, Building, Catalog, Feature, Figures, Id, Stat, things};
 use crate::source::{record, words};
+
+words! {
+    /// How a realm regards the kingdom, from worst to best.
+    #[derive(Default)]
+    pub enum Attitude: "attitude" {
+        Hostile = "hostile",
+        Unfriendly = "unfriendly",
+        #[default]
+        Indifferent = "indifferent",
+        Friendly = "friendly",
+        Helpful = "helpful",
+    }
+
+    /// Each includes those before it.
+    #[derive(Default)]
+    pub enum Relation: "relation" {
+        #[default]
+        None = "none",
+        Embassy = "embassy",
+        Treaty = "treaty",
+        Alliance = "alliance",
+    }
+}
 
 words! {
     /// What a bribe makes a mercenary army do.
@@ -291,5 +315,23 @@ impl Espionage {
 impl Diplomacy {
     pub fn talks_for(&self, relation: Relation) -> &Talks {
         if relation == Relation::Alliance { &self.alliance } else { &self.treaty }
+    }
+}
+
+impl Attitude {
+    pub fn shifted(self, steps: i64) -> Self {
+        Self::ALL[(self as i64 + steps).clamp(0, Self::Helpful as i64) as usize]
+    }
+}
+
+impl Relation {
+    /// The next less close one.
+    pub fn below(self) -> Self {
+        Self::ALL[(self as usize).saturating_sub(1)]
+    }
+
+    /// "an embassy".
+    pub fn phrase(self) -> &'static str {
+        ["no relations", "an embassy", "a treaty", "an alliance"][self as usize]
     }
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Index;
 use std::sync::Arc;
 
-use crate::source::{Diagnostic, Entry, Key, Names, Node, Read, Reader, Shape, Span, Value, list, record};
+use crate::source::{Diagnostic, Key, KeyValue, Names, Node, Read, Reader, Shape, Span, Value, list, record};
 
 /// A position in a list of `T`, which never changes.
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
@@ -164,7 +164,7 @@ impl<T> Catalog<T> {
     }
 }
 
-pub(super) fn aliases(entry: &Entry) -> Vec<Arc<str>> {
+pub(super) fn aliases(entry: &KeyValue) -> Vec<Arc<str>> {
     entry.node.get("aliases").map_or(&[][..], Node::items).iter().filter_map(Node::as_name).collect()
 }
 
@@ -195,7 +195,7 @@ impl<T: Thing + Read> Read for Catalog<T> {
         if !matches!(node.value, Value::Table(_)) {
             return reader.expected(node, "a table", "{ Name = { … } }");
         }
-        let thing = |entry: &Entry| {
+        let thing = |entry: &KeyValue| {
             T::read(&entry.node, reader).or_else(|| T::read(&Node::table(entry.node.span, Vec::new()), reader))
         };
         Some(Self {

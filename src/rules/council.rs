@@ -1,9 +1,9 @@
-//! Leadership roles and standing edicts.
+//! Leadership roles, the ruler's rank, and Fame.
 
 use std::sync::Arc;
 
 use super::catalog::things;
-use super::{About, Catalog, Feature, Figures, Id, Slots, Stat};
+use super::{About, Edict, Feature, Figures, Id, Stat};
 use crate::dice::Amount;
 use crate::source::{record, words};
 
@@ -120,48 +120,39 @@ record! {
         forbids: Vec<Act>,
     }
 
-    pub struct Edict {
-        [flat] about: About,
-        /// The level of a kingdom that names none; else the first.
-        default: Option<Arc<str>>,
-        /// What each step down costs, for the rest of the year.
-        lowering: Figures,
-        /// The levels, from lowest to highest.
-        levels: Catalog<Level>,
+    pub struct Rank {
+        /// The least size of this rank.
+        size: i64,
+        /// What the realm is called, such as "Duchy".
+        realm: Arc<str>,
+        /// The ruler's title, such as "Duke or Duchess".
+        title: Arc<str>,
+        /// How many of the three stats the ruler adds to.
+        boosts: i64 = 1; 0..=3,
+        /// What every figure of an edict is multiplied by.
+        edict_multiplier: i64 = 1; 0..=100,
     }
 
-    pub struct Level {
-        [flat] about: About,
-        [flat] figures: Figures,
-        /// Unrest in each Upkeep phase.
-        unrest: i64,
-        /// BP for each class of item that a settlement's shops sell.
-        sale: Option<Slots>,
-        /// What the income check is divided by, in place of the usual figure.
-        income_divisor: Option<f64>,
-        /// Dice of Consumption, rolled each month.
-        rolled_consumption: Option<Amount>,
-        /// Added to the month's hex claims.
-        claims: i64,
+    pub struct Renown {
+        /// The points that a new kingdom has.
+        founding: i64,
+        /// The sizes that each bring a further point.
+        sizes: Vec<i64>,
+        /// Each so many points of the settlements' figures below bring 1.
+        per: i64 = 10; 1..=1000,
+        /// The settlement figures that bring Fame.
+        fame_from: Vec<Stat>,
+        /// The settlement figures that bring Infamy.
+        infamy_from: Vec<Stat>,
+        /// Fame for each rank by which the ruler's claimed title is too high.
+        pretence: i64,
     }
 }
 
-things!(Role = "role", Edict = "edict", Level = "level");
+things!(Role = "role");
 
 impl Boosts {
     pub fn fixed(self) -> Option<Stat> {
         Stat::CHECKS.get(self as usize).copied()
-    }
-}
-
-impl Edict {
-    pub fn default_level(&self) -> Option<Id<Level>> {
-        let named = self.default.as_ref().and_then(|name| self.levels.find(name));
-        named.or(self.levels.iter().next().map(|(id, _)| id))
-    }
-
-    /// The level that stands for having no such edict, if there is one.
-    pub fn no_level(&self) -> Option<Id<Level>> {
-        self.levels.find("none")
     }
 }

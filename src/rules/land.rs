@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::catalog::things;
-use super::{About, Building, Company, Figures, Id};
+use super::{About, Building, BuildingGroup, Figures, Id};
+use crate::dice::Amount;
 use crate::source::{Code, Node, Read, Reader, Shape, Spanned, record};
 
 record! {
@@ -46,7 +47,7 @@ record! {
         /// Percentages of the terrain's own figures that it adds.
         terrain_percent: Figures,
         /// Buildings that one of the kingdom's settlements must have; each entry of a list must be met.
-        requires: Vec<Company>,
+        requires: Vec<BuildingGroup>,
         /// Features that double its cost…
         doubled_by: Vec<Id<Feature>>,
         /// …unless the hex has one of these.
@@ -66,7 +67,7 @@ record! {
         /// Buildings that it turns into when its hex is settled.
         becomes: Vec<Id<Building>>,
         /// It counts only in an unbroken line from a hex that meets this need to a settlement, which then has water.
-        carries_water_from: Option<Source>,
+        carries_water_from: Option<WaterSource>,
         /// The percentage of its price that a building raised on it costs, by `ruin = true`; that uses it up.
         building_percent: Option<i64>; 0..=100,
         /// What it takes off another building's price, by `salvage = true`; that uses it up.
@@ -107,11 +108,27 @@ record! {
         code: Code = Code::WrongTerrain,
     }
 
-    pub struct Source {
+    pub struct WaterSource {
         /// The hex is of one of these terrains…
         terrain: Vec<Id<Terrain>>,
         /// …and has one of these features.
         has: Vec<Id<Feature>>,
+    }
+
+    #[derive(Default)]
+    pub struct Hexes {
+        /// BP to claim a hex.
+        claim: i64,
+        /// Unrest for abandoning a hex.
+        abandon_unrest: i64,
+        /// Unrest for abandoning a hex with a settlement.
+        abandon_settlement_unrest: i64,
+        /// Unrest when the Stability check to annex a town fails.
+        annex_unrest: Amount,
+        /// Whether a lost hex keeps its improvements for the day it is claimed again.
+        keep_improvements: bool,
+        /// Land cut off from the capital is lost; this is the first month's bonus to win back its settlements.
+        rejoin_bonus: Option<i64>,
     }
 }
 

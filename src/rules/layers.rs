@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Rules, catalog};
 use crate::source::{
-    Code, Diagnostic, Entry, FileId, Flat, Names, Node, Read, Reader, Sources, Span, Text, Value, confine, list,
+    Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, confine, list,
     locate, nearest, refuse_backslashes,
 };
 
@@ -130,7 +130,7 @@ impl<'a> Layers<'a> {
 
     /// Merging compares each of a layer's things with each that is there.
     fn check_size(&self, layer: &Node) -> Result<(), Diagnostic> {
-        let laid = |kind: &Entry| self.tree.get(&kind.key).map_or(0, |things| things.entries().len());
+        let laid = |kind: &KeyValue| self.tree.get(&kind.key).map_or(0, |things| things.entries().len());
         let crowded = layer.entries().iter().find(|kind| kind.node.entries().len() + laid(kind) > MOST_OF_A_KIND);
         crowded.map_or(Ok(()), |kind| {
             let message = format!("the limit is {MOST_OF_A_KIND} `{}` in all the rule files", kind.key);
@@ -189,7 +189,7 @@ fn flag(node: &mut Node, key: &str) -> bool {
         && matches!(node.remove(key), Some(Node { value: Value::Boolean(true), .. }))
 }
 
-fn position(entries: &[Entry], key: &str) -> Option<usize> {
+fn position(entries: &[KeyValue], key: &str) -> Option<usize> {
     entries.iter().position(|entry| entry.is(key)).or_else(|| {
         // A thing may also be named by an alias or in the plural.
         let mut names = Names::new("");
@@ -211,7 +211,7 @@ fn merge(base: &mut Node, layer: Node) {
             return;
         }
     };
-    let mut added: Vec<Entry> = Vec::new();
+    let mut added: Vec<KeyValue> = Vec::new();
     for mut change in changes {
         let found = position(entries, &change.key);
         let blank = Node::table(change.node.span, Vec::new());
@@ -222,7 +222,9 @@ fn merge(base: &mut Node, layer: Node) {
         let replaces = flag(&mut change.node, "replace");
         let entry = match found {
             Some(position) => &mut entries[position],
-            None => added.push_mut(Entry { key: change.key.clone(), key_span: change.key_span, node: blank.clone() }),
+            None => {
+                added.push_mut(KeyValue { key: change.key.clone(), key_span: change.key_span, node: blank.clone() })
+            }
         };
         if replaces {
             entry.node = blank;

@@ -1,40 +1,43 @@
 //! Rule sets as data: their one schema, how they are layered, and how their things are named.
 
-mod attributes;
-mod buildings;
+pub mod abroad;
 mod catalog;
-mod construction;
-mod council;
-mod events;
+pub mod council;
+pub mod edicts;
+pub mod events;
 mod figures;
-pub mod item_tables;
+pub mod items;
 mod land;
 mod layers;
 mod manors;
+mod money;
 mod month;
 mod moves;
 #[cfg(test)]
 mod sets_tests;
 mod settlements;
-pub mod special;
 pub mod war;
 
 use std::sync::Arc;
 
-pub use attributes::{Attribute, AttributeTable, Leaning};
-pub use buildings::{Building, Company, Devotion, OnLand, Reach, Service};
 pub(crate) use catalog::things;
 pub use catalog::{About, Catalog, Id, Thing};
-pub use construction::{Construction, Neglect};
-pub use council::{Ability, Act, Boosts, Edict, Level, Role, Vacancy};
+use council::Renown;
+pub use council::{Ability, Act, Boosts, Rank, Role, Vacancy};
+pub use edicts::standing::{Edict, Level};
 pub use events::{Changed, Demand, Effect, Event, EventRules, EventTable, Lasts, Outcome, Tally, Target, Wish};
 pub use figures::{Class, Figures, Slots, Stat};
-pub use land::{Every, Feature, Need, Price, Terrain};
+use items::tables;
+pub use land::{Every, Feature, Hexes, Need, Price, Terrain};
 pub use layers::{Layers, built_in_names, set_that_has};
 pub use manors::{InVillage, ManorSeat, Manors};
-pub use month::{Hexes, Hoard, Limits, Milestone, Money, Phase, Rank, Step, Upkeep};
+pub use money::{Hoard, Money};
+pub use month::{Limits, Milestone, Phase, Step, Upkeep};
 pub use moves::{Bargain, Moves, UpkeepChoice};
-pub use settlements::{BaseValueCap, Borders, Growth, Kind, Material, SettlementRules, Size, Traits};
+pub use settlements::attributes::{Attribute, AttributeTable, Leaning};
+pub use settlements::buildings::{Building, BuildingGroup, Devotion, OnLand, Reach, Service};
+pub use settlements::construction::{Construction, Neglect};
+pub use settlements::{BaseValueCap, Borders, ExoticKind, Growth, Material, SettlementRules, Size, Traits};
 
 use crate::source::record;
 
@@ -90,9 +93,9 @@ record! {
         /// Standing edicts and their levels.
         edicts: Catalog<Edict>,
         /// Special edicts: diplomacy, trade, espionage and the like.
-        special_edicts: special::SpecialEdicts,
+        special_edicts: edicts::SpecialEdicts,
         /// Dividing the kingdom and joining another to it; without this table neither can be done.
-        independence: Option<special::Independence>,
+        independence: Option<abroad::Independence>,
         /// Kinds of terrain.
         terrain: Catalog<Terrain>,
         /// What a hex can have: natural features and improvements.
@@ -108,7 +111,7 @@ record! {
         /// The d% tables that choose an attribute.
         attribute_tables: Catalog<AttributeTable>,
         /// The tables of random magic items, where they differ from the Core Rulebook's.
-        own_item_tables as "item_tables": Option<item_tables::ItemTables>,
+        own_item_tables as "item_tables": Option<tables::ItemTables>,
         /// Villages and manors; without this table there are none.
         manors: Option<Manors>,
         /// Armies and battles.
@@ -127,21 +130,6 @@ record! {
         evil: Figures,
         /// Each neutral half of an alignment.
         neutral: Figures,
-    }
-
-    pub struct Renown {
-        /// The points that a new kingdom has.
-        founding: i64,
-        /// The sizes that each bring a further point.
-        sizes: Vec<i64>,
-        /// Each so many points of the settlements' figures below bring 1.
-        per: i64 = 10; 1..=1000,
-        /// The settlement figures that bring Fame.
-        fame_from: Vec<Stat>,
-        /// The settlement figures that bring Infamy.
-        infamy_from: Vec<Stat>,
-        /// Fame for each rank by which the ruler's claimed title is too high.
-        pretence: i64,
     }
 
     pub struct Advice short "about" {

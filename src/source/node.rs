@@ -31,17 +31,17 @@ pub enum Value {
     Boolean(bool),
     Date(String),
     List(Vec<Node>),
-    Table(Vec<Entry>),
+    Table(Vec<KeyValue>),
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct KeyValue {
     pub key: Arc<str>,
     pub key_span: Span,
     pub node: Node,
 }
 
-impl Entry {
+impl KeyValue {
     /// Whether this is `key`, whatever its case or separators.
     pub fn is(&self, key: &str) -> bool {
         let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).count();
@@ -50,7 +50,7 @@ impl Entry {
 }
 
 impl Node {
-    pub fn table(span: Span, entries: Vec<Entry>) -> Self {
+    pub fn table(span: Span, entries: Vec<KeyValue>) -> Self {
         Self { span, value: Value::Table(entries) }
     }
 
@@ -61,7 +61,7 @@ impl Node {
     }
 
     /// A table's entries; nothing for any other value.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[KeyValue] {
         match &self.value {
             Value::Table(entries) => entries,
             _ => &[],
@@ -135,10 +135,10 @@ fn short_enough(text: &str, span: Span) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(Code::BadValue, span, message).hint("only a `story` or a `secret` may be longer"))
 }
 
-fn entries(table: DeTable<'_>, file: FileId, depth: usize) -> Result<Vec<Entry>, Diagnostic> {
+fn entries(table: DeTable<'_>, file: FileId, depth: usize) -> Result<Vec<KeyValue>, Diagnostic> {
     let entry = |(key, value): (toml::Spanned<std::borrow::Cow<'_, str>>, _)| {
         let (key_span, key) = (Span::new(file, key.span()), tidy(key.get_ref()));
-        let entry = Entry { key, key_span, node: node(value, file, depth)? };
+        let entry = KeyValue { key, key_span, node: node(value, file, depth)? };
         short_enough(&entry.key, key_span)?;
         for item in entry.node.items() {
             if let Value::Text(text) = &item.value {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Code, Diagnostic, Entry, FileId, Names, Node, Span, Value, fold, list, nearest};
+use super::{Code, Diagnostic, FileId, KeyValue, Names, Node, Span, Value, fold, list, nearest};
 
 /// Each may cost a search for the nearest name.
 const MOST_PROBLEMS: usize = 1000;
@@ -134,11 +134,11 @@ impl Reader {
 
     /// Reads a table as `T`, and reports the keys that `T` does not know.
     pub fn record<T: Flat>(&mut self, node: &Node, short: Option<&'static str>) -> Option<T> {
-        let only: [Entry; 1];
+        let only: [KeyValue; 1];
         let entries = match (&node.value, short) {
             (Value::Table(entries), _) => entries.as_slice(),
             (_, Some(key)) => {
-                only = [Entry { key: key.into(), key_span: node.span, node: node.clone() }];
+                only = [KeyValue { key: key.into(), key_span: node.span, node: node.clone() }];
                 &only
             }
             _ => {
@@ -162,21 +162,21 @@ fn known_keys(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
 /// A table whose keys are being taken one by one.
 pub struct Fields<'a> {
     pub span: Span,
-    all: &'a [Entry],
+    all: &'a [KeyValue],
     /// The entries not yet taken, each with its key folded if that changes more than underscores.
-    left: Vec<(&'a Entry, Option<String>)>,
+    left: Vec<(&'a KeyValue, Option<String>)>,
     missing: Vec<&'static str>,
 }
 
 impl<'a> Fields<'a> {
-    fn new(span: Span, entries: &'a [Entry]) -> Self {
+    fn new(span: Span, entries: &'a [KeyValue]) -> Self {
         let is_plain = |key: &str| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
         let left = entries.iter().map(|entry| (entry, (!is_plain(&entry.key)).then(|| fold(&entry.key)))).collect();
         Self { span, all: entries, left, missing: Vec::new() }
     }
 
-    pub fn take(&mut self, key: &str) -> Option<&'a Entry> {
-        let matches = |(entry, folded): &(&Entry, Option<String>)| match folded {
+    pub fn take(&mut self, key: &str) -> Option<&'a KeyValue> {
+        let matches = |(entry, folded): &(&KeyValue, Option<String>)| match folded {
             Some(folded) => folded.chars().eq(key.chars().filter(|&c| c != '_')),
             None => *entry.key == *key,
         };

@@ -4,7 +4,7 @@ use super::tables::Site;
 use super::text;
 use crate::campaign::EventEntry;
 use crate::dice::Dice;
-use crate::kingdom::{Hex, Kingdom, Running, Settlement, Where};
+use crate::kingdom::{Hex, Kingdom, RunningEvent, Settlement, Where, lookup};
 use crate::rules::{Id, Target};
 
 pub struct Aim<'a> {
@@ -36,20 +36,20 @@ impl Aim<'_> {
     /// The settlement and the hex that an entry names.
     pub fn place_of(&self, entry: &EventEntry) -> (Option<Id<Settlement>>, Option<Id<Hex>>) {
         let land = self.kingdom.land();
-        let town = entry.settlement.as_ref().and_then(|name| self.kingdom.find_settlement(name));
+        let town = entry.settlement.as_ref().and_then(|name| lookup::find_settlement(self.kingdom, name));
         let hex = entry.hex.first().and_then(|label| land.find_hex(label)).or(town.and_then(|town| land[town].hex));
         (town.or(hex.and_then(|hex| land.towns_in(hex).next().map(|(id, _)| id))), hex)
     }
 
     /// Whether `entry` is this month's listing of `running`.
-    pub fn continues(&self, entry: &EventEntry, running: &Running) -> bool {
+    pub fn continues(&self, entry: &EventEntry, running: &RunningEvent) -> bool {
         let (town, hex) = self.place_of(entry);
         let agrees = (town.is_none() || town == running.settlement) && (hex.is_none() || hex == running.hex);
         entry.kind == running.kind && (agrees || !running.begun)
     }
 
     /// An entry for an event that goes on. One that has only just spread has no place yet.
-    pub fn listing(&self, running: &Running) -> EventEntry {
+    pub fn listing(&self, running: &RunningEvent) -> EventEntry {
         let (land, mut entry) = (self.kingdom.land(), EventEntry::bare(running.kind));
         match (running.settlement, running.hex) {
             _ if !running.begun && !running.is_provoked_in(self.kingdom.turn) => {}
@@ -61,7 +61,12 @@ impl Aim<'_> {
 
     /// Gives `entry` its target, and returns further entries if it strikes other settlements too.
     /// None means that there is nothing for it to strike. A `local` event strikes a settlement, whatever its kind.
-    pub fn place(&mut self, entry: &mut EventEntry, running: Option<&Running>, local: bool) -> Option<Vec<EventEntry>> {
+    pub fn place(
+        &mut self,
+        entry: &mut EventEntry,
+        running: Option<&RunningEvent>,
+        local: bool,
+    ) -> Option<Vec<EventEntry>> {
         let (land, event) = (self.kingdom.land(), &self.kingdom.rules.events[entry.kind]);
         if let Some(provoked) = running.filter(|running| running.is_provoked_in(self.kingdom.turn)) {
             entry.settlement = entry.settlement.take().or(self.listing(provoked).settlement);
@@ -110,7 +115,7 @@ impl Aim<'_> {
     }
 
     /// One that spreads stays in its settlement on an even chance, and else goes to the nearest.
-    fn choose_town(&mut self, entry: &mut EventEntry, source: Option<&Running>) -> Option<()> {
+    fn choose_town(&mut self, entry: &mut EventEntry, source: Option<&RunningEvent>) -> Option<()> {
         let (land, mut towns) = (self.kingdom.land(), self.towns_for(entry));
         if let Some(home) = source.and_then(|source| source.settlement) {
             let stays = towns.contains(&home) && (towns.len() == 1 || self.dice.unrecorded(2)? == 1);
@@ -124,7 +129,7 @@ impl Aim<'_> {
     }
 
     /// Any claimed hex; for one that spreads, one that is free of it, and beside its source if it can be.
-    fn choose_hex(&mut self, entry: &mut EventEntry, source: Option<&Running>) -> Option<()> {
+    fn choose_hex(&mut self, entry: &mut EventEntry, source: Option<&RunningEvent>) -> Option<()> {
         let land = self.kingdom.land();
         let around = source.and_then(|source| source.hex).into_iter().flat_map(|hex| land.neighbours(hex));
         let struck = self.kingdom.events.iter().filter(|running| running.kind == entry.kind && running.begun);

@@ -6,14 +6,14 @@ mod tables;
 mod tests;
 mod victims;
 
+use aim::Aim;
 pub use tables::Draw;
+use tables::Drawn;
 
 use crate::campaign::EventEntry;
 use crate::dice::Dice;
-use crate::kingdom::{Kingdom, Running};
+use crate::kingdom::{Kingdom, RunningEvent, lookup};
 use crate::source::{Span, Text};
-use aim::Aim;
-use tables::Drawn;
 
 /// How often an event that strikes twice looks for another place.
 const TRIES_ELSEWHERE: usize = 20;
@@ -33,7 +33,7 @@ impl Agenda {
     pub fn new(kingdom: &Kingdom, written: Option<&[EventEntry]>, dice: &mut Dice) -> Self {
         let mut agenda = Self { entries: Vec::new(), draw: None, generous: Vec::new() };
         let mut aim = Aim { kingdom, dice, spread_to: Vec::new() };
-        let mut waiting: Vec<&Running> = kingdom.events.iter().collect();
+        let mut waiting: Vec<&RunningEvent> = kingdom.events.iter().collect();
         waiting.sort_by_key(|running| !running.begun);
         let mut further = Vec::new();
         for entry in written.unwrap_or_default() {
@@ -78,7 +78,7 @@ impl Agenda {
         self.draw = Some(draw);
     }
 
-    fn push(&mut self, mut entry: EventEntry, running: Option<&Running>, aim: &mut Aim) {
+    fn push(&mut self, mut entry: EventEntry, running: Option<&RunningEvent>, aim: &mut Aim) {
         if aim.choose_wrecks(&mut entry, running).is_some() {
             self.generous.push(self.entries.len());
         }
@@ -92,7 +92,7 @@ impl Agenda {
     pub fn spare_the_unharmed(&mut self, before: &Kingdom, after: &Kingdom) {
         for &position in &self.generous {
             let entry = &mut self.entries[position];
-            let Ok(town) = before.settlement_named(entry.settlement.as_ref(), Span::default()) else { continue };
+            let Ok(town) = lookup::settlement(before, entry.settlement.as_ref(), Span::default()) else { continue };
             let harmed = before.land()[town].working().filter(|&(id, _)| !after.land()[town][id].works()).count();
             entry.at.truncate(harmed);
             entry.building.truncate(harmed - entry.at.len());

@@ -1,7 +1,8 @@
 //! Whether an event comes, and which.
 
 use super::aim::Aim;
-use crate::kingdom::{Kingdom, Manor, Settlement, Where};
+use crate::kingdom::land::countryside;
+use crate::kingdom::{Kingdom, Manor, Settlement, Where, manors};
 use crate::rules::{Event, EventTable, Id, Stat};
 
 /// House rules can make tables that lead round in a circle.
@@ -23,7 +24,7 @@ pub struct Draw {
 
 /// This month's percentage chance of an event, and the table that chooses it.
 pub fn odds_of_event(kingdom: &Kingdom) -> Option<(i64, Id<EventTable>)> {
-    if kingdom.is_only_manors() || kingdom.viewpoint().is_some() && kingdom.size() == 0 {
+    if manors::is_only_manors(kingdom) || kingdom.viewpoint().is_some() && kingdom.size() == 0 {
         return None;
     }
     let rules = &kingdom.rules.event_phase;
@@ -125,6 +126,6 @@ fn random_site(aim: &mut Aim, local: bool) -> Option<Site> {
 fn danger_at(kingdom: &Kingdom, site: Site) -> i64 {
     match site {
         Site::Settlement(id) => kingdom.totals_of(id)[Stat::Danger],
-        Site::Land(land) => kingdom.danger_of(land),
+        Site::Land(land) => countryside::danger_of(kingdom, land),
     }
 }

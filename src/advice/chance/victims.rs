@@ -3,8 +3,10 @@
 use super::aim::Aim;
 use super::text;
 use crate::campaign::{EventEntry, Lots};
-use crate::dice::{Amount, Cup, Path, Rolls};
-use crate::kingdom::{Built, Origin, Plan, Running, Settlement, Spot, Where};
+use crate::dice::{Amount, Path, Rolls, WrittenRolls};
+use crate::kingdom::land::features;
+use crate::kingdom::settlements::placement;
+use crate::kingdom::{Origin, PlacedBuilding, Plan, RunningEvent, Settlement, Spot, Where, lookup};
 use crate::rules::{Effect, Event, Id, Target, Wish};
 use crate::source::{Span, Spanned};
 
@@ -16,9 +18,9 @@ impl Aim<'_> {
     }
 
     fn count(&mut self, amount: Amount) -> Option<usize> {
-        let no_rolls = Rolls::default();
-        let mut cup = Cup::new(&no_rolls, Path::new("events"), Span::default());
-        let (count, _) = self.dice.off_the_record(|dice| dice.amount(&mut cup, amount)).ok()?;
+        let no_rolls = WrittenRolls::default();
+        let mut rolls = Rolls::new(&no_rolls, Path::new("events"), Span::default());
+        let (count, _) = self.dice.off_the_record(|dice| dice.amount(&mut rolls, amount)).ok()?;
         Some(count.max(1) as usize)
     }
 
@@ -35,8 +37,15 @@ impl Aim<'_> {
     }
 
     /// Names `count` of these buildings: by their lots as far as one district allows, and the rest by kind.
-    fn name_buildings(&mut self, entry: &mut EventEntry, mut all: Vec<&Built>, town: Id<Settlement>, count: usize) {
-        if let Some(district) = entry.district.as_ref().and_then(|name| self.kingdom.district_named(town, name).ok()) {
+    fn name_buildings(
+        &mut self,
+        entry: &mut EventEntry,
+        mut all: Vec<&PlacedBuilding>,
+        town: Id<Settlement>,
+        count: usize,
+    ) {
+        if let Some(district) = entry.district.as_ref().and_then(|name| lookup::district(self.kingdom, town, name).ok())
+        {
             all.retain(|built| built.district.is_none_or(|own| own == district));
         }
         let struck = self.cluster(all, count, |a, b| u8::from(a.touches(b)) + u8::from(a.district == b.district));
@@ -50,7 +59,7 @@ impl Aim<'_> {
     }
 
     /// Only lots that are built on can be struck.
-    pub fn choose_lots(&mut self, entry: &mut EventEntry, begun: Option<&Running>) -> Option<Vec<EventEntry>> {
+    pub fn choose_lots(&mut self, entry: &mut EventEntry, begun: Option<&RunningEvent>) -> Option<Vec<EventEntry>> {
         if !entry.at.is_empty() || !entry.building.is_empty() {
             return Some(Vec::new());
         }
@@ -124,7 +133,7 @@ impl Aim<'_> {
     }
 
     /// Marks as many buildings as the worst outcome could wreck, since the dice will only later say how many it does.
-    pub fn choose_wrecks(&mut self, entry: &mut EventEntry, running: Option<&Running>) -> Option<()> {
+    pub fn choose_wrecks(&mut self, entry: &mut EventEntry, running: Option<&RunningEvent>) -> Option<()> {
         let event = &self.kingdom.rules.events[entry.kind];
         let worst = |amount: Amount| amount.with_sum(amount.count * amount.sides * if amount.explodes { 5 } else { 1 });
         let most: i64 = effects(event).map(|effect| i64::from(effect.destroy) + effect.damage.map_or(0, worst)).sum();
@@ -150,12 +159,12 @@ impl Aim<'_> {
         if demand.wish == Wish::Building {
             let town = town?;
             let unwanted = self.pick(land[town].standing().map(|(_, built)| built.kind).filter(|_| demolish));
-            let plan = |kind| Plan::new(town, Built::new(kind, None, Spot::Unplaced, Origin::default()));
+            let plan = |kind| Plan::new(town, PlacedBuilding::new(kind, None, Spot::Unplaced, Origin::default()));
             let mut kinds: Vec<_> = rules.buildings.iter().map(|(kind, _)| kind).collect();
             let mut shuffled = std::iter::from_fn(|| self.take(&mut kinds));
-            entry
-                .building
-                .push(unwanted.or_else(|| shuffled.find(|&kind| kingdom.check_site(&plan(kind)).is_empty()))?);
+            entry.building.push(
+                unwanted.or_else(|| shuffled.find(|&kind| placement::check_site(kingdom, &plan(kind)).is_empty()))?,
+            );
             entry.demolish |= unwanted.is_some();
             return Some(());
         }
@@ -168,8 +177,9 @@ impl Aim<'_> {
         let is_there =
             |kind: &Id<_>| if hex.is_some() { has.contains(kind) } else { land.counted_with(&[*kind], rules) > 0 };
         let unwanted = self.pick(kinds.clone().filter(|kind| demolish && is_there(kind)));
-        let suited =
-            kinds.clone().filter(|&kind| kingdom.check_feature(kind, place, has.len(), Span::default()).is_empty());
+        let suited = kinds
+            .clone()
+            .filter(|&kind| features::check_land(kingdom, kind, place, has.len(), Span::default()).is_empty());
         entry.improvement.push(unwanted.or_else(|| self.pick(suited)).or_else(|| self.pick(kinds))?);
         entry.demolish |= unwanted.is_some();
         Some(())

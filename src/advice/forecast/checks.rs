@@ -5,7 +5,7 @@ use crate::advice::chance::Agenda;
 use crate::campaign::Turn;
 use crate::dice::{Dice, Outcome};
 use crate::kingdom::Kingdom;
-use crate::replay::{Wanted, outcome_of};
+use crate::replay::{Wanted, events, outcome_of, steps};
 use crate::rules::{Stat, Step};
 
 pub struct CheckOdds {
@@ -26,12 +26,12 @@ impl Forecast<'_> {
         let turn = self.as_written.turns.first().unwrap_or(&idle);
         let record = history.play_with(self.content, turn, &mut Dice::default(), |month| {
             for phase in 0..month.rules.phases.len() {
-                month.play_phase(phase, |month, step| match step {
+                steps::play_phase(month, phase, |month, step| match step {
                     Step::Events => {
                         let agenda = Agenda::new(month.kingdom, month.turn.events.as_deref(), month.dice);
-                        month.events(&agenda.entries);
+                        events::play(month, &agenda.entries);
                     }
-                    _ => month.step(step),
+                    _ => steps::take_step(month, step),
                 });
             }
         });

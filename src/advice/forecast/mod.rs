@@ -12,14 +12,14 @@ pub use plans::{Plan, PlanFile};
 pub use run::assumptions;
 pub use tally::{MonthTally, Spread, Tally};
 
-use crate::campaign::{Content, Turn};
+use crate::campaign::{LoadedCampaign, Turn};
 use crate::kingdom::{Kingdom, Manor};
 use crate::replay::{self, History};
 use crate::rules::Id;
 
 /// The point from which the dice are unknown.
 pub struct Forecast<'a> {
-    content: &'a Content,
+    content: &'a LoadedCampaign,
     start: History,
     /// The turns from there on that are no drafts, but have been begun.
     begun: usize,
@@ -38,7 +38,7 @@ pub struct Extent {
 
 impl<'a> Forecast<'a> {
     /// Starts at the first turn that is a draft or still open; or else after the last.
-    pub fn new(content: &'a Content, history: &History) -> Self {
+    pub fn new(content: &'a LoadedCampaign, history: &History) -> Self {
         let turns = &content.campaign.turns;
         let done = turns.iter().zip(&history.months).take_while(|(turn, month)| !turn.draft && month.needs.is_empty());
         let (done, ahead) = turns.split_at(done.count());

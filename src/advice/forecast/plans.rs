@@ -4,6 +4,7 @@ use super::Forecast;
 use crate::campaign::edit::read_turn;
 use crate::campaign::{Expected, Turn};
 use crate::dice::Dice;
+use crate::replay::steps;
 use crate::rules::{Edict, Id, Level, Rules};
 use crate::source::{Diagnostic, record};
 
@@ -37,11 +38,11 @@ impl Forecast<'_> {
     pub fn problems_of(&self, plan: &Plan) -> Vec<Diagnostic> {
         let mut history = self.start.fork();
         for turn in &plan.turns {
-            let record = history.play_with(self.content, turn, &mut Dice::default(), |month| month.play());
-            history.judge.doubtful |= !record.needs.is_empty();
+            let record = history.play_with(self.content, turn, &mut Dice::default(), steps::play);
+            history.violations.doubtful |= !record.needs.is_empty();
             history.months.push(record);
         }
-        history.judge.diagnostics
+        history.violations.diagnostics
     }
 
     /// The edicts that can change the Treasury or Unrest.

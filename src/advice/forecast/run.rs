@@ -5,7 +5,8 @@ use crate::advice::chance::Agenda;
 use crate::campaign::{HexRef, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Kingdom, Where};
-use crate::replay::{Account, Happening, Judge, Month};
+use crate::replay::land::losses;
+use crate::replay::{Account, Happening, Month, Violations, events, steps};
 use crate::rules::{Rules, Step};
 use crate::source::{Code, list};
 
@@ -42,7 +43,7 @@ pub(super) fn play(forecast: &Forecast, plan: &Plan, extent: Extent, run: u64, t
         let mut stream = run << 32 | (at as u64) << 20;
         let record = history.play_with(forecast.content, plan.turns.get(at).unwrap_or(&idle), &mut dice, |month| {
             for phase in 0..month.rules.phases.len() {
-                month.play_phase(phase, |month, step| {
+                steps::play_phase(month, phase, |month, step| {
                     stream += 1;
                     month.dice.switch(stream);
                     take(month, step);
@@ -62,11 +63,11 @@ pub(super) fn play(forecast: &Forecast, plan: &Plan, extent: Extent, run: u64, t
         counts.lost_hex += u64::from(lost_hex);
         counts.anarchy += u64::from(anarchy);
         let is_breach = |one: &crate::source::Diagnostic| one.is_error() && one.code != Code::MustLoseHex;
-        broke_rules |= at < plan.turns.len() && history.judge.diagnostics.iter().any(is_breach);
+        broke_rules |= at < plan.turns.len() && history.violations.diagnostics.iter().any(is_breach);
 
-        let allow = std::mem::take(&mut history.judge.allow);
-        history.judge = Judge::default();
-        history.judge.allow = allow;
+        let allow = std::mem::take(&mut history.violations.allow);
+        history.violations = Violations::default();
+        history.violations.allow = allow;
         history.months.clear();
         history.months.push(record);
     }
@@ -78,12 +79,12 @@ fn take(month: &mut Month<'_>, step: Step) {
     if step == Step::Events {
         let mut agenda = Agenda::new(month.kingdom, month.turn.events.as_deref(), month.dice);
         agenda.entries.iter_mut().for_each(|entry| entry.accept = entry.accept.or(Some(false)));
-        return month.events(&agenda.entries);
+        return events::play(month, &agenda.entries);
     }
-    let reported = month.judge.diagnostics.len();
-    month.step(step);
-    if month.judge.diagnostics[reported..].iter().any(|problem| problem.code == Code::MustLoseHex) {
-        month.lose(cheapest_land(month.kingdom), &HexRef::default(), false);
+    let reported = month.violations.diagnostics.len();
+    steps::take_step(month, step);
+    if month.violations.diagnostics[reported..].iter().any(|problem| problem.code == Code::MustLoseHex) {
+        losses::lose(month, cheapest_land(month.kingdom), &HexRef::default(), false);
     }
 }
 

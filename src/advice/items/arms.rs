@@ -1,7 +1,7 @@
 //! Armor, shields and weapons: a bonus, special abilities, and equipment that fits them.
 
 use super::{Priced, Roller};
-use crate::rules::item_tables::{Equipment, Form, ItemKind, ItemTables, SpecialAbility};
+use crate::rules::items::tables::{Equipment, Form, ItemKind, ItemTables, SpecialAbility};
 use crate::source::list;
 
 /// Ends the rolling on a house table whose every row says to roll again.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::dice::Dice;
 use crate::rules::Class;
-use crate::rules::item_tables::{Chances, ItemKind, ItemTables, NamedItem, SpellLevel, Table};
+use crate::rules::items::tables::{Chances, ItemKind, ItemTables, NamedItem, SpellLevel, Table};
 
 /// With the built-in tables, this misses an item that is cheap enough less than once in a million times.
 const MOST_REROLLS: usize = 2000;

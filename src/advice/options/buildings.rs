@@ -2,7 +2,9 @@
 
 use super::trial::{Trial, Verdict, table};
 use super::{Offer, Spots, Subject, Way};
-use crate::kingdom::{Built, Kingdom, Manor, Origin, Plan, Saving, Settlement, Spot};
+use crate::kingdom::manors::{self, villages};
+use crate::kingdom::settlements::{layout, placement, prices};
+use crate::kingdom::{Kingdom, Manor, Origin, PlacedBuilding, Plan, Saving, Settlement, Spot, money};
 use crate::rules::{Building, Id, Step};
 use crate::source::{Code, Diagnostic};
 
@@ -10,14 +12,14 @@ pub fn subjects(trial: &Trial) -> Vec<Subject> {
     let Some(kingdom) = trial.kingdom_at(Step::Build) else { return Vec::new() };
     let mut subjects = Vec::new();
     for (kind, building) in kingdom.rules.buildings.iter() {
-        for (settlement, town) in kingdom.kept_settlements() {
+        for (settlement, town) in manors::kept_settlements(kingdom) {
             // A manor has one seat, which is offered with its first village.
             if seat_of(kingdom, kind, settlement).is_some_and(|manor| manor.villages[0].settlement != settlement) {
                 continue;
             }
             let olds = building.upgrades.iter().filter(|&&old| town.standing().any(|(_, built)| built.kind == old));
             let has_ruin = (building.lots > 0 || building.village.seat)
-                && kingdom.ruin_for(&unplaced(kingdom, kind, settlement, Way::New)).is_some();
+                && prices::ruin_for(kingdom, &unplaced(kingdom, kind, settlement, Way::New)).is_some();
             let ways = [Way::New].into_iter().chain(olds.map(|&old| Way::Replacing(old)));
             subjects.extend(ways.chain(has_ruin.then_some(Way::OnRuin)).map(|way| Subject::Building {
                 kind,
@@ -37,30 +39,35 @@ pub fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way:
         let offer = trial.with(Subject::Building { kind, settlement, way }, entry(kingdom, &anywhere, way))?;
         return Ok(Offer { terms: vec!["the manor's seat, which adds to every village".into()], ..offer });
     }
-    if kingdom.ban(settlement, kind).is_some() {
-        return Err(kingdom.check_site(&anywhere).into_iter().filter(|one| one.code == Code::BuildingLimit).collect());
+    if villages::ban(kingdom, settlement, kind).is_some() {
+        return Err(placement::check_site(kingdom, &anywhere)
+            .into_iter()
+            .filter(|one| one.code == Code::BuildingLimit)
+            .collect());
     }
     let holds_on_any_lot = |one: &Diagnostic| [Code::MonthlyLimit, Code::NeedsBuilding].contains(&one.code);
-    trial.unwaived(kingdom.check_building(&anywhere).into_iter().filter(holds_on_any_lot))?;
+    trial.unwaived(placement::check_building(kingdom, &anywhere).into_iter().filter(holds_on_any_lot))?;
 
     let has_grid = town.standing().next().is_none() || town.standing().any(|(_, built)| built.spot != Spot::Unplaced);
     let mut plans = if has_grid { placed(kingdom, &anywhere, way) } else { Vec::new() };
     let has_lots = !plans.is_empty();
     if !town.rubble.is_empty() || town.districts.len() > 1 {
-        plans.sort_by_cached_key(|plan| kingdom.quote(plan).price);
+        plans.sort_by_cached_key(|plan| prices::quote(kingdom, plan).price);
     }
     // A passed Stability check may still bring its surplus.
-    let due = kingdom.quote(plans.first().unwrap_or(&anywhere)).due_now();
+    let due = prices::quote(kingdom, plans.first().unwrap_or(&anywhere)).due_now();
     let is_beyond_reach = due > kingdom.treasury + kingdom.rules.upkeep.surplus;
-    trial.unwaived(kingdom.check_funds(due, Default::default()).filter(|_| is_beyond_reach))?;
+    trial.unwaived(money::check_funds(kingdom, due, Default::default()).filter(|_| is_beyond_reach))?;
 
     // A wall may fit one border and still lack a gate there, which only a trial shows.
     let tries = if kingdom.rules.buildings[kind].border { usize::MAX } else { 1 };
-    let legal = plans.into_iter().filter(|plan| trial.unwaived(kingdom.check_building(plan)).is_ok());
+    let legal = plans.into_iter().filter(|plan| trial.unwaived(placement::check_building(kingdom, plan)).is_ok());
     let legal: Vec<Plan> = legal.take(if wanted == Spots::All { usize::MAX } else { tries }).collect();
     let try_out = |plan: &Plan| -> Verdict {
         let mut offer = trial.with(Subject::Building { kind, settlement, way }, entry(kingdom, plan, way))?;
-        offer.notes.extend(kingdom.quote(plan).savings.iter().filter_map(|&saving| explain(kingdom, plan, saving)));
+        offer
+            .notes
+            .extend(prices::quote(kingdom, plan).savings.iter().filter_map(|&saving| explain(kingdom, plan, saving)));
         Ok(offer)
     };
     let on_grid = legal.iter().take(tries).enumerate().find_map(|(at, plan)| Some((at, try_out(plan).ok()?)));
@@ -82,20 +89,20 @@ fn seat_of(kingdom: &Kingdom, kind: Id<Building>, village: Id<Settlement>) -> Op
 fn unplaced(kingdom: &Kingdom, kind: Id<Building>, settlement: Id<Settlement>, way: Way) -> Plan {
     let origin = Origin { since: kingdom.turn, ..Origin::default() };
     let old = kingdom.land()[settlement].standing().find(|(_, built)| way == Way::Replacing(built.kind));
-    let plan = Plan::new(settlement, Built::new(kind, None, Spot::Unplaced, origin));
+    let plan = Plan::new(settlement, PlacedBuilding::new(kind, None, Spot::Unplaced, origin));
     Plan { ruin: way == Way::OnRuin, replaces: old.map(|(id, _)| id), ..plan }
 }
 
 /// The plan on each spot that is not plainly taken.
 fn placed(kingdom: &Kingdom, plan: &Plan, way: Way) -> Vec<Plan> {
     let (town, kind) = (&kingdom.land()[plan.settlement], plan.built.kind);
-    let (spots, mut plans) = (kingdom.spots_for(kind), Vec::new());
+    let (spots, mut plans) = (layout::spots_for(kingdom, kind), Vec::new());
     for district in 0..town.districts.len() {
         let occupied = town.occupied(district);
         for &spot in spots.iter().filter(|&&spot| spot != Spot::Unplaced) {
-            let built = Built { district: Some(district), spot, ..plan.built.clone() };
+            let built = PlacedBuilding { district: Some(district), spot, ..plan.built.clone() };
             let olds = || town.standing().filter(|(_, old)| way == Way::Replacing(old.kind));
-            let is_under = |old: &Built| old.district == built.district && old.lots().overlaps(built.lots());
+            let is_under = |old: &PlacedBuilding| old.district == built.district && old.lots().overlaps(built.lots());
             let old =
                 olds().find(|(_, old)| is_under(old)).or_else(|| olds().find(|(_, old)| old.spot == Spot::Unplaced));
             let is_open = match way {

@@ -9,12 +9,13 @@ mod trial;
 
 use rayon::prelude::*;
 
-use crate::campaign::{Content, Turn};
-use crate::kingdom::{Kingdom, Manor, Rule, Settlement, Source, Spot, Where};
+use trial::Trial;
+
+use crate::campaign::{LoadedCampaign, Turn};
+use crate::kingdom::{Cause, Kingdom, Manor, Rule, Settlement, Spot, Where};
 use crate::replay::History;
 use crate::rules::{Building, Changed, Edict, Feature, Id, Level, Stat, Step};
 use crate::source::Diagnostic;
-use trial::Trial;
 
 /// Something that the council might do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,12 +77,18 @@ pub enum Spots {
 
 impl Options {
     /// What could be added to `turn`, which follows `before`.
-    pub fn of(content: &Content, before: &History, turn: &Turn, spots: Spots) -> Self {
+    pub fn of(content: &LoadedCampaign, before: &History, turn: &Turn, spots: Spots) -> Self {
         Self::in_books(content, before, turn, None, spots)
     }
 
     /// The same for a manor's own month, if one is given.
-    pub fn in_books(content: &Content, before: &History, turn: &Turn, manor: Option<Id<Manor>>, spots: Spots) -> Self {
+    pub fn in_books(
+        content: &LoadedCampaign,
+        before: &History,
+        turn: &Turn,
+        manor: Option<Id<Manor>>,
+        spots: Spots,
+    ) -> Self {
         let trial = Trial::new(content, before, turn, manor);
         let subjects = buildings::subjects(&trial).into_iter().chain(others::subjects(&trial)).collect::<Vec<_>>();
         let weigh = |subject| {
@@ -162,10 +169,10 @@ impl Subject {
                 (name, Way::OnRuin) => format!("{name} on the ruin"),
             },
             Self::Claim(land) => {
-                kingdom.name_of(kingdom.land().terrain_of(land).map_or(Source::Rule(Rule::CountedHex), Source::Terrain))
+                kingdom.name_of(kingdom.land().terrain_of(land).map_or(Cause::Rule(Rule::CountedHex), Cause::Terrain))
             }
-            Self::Improvement(kind, _) => kingdom.name_of(Source::Feature(kind, None)),
-            Self::Edict(edict, level) => kingdom.name_of(Source::Edict(edict, level)),
+            Self::Improvement(kind, _) => kingdom.name_of(Cause::Feature(kind, None)),
+            Self::Edict(edict, level) => kingdom.name_of(Cause::Edict(edict, level)),
         }
     }
 

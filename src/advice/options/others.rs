@@ -2,7 +2,8 @@
 
 use super::Subject;
 use super::trial::{Trial, Verdict, table};
-use crate::kingdom::{Kingdom, Where};
+use crate::kingdom::land::{features, frontier};
+use crate::kingdom::{Kingdom, Where, edicts};
 use crate::rules::{Edict, Id, Level, Stat, Step};
 use crate::source::Span;
 
@@ -45,11 +46,11 @@ pub fn weigh(trial: &Trial, subject: Subject) -> Verdict {
     };
     match subject {
         Subject::Claim(place) => {
-            trial.unwaived(kingdom.check_claim(place, span))?;
+            trial.unwaived(frontier::check_claim(kingdom, place, span))?;
             trial.with(subject, if let ("hex", Some(label)) = site(place) { label } else { table([site(place)]) })
         }
         Subject::Improvement(kind, place) => {
-            trial.unwaived(kingdom.check_improvement(kind, place, span))?;
+            trial.unwaived(features::check_improvement(kingdom, kind, place, span))?;
             trial.with(subject, table([("type", Some(rules.features.name(kind).into())), site(place)]))
         }
         Subject::Edict(edict, level) => {
@@ -64,7 +65,7 @@ pub fn weigh(trial: &Trial, subject: Subject) -> Verdict {
 
 /// What a level does beyond the standing figures.
 fn monthly_terms(kingdom: &Kingdom, edict: Id<Edict>, level: &Level) -> impl Iterator<Item = String> {
-    let times = kingdom.edict_amount(edict, Stat::Consumption, 1).max(1);
+    let times = edicts::effective(kingdom, edict, Stat::Consumption, 1).max(1);
     let times = if times > 1 { format!(" × {times}") } else { String::new() };
     let terms = [
         (level.unrest != 0).then(|| format!("Unrest {:+} each month", level.unrest)),

@@ -2,13 +2,14 @@ use super::*;
 use crate::advice::samples::{RULE_SETS, opening, played};
 use crate::campaign::edit::read_turn;
 use crate::dice::Dice;
-use crate::replay::{Account, Happening, Record};
+use crate::kingdom::settlements::layout;
+use crate::replay::{Account, Happening, Record, steps};
 
 /// The errors of a turn with these lines, and its record.
-fn check(content: &Content, before: &History, lines: &str) -> (Vec<Diagnostic>, Record) {
+fn check(content: &LoadedCampaign, before: &History, lines: &str) -> (Vec<Diagnostic>, Record) {
     let (turn, mut history) = (read_turn(content, lines).unwrap(), before.fork());
-    let record = history.play_with(content, &turn, &mut Dice::default(), |month| month.play());
-    (history.judge.diagnostics.into_iter().filter(Diagnostic::is_error).collect(), record)
+    let record = history.play_with(content, &turn, &mut Dice::default(), steps::play);
+    (history.violations.diagnostics.into_iter().filter(Diagnostic::is_error).collect(), record)
 }
 
 /// The whole price of everything that the month's entries buy.
@@ -18,7 +19,7 @@ fn price(record: &Record) -> i64 {
         | Happening::Begun { cost, .. }
         | Happening::Claimed { cost: Some(cost), .. }
         | Happening::Improved { cost: Some(cost), .. } => cost,
-        Happening::Change { account: Account::Treasury, amount, cause: Source::Edict(..), .. } => -amount,
+        Happening::Change { account: Account::Treasury, amount, cause: Cause::Edict(..), .. } => -amount,
         _ => 0,
     });
     prices.sum()
@@ -44,7 +45,8 @@ fn each_offer_passes_at_its_price_and_each_building_left_out_fails_everywhere() 
                 if options.offers.iter().any(|offer| offer.subject == subject) {
                     continue;
                 }
-                let spots = before.kingdom.spots_for(kind).into_iter().filter(|_| seed.is_multiple_of(2)).step_by(5);
+                let spots =
+                    layout::spots_for(&before.kingdom, kind).into_iter().filter(|_| seed.is_multiple_of(2)).step_by(5);
                 for at in spots.filter_map(|spot| Some(format!(", at = {:?}", spot.label()?))).chain([String::new()]) {
                     let entry =
                         format!("{{ type = {:?}, in = {:?}{at} }}", content.rules.buildings.name(kind), town.name);

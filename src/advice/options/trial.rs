@@ -2,17 +2,18 @@
 
 use super::{Offer, Subject};
 use crate::campaign::edit::read_turn;
-use crate::campaign::{Content, Expected, ManorTurn, Turn};
+use crate::campaign::{Expected, LoadedCampaign, ManorTurn, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Condition, Kingdom, Manor};
-use crate::replay::{Happening, History, ManorDeed, Record};
+use crate::kingdom::manors::household;
+use crate::kingdom::{Condition, Kingdom, Manor, lookup};
+use crate::replay::{Happening, History, ManorDeed, Record, steps};
 use crate::rules::{Changed, Id, Stat, Step};
 use crate::source::{Code, Diagnostic, Text};
 
 pub type Verdict = Result<Offer, Vec<Diagnostic>>;
 
 pub struct Trial<'a> {
-    content: &'a Content,
+    content: &'a LoadedCampaign,
     before: &'a History,
     turn: Turn,
     /// The manor whose own month is added to, if it is not the kingdom's.
@@ -28,7 +29,7 @@ struct Played {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(content: &'a Content, before: &'a History, turn: &Turn, manor: Option<Id<Manor>>) -> Self {
+    pub fn new(content: &'a LoadedCampaign, before: &'a History, turn: &Turn, manor: Option<Id<Manor>>) -> Self {
         // Any further action would upset the GM's own figures for the month.
         let mut turn = Turn { expect: Expected::default(), ..turn.clone() };
         turn.manors.iter_mut().for_each(|entry| entry.own.turn.expect = Expected::default());
@@ -49,7 +50,8 @@ impl<'a> Trial<'a> {
 
     /// Fails with those of `problems` that are errors and not waived: a quick answer that spares a trial.
     pub fn unwaived(&self, problems: impl IntoIterator<Item = Diagnostic>) -> Result<(), Vec<Diagnostic>> {
-        let is_waived = |code| [&self.before.judge.allow, &self.turn.notes.allow].iter().any(|all| all.contains(&code));
+        let is_waived =
+            |code| [&self.before.violations.allow, &self.turn.notes.allow].iter().any(|all| all.contains(&code));
         let errors: Vec<_> = problems.into_iter().filter(|one| one.is_error() && !is_waived(one.code)).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
@@ -57,7 +59,7 @@ impl<'a> Trial<'a> {
     /// The turn itself, or the manor's entry in it.
     fn own_part<'t>(&self, turn: &'t mut Turn) -> &'t mut Turn {
         let (Some(manor), kingdom) = (self.manor, &self.before.kingdom) else { return turn };
-        let listed = turn.manors.iter().position(|entry| kingdom.find_manor(&entry.name) == Some(manor));
+        let listed = turn.manors.iter().position(|entry| lookup::find_manor(kingdom, &entry.name) == Some(manor));
         let position = listed.unwrap_or_else(|| {
             let name = Text { value: kingdom.land()[manor].name.clone(), span: turn.span() };
             turn.manors.push(ManorTurn { name, ..ManorTurn::default() });
@@ -106,12 +108,12 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn play(content: &Content, before: &History, turn: &Turn, manor: Option<Id<Manor>>, watched: &[Step]) -> Played {
+fn play(content: &LoadedCampaign, before: &History, turn: &Turn, manor: Option<Id<Manor>>, watched: &[Step]) -> Played {
     let (mut history, mut after) = (before.fork(), Vec::<(Step, Kingdom)>::new());
     let record = history.play_with(content, turn, &mut Dice::default(), |month| {
         for phase in 0..month.rules.phases.len() {
-            month.play_phase(phase, |month, step| {
-                month.step(step);
+            steps::play_phase(month, phase, |month, step| {
+                steps::take_step(month, step);
                 if month.kingdom.viewpoint() == manor
                     && watched.contains(&step)
                     && after.iter().all(|(seen, _)| *seen != step)
@@ -121,7 +123,7 @@ fn play(content: &Content, before: &History, turn: &Turn, manor: Option<Id<Manor
             });
         }
     });
-    Played { record, problems: history.judge.diagnostics, after }
+    Played { record, problems: history.violations.diagnostics, after }
 }
 
 /// A building that takes months is offered at its whole price, and for what it gives when it is done.
@@ -141,7 +143,7 @@ fn finish_work(offer: &mut Offer, record: &Record, kingdom: &mut Kingdom) {
             let Some((seat, work)) = kingdom.land()[manor].rising else { return };
             (offer.cost, offer.months) = (cost, if work.price > 0 { work.months } else { 0 });
             kingdom.land_mut()[manor].seat = Some(seat);
-            kingdom.seat_building(manor)
+            household::seat_building(kingdom, manor)
         }
         _ => None,
     };

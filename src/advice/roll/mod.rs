@@ -7,10 +7,11 @@ use toml::Value;
 
 use super::chance::{Agenda, Draw};
 use crate::campaign::edit::TurnEditor;
-use crate::campaign::{Content, EventEntry, Turn};
+use crate::campaign::{EventEntry, LoadedCampaign, Turn};
 use crate::dice::{Answer, Dice, Path, Step as PathStep};
-use crate::kingdom::Kingdom;
-use crate::replay::{History, Month};
+use crate::kingdom::{Kingdom, lookup};
+use crate::replay::manors::books;
+use crate::replay::{History, Month, events, steps};
 use crate::rules::{Rules, Step};
 use crate::source::{Diagnostic, Text};
 
@@ -42,7 +43,7 @@ struct Listed {
 
 /// Rolls what the editor's turn lacks, when it follows `before`. Rolling stops at a choice that is the table's, and at
 /// a broken rule, since later checks would be made with the wrong figures. None if the result cannot be written.
-pub fn roll(content: &Content, before: &History, mut editor: TurnEditor, orders: Orders) -> Option<Rolled> {
+pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, orders: Orders) -> Option<Rolled> {
     list_manors(content, &before.kingdom, &mut editor)?;
     let turn: Turn = editor.read(content)?;
     let (mut history, mut dice, mut listed) = (before.fork(), Dice::recording(orders.seed), Vec::new());
@@ -50,14 +51,14 @@ pub fn roll(content: &Content, before: &History, mut editor: TurnEditor, orders:
         // With dice of its own for each step, one seed gives other dice each month, and the same whatever `through` is.
         let mut stream = (month.kingdom.turn as u64) << 32;
         for phase in 0..month.rules.phases.len() {
-            month.play_phase(phase, |month, step| {
+            steps::play_phase(month, phase, |month, step| {
                 stream += 1;
                 month.dice.switch(stream);
                 match step {
                     Step::Events if month.dice.is_rolling() => listed.push(play_events(month, phase)),
-                    _ => month.step(step),
+                    _ => steps::take_step(month, step),
                 }
-                if month.judge.diagnostics.iter().any(Diagnostic::is_error) {
+                if month.violations.diagnostics.iter().any(Diagnostic::is_error) {
                     month.dice.stop();
                 }
             });
@@ -85,8 +86,9 @@ pub fn roll(content: &Content, before: &History, mut editor: TurnEditor, orders:
 }
 
 /// Gives each manor that plays its own month an entry for its dice.
-fn list_manors(content: &Content, kingdom: &Kingdom, editor: &mut TurnEditor) -> Option<()> {
-    let listed: Vec<_> = editor.read(content)?.manors.iter().map(|entry| kingdom.find_manor(&entry.name)).collect();
+fn list_manors(content: &LoadedCampaign, kingdom: &Kingdom, editor: &mut TurnEditor) -> Option<()> {
+    let listed: Vec<_> =
+        editor.read(content)?.manors.iter().map(|entry| lookup::find_manor(kingdom, &entry.name)).collect();
     let mut unlisted = kingdom.land().all_manors().filter(|&(id, manor)| manor.advanced && !listed.contains(&Some(id)));
     unlisted.try_for_each(|(_, manor)| editor.add_section("manor", "name", &Value::from(&*manor.name)))
 }
@@ -94,9 +96,14 @@ fn list_manors(content: &Content, kingdom: &Kingdom, editor: &mut TurnEditor) ->
 fn play_events(month: &mut Month<'_>, phase: usize) -> Listed {
     let (before, written) = (month.kingdom.clone(), month.turn.events.as_deref());
     let mut agenda = Agenda::new(&before, written, month.dice);
-    month.events(&agenda.entries);
+    events::play(month, &agenda.entries);
     agenda.spare_the_unharmed(&before, month.kingdom);
-    Listed { agenda, path: month.in_the_turn(Path::new("events")), written: written.map_or(0, <[_]>::len), phase }
+    Listed {
+        agenda,
+        path: books::in_the_turn(month, Path::new("events")),
+        written: written.map_or(0, <[_]>::len),
+        phase,
+    }
 }
 
 fn write_events(editor: &mut TurnEditor, events: &Listed, rules: &Rules) -> Option<()> {

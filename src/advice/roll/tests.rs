@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::*;
 use crate::advice::samples::{RULE_SETS, opening, played};
 use crate::kingdom::Kingdom;
-use crate::replay::{Account, Happening, Record, Wanted};
+use crate::replay::{Account, Happening, Record, Wanted, steps};
 use crate::source::{FileId, Span};
 
 /// Everything that a month can change, without the places in the file.
@@ -25,7 +25,7 @@ fn editor_at_last_turn(text: &str) -> TurnEditor {
 }
 
 /// Rolls the last turn of `text` to its end, answering for the table, and adds it to `history`.
-fn roll_month(content: &Content, history: &mut History, mut text: String, seed: u64) -> String {
+fn roll_month(content: &LoadedCampaign, history: &mut History, mut text: String, seed: u64) -> String {
     for _ in 0..10 {
         let rolled = roll(content, history, editor_at_last_turn(&text), Orders { seed, through: None }).unwrap();
         let mut inserted_into = rolled.text.chars();
@@ -33,7 +33,7 @@ fn roll_month(content: &Content, history: &mut History, mut text: String, seed: 
         let mut editor = editor_at_last_turn(&rolled.text);
         let mut replayed = history.fork();
         let turn = editor.read(content).unwrap();
-        let record = replayed.play_with(content, &turn, &mut Dice::default(), |month| month.play());
+        let record = replayed.play_with(content, &turn, &mut Dice::default(), steps::play);
         assert_eq!(state(&replayed.kingdom), state(&rolled.history.kingdom), "{}", rolled.text);
         let Some(need) = record.needs.first() else {
             history.kingdom = replayed.kingdom;

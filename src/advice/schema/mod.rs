@@ -6,7 +6,7 @@ mod tests;
 
 use serde_json::{Map, Value, json};
 
-use crate::campaign::{Campaign, Content};
+use crate::campaign::{Campaign, LoadedCampaign};
 use crate::rules::{Edict, Rules, Thing, built_in_names};
 use crate::source::{Key, Names, Read, Shape};
 
@@ -14,7 +14,7 @@ use crate::source::{Key, Names, Read, Shape};
 const UNUSUAL_KEY: &str = "[^a-z_]";
 
 /// Draft 7, which Taplo reads. Nothing is required at the top, so that it suits an included file too.
-pub fn schema(content: &Content) -> Value {
+pub fn schema(content: &LoadedCampaign) -> Value {
     let mut writer = Writer { content, definitions: Map::new(), is_house: false };
     let Shape::Record { keys, .. } = Campaign::shape() else { return Value::Null };
     let mut root = writer.table(keys);
@@ -35,7 +35,7 @@ pub fn schema(content: &Content) -> Value {
 }
 
 struct Writer<'a> {
-    content: &'a Content,
+    content: &'a LoadedCampaign,
     definitions: Map<String, Value>,
     /// House rules change only what they mention, and may name things that they are about to add.
     is_house: bool,

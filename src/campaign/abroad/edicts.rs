@@ -1,13 +1,13 @@
-//! A turn's special edicts, and its other business with foreign realms.
+//! The special edicts that reach abroad, and a turn's other business with foreign realms.
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Gain, HexRef, Notes, RealmEntry, Terms};
-use crate::dice::Rolls;
-use crate::rules::special::Relation;
-use crate::rules::{Building, Figures, Id, Slots};
+use crate::campaign::{EdictKeys, Gain, HexRef, Notes, PriceOverride};
+use crate::dice::WrittenRolls;
+use crate::rules::abroad::Relation;
+use crate::rules::{Building, Figures, Id};
 use crate::source::{Spanned, Text, record, words};
 
 words! {
@@ -28,56 +28,7 @@ words! {
 }
 
 record! {
-    /// In the order in which it is done.
-    #[derive(Default)]
-    pub struct Business {
-        /// Endowed buildings whose Consumption is not paid this month, each with its Loyalty check.
-        neglect: Vec<Neglect>,
-        /// The Upkeep phase's Loyalty check for each conquered vassal that is not yet at peace.
-        vassal_roll: Option<Spanned<Rolls>>,
-        /// Realms newly met, and changes to those already listed, as in [[realm]].
-        realms: Vec<RealmEntry>,
-        /// The Economy, Loyalty and Stability checks of traders who arrive from an earlier month's edict.
-        trade_roll: Option<Spanned<Rolls>>,
-        /// A diplomatic edict.
-        diplomacy: Vec<Embassage>,
-        /// An exploration edict.
-        exploration: Vec<Explore>,
-        /// A trade edict.
-        trade: Vec<Venture>,
-        /// A vassalage edict.
-        vassalage: Vec<Fealty>,
-        /// A commission edict.
-        commission: Vec<Order>,
-        /// An endowment edict.
-        endowment: Vec<Endow>,
-        /// An espionage edict.
-        espionage: Vec<Spying>,
-        /// A festival edict.
-        festival: Vec<Feast>,
-        /// Buildings bought abroad to house the kingdom's embassies.
-        embassies: Vec<Residence>,
-        /// What is done to a realm without an edict, such as an attack or withdrawing from a treaty.
-        relations: Vec<Conduct>,
-        /// Hostile encounters of explorers, each with its Stealth and Stability checks.
-        encounters: Vec<Encounter>,
-        /// Parts of the kingdom that become realms of their own, after the events.
-        independence: Vec<Secession>,
-        /// Realms that join the kingdom, after the events.
-        unions as "union": Vec<Union>,
-    }
-
-    /// What every special edict accepts.
-    pub struct Decree {
-        /// `false` if an event brought it about, so that it is not the month's special edict.
-        edict: bool = true,
-        /// The GM's DC for its checks, in place of the rules'.
-        dc: Option<i64>,
-        [flat] rolls: Rolls,
-        [flat] terms: Terms,
-    }
-
-    pub struct Embassage {
+    pub struct DiplomacyEdict {
         /// The realm.
         [required] with: Text,
         /// "embassy", "embassy by threat", "treaty", "alliance", "balanced terms", "new terms" or "independence".
@@ -96,27 +47,27 @@ record! {
         theirs: Vec<i64>; -100..=200,
         /// Whether the side with the advantage takes it.
         unbalanced: bool,
-        [flat] decree: Decree,
+        [flat] decree: EdictKeys,
     }
 
-    pub struct Residence {
+    pub struct EmbassyEntry {
         /// The realm.
         [required] realm as "in": Text,
         /// The kind of building.
         [required] kind as "type": Spanned<Id<Building>>,
-        [flat] terms: Terms,
+        [flat] terms: PriceOverride,
     }
 
-    pub struct Conduct {
+    pub struct RelationsEntry {
         /// The realm.
         [required] with: Text,
         /// What is done, such as "attack", "withdraw" or "close embassy".
         [required] act: Text,
-        [flat] rolls: Rolls,
-        [flat] terms: Terms,
+        [flat] rolls: WrittenRolls,
+        [flat] terms: PriceOverride,
     }
 
-    pub struct Explore {
+    pub struct ExplorationEdict {
         /// The expedition's name.
         name: Option<Arc<str>>,
         /// The hexes to map, in order.
@@ -125,7 +76,7 @@ record! {
         months: Option<i64>; 1..=120,
         /// Days spent on the way there and back.
         travel_days: i64; 0..=3000,
-        [flat] decree: Decree,
+        [flat] decree: EdictKeys,
     }
 
     pub struct Encounter {
@@ -135,11 +86,11 @@ record! {
         [required] cr: i64; 0..=100,
         /// The explorers' worst Stealth modifier; not needed if the check is given as a total.
         stealth: Option<i64>; -100..=200,
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
     }
 
-    pub struct Venture {
+    pub struct TradeEdict {
         /// The realm.
         [required] to: Text,
         /// What the route carries, such as "goods".
@@ -150,10 +101,10 @@ record! {
         [required] route: IndexMap<Arc<str>, Spanned<i64>>,
         /// BP invested; else the least allowed.
         invest: Option<i64>; 0..=1000,
-        [flat] decree: Decree,
+        [flat] decree: EdictKeys,
     }
 
-    pub struct Fealty {
+    pub struct VassalageEdict {
         /// The vassal: a new name founds a colony, and a listed realm is subjugated.
         [required] realm: Text,
         /// Hexes of the kingdom that go to it.
@@ -164,7 +115,7 @@ record! {
         relation: Relation,
         /// Whether the terms favor the kingdom.
         unbalanced: bool,
-        [flat] decree: Decree,
+        [flat] decree: EdictKeys,
     }
 
     pub struct Secession {
@@ -187,51 +138,7 @@ record! {
         [flat] notes: Notes,
     }
 
-    pub struct Order {
-        /// The settlement; it may be left out while there is only one.
-        settlement as "in": Option<Text>,
-        /// The items to be made.
-        items: Vec<Ordered>,
-        /// Slots turned to this month's construction instead, as in { medium = 1 }.
-        divert: Slots,
-        [flat] decree: Decree,
-    }
-
-    pub struct Ordered {
-        /// The item's name.
-        [required] item: Text,
-        /// Its price, which the leaders pay themselves.
-        [required] gp: i64; 0..=10_000_000,
-        /// Months of work, if not those that its price takes.
-        months: Option<i64>; 1..=1000,
-        /// Whether it is a potion or a scroll.
-        consumable: bool,
-    }
-
-    pub struct Endow short "type" {
-        /// The kind of building.
-        [required] kind as "type": Id<Building>,
-        /// The settlement; it may be left out while there is only one.
-        settlement as "in": Option<Text>,
-        /// The name that the endowment bears.
-        name: Option<Arc<str>>,
-        /// Who pays for it; else it is withdrawn from the Treasury.
-        patron: Option<Arc<str>>,
-        /// `false` if the patron also pays its Consumption.
-        upkeep: bool = true,
-        /// Another realm endowed it: it takes no edict and no payment.
-        captured: bool,
-        [flat] decree: Decree,
-    }
-
-    pub struct Neglect short "type" {
-        /// The kind of building.
-        [required] kind as "type": Id<Building>,
-        [flat] rolls: Rolls,
-        [flat] notes: Notes,
-    }
-
-    pub struct Spying {
+    pub struct EspionageEdict {
         /// The realm or faction.
         [required] against: Text,
         /// The mission, such as "minor secrets" or "foment unrest".
@@ -240,32 +147,6 @@ record! {
         city: Option<Figures>,
         /// The mercenary army to bribe.
         army: Option<Text>,
-        [flat] decree: Decree,
-    }
-
-    pub struct Feast short "type" {
-        /// Such as "civic" or "religious".
-        [required] kind as "type": Text,
-        /// The settlement; it may be left out while there is only one.
-        settlement as "in": Option<Text>,
-        /// The hex of a landmark in the countryside, in place of a settlement.
-        hex: Option<Text>,
-        /// The festival's name.
-        name: Option<Arc<str>>,
-        [flat] decree: Decree,
-    }
-}
-
-impl Business {
-    /// What the month's special edicts have in common. Taking over a captured endowment is no edict.
-    pub fn decrees(&self) -> impl Iterator<Item = &Decree> {
-        (self.diplomacy.iter().map(|entry| &entry.decree))
-            .chain(self.exploration.iter().map(|entry| &entry.decree))
-            .chain(self.trade.iter().map(|entry| &entry.decree))
-            .chain(self.vassalage.iter().map(|entry| &entry.decree))
-            .chain(self.commission.iter().map(|entry| &entry.decree))
-            .chain(self.endowment.iter().filter(|entry| !entry.captured).map(|entry| &entry.decree))
-            .chain(self.espionage.iter().map(|entry| &entry.decree))
-            .chain(self.festival.iter().map(|entry| &entry.decree))
+        [flat] decree: EdictKeys,
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Alignment, Notes};
-use crate::rules::special::{Attitude, Relation};
+use crate::campaign::{Alignment, Notes};
+use crate::rules::abroad::{Attitude, Relation};
 use crate::rules::{Building, Id, Stat};
 use crate::source::{Spanned, Text, record, words};
 

@@ -6,10 +6,11 @@ mod tests;
 
 use toml::Value;
 
-use super::{Content, Turn};
+use splice::{Insertions, Layout, Spot};
+
+use super::{LoadedCampaign, Turn};
 use crate::dice::{Answer, Step};
 use crate::source::{Diagnostic, Key, Node, Read, Shape, Sources, Span};
-use splice::{Insertions, Layout, Spot};
 
 /// `entry` after an empty line, with the file's own line endings.
 pub fn appended(old: &str, entry: &str) -> String {
@@ -21,7 +22,7 @@ pub fn appended(old: &str, entry: &str) -> String {
 }
 
 /// The turn that these lines would make under a `[[turn]]` heading. Its spans are of no use.
-pub fn read_turn(content: &Content, lines: &str) -> Result<Turn, Vec<Diagnostic>> {
+pub fn read_turn(content: &LoadedCampaign, lines: &str) -> Result<Turn, Vec<Diagnostic>> {
     let mut reader = content.reader();
     let turn = parse(lines).and_then(|node| Turn::read(&node, &mut reader));
     turn.filter(|_| reader.flaws_since(0) == 0).ok_or(reader.diagnostics)
@@ -52,7 +53,7 @@ impl TurnEditor {
     }
 
     /// The turn as it now reads, if all of it does. Its spans are of no use.
-    pub fn read(&self, content: &Content) -> Option<Turn> {
+    pub fn read(&self, content: &LoadedCampaign) -> Option<Turn> {
         let mut reader = content.reader();
         Turn::read(&self.node()?, &mut reader).filter(|_| reader.flaws_since(0) == 0)
     }

@@ -2,7 +2,7 @@
 
 use super::record_of;
 use crate::campaign::Turn;
-use crate::source::{Entry, Node, Read, Shape, Span, Value};
+use crate::source::{KeyValue, Node, Read, Shape, Span, Value};
 
 /// Texts and the offsets at which they go, in rising order.
 pub type Insertions = Vec<(usize, String)>;
@@ -94,7 +94,7 @@ impl<'t> Layout<'t> {
     /// The end, and the start, of the last entry that the format lists before `key`: a month then reads in its order.
     fn forerunner(self, table: &Spot, key: &str) -> Option<(usize, usize)> {
         let (_, keys) = record_of(&table.shape)?;
-        let precedes = |entry: &&Entry| keys.iter().take_while(|other| other.name != key).any(|k| entry.is(k.name));
+        let precedes = |entry: &&KeyValue| keys.iter().take_while(|other| other.name != key).any(|k| entry.is(k.name));
         let earlier = table.node.entries().iter().filter(precedes);
         earlier.filter_map(|entry| Some((self.end_of(&entry.node)?, entry.key_span.start as usize))).max()
     }

@@ -102,7 +102,7 @@ impl fmt::Display for Lots {
 
 /// Where the GM put something, which may be off the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum GridPlace {
     /// The north-west lot's column and row, and the width and height if corners were given.
     Lots {
         column: u32,
@@ -112,7 +112,7 @@ pub enum Place {
     Border(Side),
 }
 
-impl Place {
+impl GridPlace {
     fn parse(text: &str) -> Option<Self> {
         let lot = |text: &str| {
             let (letter, number) = text.trim().split_at_checked(1)?;
@@ -137,14 +137,14 @@ impl Place {
     }
 }
 
-impl From<Lots> for Place {
+impl From<Lots> for GridPlace {
     fn from(lots: Lots) -> Self {
         let (column, row, width, height) = lots.bounds();
         Self::Lots { column, row, size: Some((width, height)) }
     }
 }
 
-impl Read for Place {
+impl Read for GridPlace {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let place = node.as_name().and_then(|text| Self::parse(&text));
         place.or_else(|| reader.expected(node, "a lot or a border", "\"B2\", \"C3-D4\" or \"north\""))
@@ -160,7 +160,7 @@ mod tests {
     use super::*;
 
     fn lots(text: &str) -> Lots {
-        Place::parse(text).unwrap().lots().unwrap()
+        GridPlace::parse(text).unwrap().lots().unwrap()
     }
 
     #[test]
@@ -174,9 +174,9 @@ mod tests {
     #[test]
     fn corners_come_in_any_order_and_case() {
         assert_eq!(lots("d4 - c3").to_string(), "C3-D4");
-        assert_eq!(Place::parse("G1").unwrap().lots(), None);
-        assert_eq!(Place::parse("A0").unwrap().lots(), None);
-        assert_eq!(Place::parse("North"), Some(Place::Border(Side::North)));
-        assert_eq!(Place::parse("é1"), None);
+        assert_eq!(GridPlace::parse("G1").unwrap().lots(), None);
+        assert_eq!(GridPlace::parse("A0").unwrap().lots(), None);
+        assert_eq!(GridPlace::parse("North"), Some(GridPlace::Border(Side::North)));
+        assert_eq!(GridPlace::parse("é1"), None);
     }
 }

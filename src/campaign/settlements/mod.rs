@@ -1,10 +1,12 @@
-//! Settlements, their districts, buildings and magic items, as the file gives them.
+//! Settlements, their districts and buildings, as the file gives them.
+
+pub mod lots;
 
 use std::sync::Arc;
 
-use super::{Alignment, Notes, Place, Side, Terms};
-use crate::dice::Rolls;
-use crate::rules::{Attribute, Building, Class, Id, Kind, Stat, Terrain};
+use super::{Alignment, GridPlace, ItemEntry, Notes, PriceOverride, Side};
+use crate::dice::WrittenRolls;
+use crate::rules::{Attribute, Building, ExoticKind, Id, Stat, Terrain};
 use crate::source::{Lenient, Spanned, Text, record};
 
 record! {
@@ -26,7 +28,7 @@ record! {
         /// Whether it is the capital; else the first settlement is.
         capital: bool,
         /// Its exotic kind, such as "Barge City".
-        kind: Option<Spanned<Id<Kind>>>,
+        kind: Option<Spanned<Id<ExoticKind>>>,
         /// Its attributes.
         attributes: Vec<AttributeEntry>,
         [flat] notes: Notes,
@@ -48,7 +50,7 @@ record! {
         /// The district's number or name; else the first.
         district: Option<Text>,
         /// Its lot ("B2"), corners ("C3-D4") or border ("north"). A list places several.
-        at: Vec<Spanned<Place>>,
+        at: Vec<Spanned<GridPlace>>,
         /// How many there are; those beyond `at` are not placed.
         count: Option<Spanned<i64>>; 0..=500,
         /// A name of its own.
@@ -81,8 +83,8 @@ record! {
         boosts: Vec<Spanned<Stat>>,
         /// The level of its companion spell.
         spell_level: i64; 0..=9,
-        [flat] rolls: Rolls,
-        [flat] terms: Terms,
+        [flat] rolls: WrittenRolls,
+        [flat] terms: PriceOverride,
     }
 
     pub struct AttributeEntry short "type" {
@@ -95,15 +97,46 @@ record! {
         [flat] notes: Notes,
     }
 
-    pub struct ItemEntry short "item" {
-        /// The item's name.
-        [required] item: Text,
-        /// "minor", "medium" or "major".
-        class: Class = Class::Minor,
-        /// Its price.
-        gp: Option<i64>; 0..=10_000_000,
-        /// The settlement, in a turn; it may be left out while there is only one.
+    pub struct Settle short "name" {
+        /// The settlement's name; an existing name adds a district.
+        [required] name: Text,
+        /// The label of its hex.
+        hex: Option<Text>,
+        /// Its terrain, where land is kept as counts.
+        terrain: Option<Id<Terrain>>,
+        /// The borders that are water.
+        water: Vec<Side>,
+        /// The manor whose village it is; a new name founds one.
+        manor: Option<Text>,
+        /// A name for the district.
+        district: Option<Arc<str>>,
+        /// Its exotic kind, such as "Barge City".
+        kind: Option<Spanned<Id<ExoticKind>>>,
+        /// The natural attributes of its site.
+        attributes: Vec<AttributeEntry>,
+        [flat] terms: PriceOverride,
+    }
+
+    pub struct BuildingRef short "type" {
+        /// The kind of building, where `at` does not say.
+        kind as "type": Option<Id<Building>>,
+        /// The settlement; it may be left out while there is only one.
         settlement as "in": Option<Text>,
+        /// The district's number or name; else the first.
+        district: Option<Text>,
+        /// One of its lots, or its border.
+        at: Option<GridPlace>,
+        [flat] terms: PriceOverride,
+    }
+
+    pub struct Opposing short "type" {
+        /// The attribute.
+        [required] kind as "type": Id<Attribute>,
+        /// The settlement; it may be left out while there is only one.
+        settlement as "in": Option<Text>,
+        /// It ends now, without a check.
+        ended: bool,
+        [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{BattleEntry, Notes, Terms};
-use crate::dice::Rolls;
+use crate::campaign::{BattleEntry, Notes, PriceOverride};
+use crate::dice::WrittenRolls;
 use crate::rules::Id;
 use crate::rules::war::{Boon, Rated, Resource, Sample, Strategy, Tactic, Troops};
 use crate::source::{Lenient, Spanned, Text, Vetted, record};
@@ -37,7 +37,7 @@ record! {
         double_pay: bool,
         /// How it fights unless a battle says otherwise.
         orders: Orders,
-        [flat] terms: Terms,
+        [flat] terms: PriceOverride,
     }
 
     pub struct Commander short "name" {
@@ -84,7 +84,7 @@ record! {
         /// Routed armies, each with the Loyalty check that returns it to duty.
         rally: Vec<Checked>,
         /// The Loyalty check to change militarism by more than one step.
-        militarism_roll: Option<Spanned<Rolls>>,
+        militarism_roll: Option<Spanned<WrittenRolls>>,
         /// Armies sent home.
         disband: Vec<Disband>,
         /// Armies that simply appear, such as an enemy's or a gift: as in [[army]], with no cost, check or limit.
@@ -123,19 +123,19 @@ record! {
         settlement as "in": Option<Text>,
         /// `false` raises it without a Recruitment Edict, against the monthly limit.
         edict: bool = true,
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
     }
 
     pub struct Named short "army" {
         /// The army.
         [required] army: Text,
-        [flat] terms: Terms,
+        [flat] terms: PriceOverride,
     }
 
     pub struct Checked short "army" {
         /// The army.
         [required] army: Text,
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
     }
 
@@ -170,7 +170,7 @@ record! {
         [required] resources: Vec<Spanned<Rated<Resource>>>,
         /// The army that hands them over; else they are bought.
         from: Option<Text>,
-        [flat] terms: Terms,
+        [flat] terms: PriceOverride,
     }
 
     pub struct NewOrders {
@@ -203,7 +203,7 @@ record! {
         [required] army: Text,
         /// Days of rest; for a cure, days of sickness.
         days: i64 = 1; 0..=31,
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
     }
 

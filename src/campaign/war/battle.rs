@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Notes, Orders};
-use crate::dice::Rolls;
-use crate::rules::war::{Boon, Circumstance, Rated, Tactic};
+use crate::campaign::{Notes, Orders};
+use crate::dice::WrittenRolls;
+use crate::rules::war::{BattleCondition, Boon, Rated, Tactic};
 use crate::rules::{Id, Terrain};
 use crate::source::{Spanned, Text, record, words};
 
@@ -45,7 +45,7 @@ record! {
         /// The Defense that shelters the defenders, in place of the settlement's or hex's.
         fortification: Option<i64>; 0..=1000,
         /// Conditions of the whole field, such as "fog".
-        conditions: Vec<Id<Circumstance>>,
+        conditions: Vec<Id<BattleCondition>>,
         /// How many rounds the ranged phase lasts; else one, if any army has ranged attacks.
         ranged_rounds: Option<i64>; 0..=100,
         /// Whether the party "won" or "lost" a fight of its own, which sways the kingdom's armies.
@@ -62,7 +62,7 @@ record! {
         [required] army: Text,
         [flat] orders: Orders,
         /// Conditions of this army alone, such as "advantageous terrain".
-        conditions: Vec<Id<Circumstance>>,
+        conditions: Vec<Id<BattleCondition>>,
         /// The Defense that shelters this army alone.
         fortification: Option<i64>; 0..=1000,
         /// Your own modifier to its OM for this battle.
@@ -74,7 +74,7 @@ record! {
         /// Whether it tries to ambush its target.
         ambush: bool,
         /// The Offense check for that.
-        ambush_roll: Option<Spanned<Rolls>>,
+        ambush_roll: Option<Spanned<WrittenRolls>>,
         /// The hit points that it was left with, where `winner` is given.
         hp: Option<Spanned<i64>>; 0..=10_000,
         /// "standing", "withdrew", "routed" or "defeated", where `winner` is given. Losers are routed by default.
@@ -91,21 +91,21 @@ record! {
     pub struct Lesson short "tactic" {
         /// The tactic.
         tactic: Option<Spanned<Id<Tactic>>>,
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
     }
 
     pub struct BoonLesson short "boon" {
         /// The boon.
         [required] boon: Spanned<Rated<Boon>>,
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
     }
 
     pub struct RoundEntry short "roll" {
-        [flat] rolls: Rolls,
+        [flat] rolls: WrittenRolls,
         /// The round's Morale checks, in the order in which they come up.
-        morale: Rolls,
+        morale: WrittenRolls,
         /// Orders that change as the round begins.
         orders: Vec<RoundOrders>,
         [flat] notes: Notes,

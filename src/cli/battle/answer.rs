@@ -7,7 +7,7 @@ use crate::campaign::{Camp, Fate};
 use crate::cli::console::{bold, dim, printable};
 use crate::cli::table::Table;
 use crate::document::thousands;
-use crate::replay::battle::{Battle, Entrant, Fought};
+use crate::replay::war::battle::{Battle, Entrant, Fought};
 use crate::report::war::{ToldRound, tell_rounds};
 use crate::source::list;
 

@@ -2,18 +2,19 @@ mod answer;
 
 use std::sync::Arc;
 
+use answer::Answer;
+
 use super::console::{self, printable};
 use super::seed::Seed;
 use super::{Moment, Outcome, Played};
 use crate::advice::odds::Odds;
 use crate::campaign::Camp;
 use crate::dice::{Dice, Path};
-use crate::kingdom::{Army, Kingdom, unknown};
+use crate::kingdom::{Army, Kingdom, lookup, unknown};
 use crate::project::Error;
-use crate::replay::battle::{Battle, Entrant, Ground, MOST_ARMIES};
+use crate::replay::war::battle::{Battle, Entrant, Ground, MOST_ARMIES};
 use crate::rules::war::Troops;
 use crate::source::{Diagnostic, Span, Text};
-use answer::Answer;
 
 /// Try a battle round by round, or work out its odds; no file is changed
 #[derive(clap::Args)]
@@ -114,8 +115,8 @@ fn army(kingdom: &Kingdom, name: &str) -> Result<Army, Diagnostic> {
         let sample = war.armies.find(name)?;
         Army::of(war, war.armies.name(sample).into(), Some(sample), &Troops::default())
     };
-    kingdom.find_army(name).map(|id| kingdom.army(id).clone()).or_else(sample).ok_or_else(|| {
-        let known = kingdom.hosts().map(|(_, army)| &*army.name).chain(war.armies.names().spellings());
+    lookup::find_army(kingdom, name).map(|id| kingdom.army(id).clone()).or_else(sample).ok_or_else(|| {
+        let known = kingdom.all_armies().map(|(_, army)| &*army.name).chain(war.armies.names().spellings());
         let otherwise =
             "`domesday show` lists the campaign's armies, and `domesday rules --show \"sample armies\"` the rest";
         unknown("army", &text(name), known, otherwise)

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use answer::{Answer, Course};
+
 use super::console::{self, printable};
 use super::seed::Seed;
 use super::{CampaignPath, Outcome, Status, diagnostics};
 use crate::advice::forecast::{Extent, Forecast, Plan, PlanFile};
-use crate::campaign::Content;
+use crate::campaign::LoadedCampaign;
 use crate::project::Error;
 use crate::replay;
 use crate::rules::{Edict, Id};
 use crate::source::{Diagnostic, Node, Read, Sources};
-use answer::{Answer, Course};
 
 const USUAL_RUNS: u64 = 10_000;
 /// Many plans share this many runs by default, but have no fewer than `FEWEST_RUNS` each.
@@ -120,7 +121,7 @@ impl Args {
 /// The plan, or else its errors.
 fn read_plan(
     path: &Path,
-    content: &Content,
+    content: &LoadedCampaign,
     sources: &mut Sources,
     forecast: &Forecast,
 ) -> Result<Result<Plan, Vec<Diagnostic>>, Error> {
@@ -134,7 +135,7 @@ fn read_plan(
     Ok(plan.filter(|_| errors.is_empty()).ok_or(errors))
 }
 
-fn varied_edicts(content: &Content, forecast: &Forecast, names: &[String]) -> Result<Vec<Id<Edict>>, Error> {
+fn varied_edicts(content: &LoadedCampaign, forecast: &Forecast, names: &[String]) -> Result<Vec<Id<Edict>>, Error> {
     let all = &content.rules.edicts;
     let mut edicts = if names.is_empty() { forecast.weighty_edicts() } else { Vec::new() };
     for name in names {

@@ -4,7 +4,7 @@ use super::console::{self, printable};
 use super::{CampaignPath, Outcome, diagnostics};
 use crate::advice::options::{Options, Spots, Subject};
 use crate::campaign::Turn;
-use crate::kingdom::{Kingdom, Where};
+use crate::kingdom::{Kingdom, Where, lookup};
 use crate::project::Error;
 use crate::replay;
 use crate::rules::{Changed, Stat};
@@ -83,10 +83,10 @@ impl Args {
     fn select(&self, options: &mut Options) -> Result<(), Error> {
         options.sort_by_gain(self.stat);
         let Options { kingdom, offers, refusals, .. } = options;
-        let manor = self.settlement.as_deref().and_then(|name| kingdom.find_manor(name));
+        let manor = self.settlement.as_deref().and_then(|name| lookup::find_manor(kingdom, name));
         let town = self.settlement.as_deref().filter(|_| manor.is_none()).map(|name| {
             let towns = kingdom.land().all_towns().map(|(_, town)| &*town.name);
-            kingdom.find_settlement(name).ok_or_else(|| unknown("no settlement", name, towns))
+            lookup::find_settlement(kingdom, name).ok_or_else(|| unknown("no settlement", name, towns))
         });
         let town = town.transpose()?;
         let named = self.why.as_deref().map(|name| named(kingdom, name)).transpose()?;

@@ -7,7 +7,7 @@ use super::seed::Seed;
 use super::{CampaignPath, Outcome, Status, diagnostics};
 use crate::advice::roll::{Orders, Rolled, roll};
 use crate::campaign::edit::TurnEditor;
-use crate::campaign::{Content, Turn};
+use crate::campaign::{LoadedCampaign, Turn};
 use crate::project::{self, Error, Place, Project};
 use crate::replay::{self, History, Wanted};
 use crate::source::{Code, Diagnostic, Names, list};
@@ -83,7 +83,7 @@ fn refuse(project: &Project, found: &[Diagnostic]) -> Status {
     status
 }
 
-fn phase_named(content: &Content, name: &str) -> Result<usize, Error> {
+fn phase_named(content: &LoadedCampaign, name: &str) -> Result<usize, Error> {
     let mut names = Names::new("phase");
     content.rules.phases.iter().for_each(|phase| names.push(&phase.name.to_lowercase(), []));
     names.find(name).ok_or_else(|| {
@@ -93,7 +93,7 @@ fn phase_named(content: &Content, name: &str) -> Result<usize, Error> {
 }
 
 /// Its position in the journal.
-fn chosen_turn(content: &Content, args: &Args) -> Result<usize, Error> {
+fn chosen_turn(content: &LoadedCampaign, args: &Args) -> Result<usize, Error> {
     let turns = &content.campaign.turns;
     let played = turns.iter().rposition(|turn| !turn.draft);
     let drafted = || Error::new("the next month is a draft").with_help("to play it, remove its `draft = true`");
@@ -109,14 +109,14 @@ fn chosen_turn(content: &Content, args: &Args) -> Result<usize, Error> {
     }
 }
 
-fn page_of<'a>(project: &'a Project, content: &Content, index: usize) -> Page<'a> {
+fn page_of<'a>(project: &'a Project, content: &LoadedCampaign, index: usize) -> Page<'a> {
     let span = content.campaign.turns[index].span();
     let (path, old) = (project.sources.path(span.file).unwrap_or(&project.home.file), project.sources.text(span.file));
     Page { path: path.to_owned(), old: Some(old), editor: TurnEditor::new(old, span) }
 }
 
 /// The end of the last turn's file; or a file of its own, if that is how the journal is kept.
-fn new_page<'a>(project: &'a Project, content: &Content, before: &History) -> Result<Page<'a>, Error> {
+fn new_page<'a>(project: &'a Project, content: &LoadedCampaign, before: &History) -> Result<Page<'a>, Error> {
     let turns = &content.campaign.turns;
     let file = turns.last().map(|turn| turn.span().file).unwrap_or_default();
     let path = project.sources.path(file).unwrap_or(&project.home.file);

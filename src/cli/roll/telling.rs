@@ -3,8 +3,8 @@
 use crate::advice::Draw;
 use crate::cli::console::{bold, dim, printable};
 use crate::dice::Outcome;
-use crate::kingdom::{Hex, Kingdom, Person, Rule, Settlement, Source, Until, Where};
-use crate::replay::{Account, Affair, BattleRecord, Entry, Happening, Record};
+use crate::kingdom::{Cause, Hex, Kingdom, Person, Rule, Settlement, Until, Where};
+use crate::replay::{Account, Affair, BattleRecord, Happening, LogEntry, Record};
 use crate::report::war::tell_rounds;
 use crate::rules::{Event, Id};
 use crate::source::list;
@@ -36,7 +36,7 @@ struct Teller<'a> {
     kingdom: &'a Kingdom,
     lines: Vec<String>,
     /// The cause of the last line, while its results can still be added to it.
-    open: Option<Source>,
+    open: Option<Cause>,
     /// What to say of the last check if nothing comes of it.
     verdict: Option<&'static str>,
     /// The event being told, and what stands for {place} and {leader} in its sentences.
@@ -54,14 +54,14 @@ impl<'a> Teller<'a> {
     }
 
     /// A line about `cause`, which is named unless that goes without saying.
-    fn begin(&mut self, cause: Source, is_plain: bool, line: String) {
-        let is_event = self.event.as_ref().is_some_and(|(event, ..)| cause == Source::Event(*event));
+    fn begin(&mut self, cause: Cause, is_plain: bool, line: String) {
+        let is_event = self.event.as_ref().is_some_and(|(event, ..)| cause == Cause::Event(*event));
         self.say(if is_plain || is_event { line } else { format!("{}: {line}", self.kingdom.name_of(cause)) });
         self.open = Some(cause);
     }
 
     /// Adds to the line of the check or action that brought it about.
-    fn result(&mut self, cause: Source, result: String) {
+    fn result(&mut self, cause: Cause, result: String) {
         let (Some(line), true) = (self.lines.last_mut(), self.open == Some(cause)) else {
             return self.begin(cause, false, result);
         };
@@ -84,7 +84,7 @@ impl<'a> Teller<'a> {
         }
     }
 
-    fn entry(&mut self, entry: &Entry) {
+    fn entry(&mut self, entry: &LogEntry) {
         let (kingdom, rules) = (self.kingdom, &self.kingdom.rules);
         let name = |source| kingdom.name_of(source);
         match &entry.what {
@@ -109,7 +109,7 @@ impl<'a> Teller<'a> {
                 };
                 self.begin(
                     cause,
-                    cause == Source::Rule(Rule::StabilityCheck),
+                    cause == Cause::Rule(Rule::StabilityCheck),
                     format!("{title}{sum}{against}: {verdict}"),
                 );
                 self.verdict = Some(verdict).filter(|_| outcome == Outcome::Pass);
@@ -150,32 +150,32 @@ impl<'a> Teller<'a> {
             Happening::Anarchy(false) => self.say("Order is restored."),
             Happening::Taxed(None) => self.say("With the seat vacant, no taxes are collected."),
             &Happening::Vacated { role, .. } => self.say(format!("The seat of {} is vacant", rules.roles.name(role))),
-            &Happening::Lost { land: Where::Hex(hex), .. } => self.say(format!("{} is lost", name(Source::Hex(hex)))),
+            &Happening::Lost { land: Where::Hex(hex), .. } => self.say(format!("{} is lost", name(Cause::Hex(hex)))),
             Happening::Lost { .. } => self.say("A hex is lost"),
-            &Happening::SettlementLost(town) => self.say(format!("{} is lost", name(Source::Settlement(town)))),
+            &Happening::SettlementLost(town) => self.say(format!("{} is lost", name(Cause::Settlement(town)))),
             &Happening::Built { settlement, building, cost: None, .. } => {
-                self.begin(Source::Building(settlement, building), false, "a gift".into());
+                self.begin(Cause::Building(settlement, building), false, "a gift".into());
             }
             &Happening::Destroyed { settlement, building } => {
-                self.begin(Source::Building(settlement, building), false, "destroyed".into());
+                self.begin(Cause::Building(settlement, building), false, "destroyed".into());
             }
             &Happening::Damaged { settlement, building } => {
-                self.begin(Source::Building(settlement, building), false, "damaged".into());
+                self.begin(Cause::Building(settlement, building), false, "damaged".into());
             }
             &Happening::Finished { settlement, building } => {
-                self.begin(Source::Building(settlement, building), false, "opened as the month began".into());
+                self.begin(Cause::Building(settlement, building), false, "opened as the month began".into());
             }
             &Happening::Stalled { settlement, building } => {
-                self.begin(Source::Building(settlement, building), false, "work pauses".into());
+                self.begin(Cause::Building(settlement, building), false, "work pauses".into());
             }
             &Happening::Closed { settlement, building } => {
-                self.result(Source::Building(settlement, building), "it closes".into());
+                self.result(Cause::Building(settlement, building), "it closes".into());
             }
             &Happening::Reopened { settlement, building } => {
-                self.result(Source::Building(settlement, building), "it opens again".into());
+                self.result(Cause::Building(settlement, building), "it opens again".into());
             }
             &Happening::SpellLapsed { settlement, building } => {
-                self.begin(Source::Building(settlement, building), false, "its spell lapses".into());
+                self.begin(Cause::Building(settlement, building), false, "its spell lapses".into());
             }
             &Happening::AttributeGained { settlement, attribute } => {
                 let (town, held) = (&kingdom.land()[settlement], attribute.index());
@@ -184,10 +184,10 @@ impl<'a> Teller<'a> {
                 self.say(format!("{} gains the attribute {gained}{}", town.name, until.unwrap_or_default()));
             }
             &Happening::AttributeEnded { settlement, attribute } => {
-                self.result(Source::Attribute(settlement, attribute), "it ends".into());
+                self.result(Cause::Attribute(settlement, attribute), "it ends".into());
             }
             &Happening::ImprovementLost { feature, land, .. } => {
-                self.begin(Source::Feature(feature, land.hex()), false, "lost".into());
+                self.begin(Cause::Feature(feature, land.hex()), false, "lost".into());
             }
             Happening::Battle(battle) => self.battle(battle),
             &Happening::Milestone(id) => {
@@ -198,7 +198,7 @@ impl<'a> Teller<'a> {
     }
 
     fn battle(&mut self, battle: &BattleRecord) {
-        let names: Vec<String> = battle.armies.iter().map(|one| self.kingdom.name_of(Source::Army(one.army))).collect();
+        let names: Vec<String> = battle.armies.iter().map(|one| self.kingdom.name_of(Cause::Army(one.army))).collect();
         self.say(battle.name.as_deref().unwrap_or("A battle"));
         for round in tell_rounds(&self.kingdom.rules.war, &battle.rounds, &names) {
             self.say(format!("  {}", round.title));
@@ -212,7 +212,7 @@ impl<'a> Teller<'a> {
     fn affair(&mut self, affair: &Affair) {
         match affair {
             Affair::Issued { edict, leader } => {
-                let leader = leader.map(|id| self.kingdom.name_of(Source::Leader(self.kingdom.person(id).role, id)));
+                let leader = leader.map(|id| self.kingdom.name_of(Cause::Leader(self.kingdom.person(id).role, id)));
                 self.say(edict.title().to_owned() + &leader.map(|name| format!(" ({name})")).unwrap_or_default());
             }
             &Affair::SkillCheck { cause, skill, total, dc, outcome, .. } => {

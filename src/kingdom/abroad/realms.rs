@@ -5,10 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::campaign::{Aim, Alignment, Balance, Headline};
-use crate::kingdom::{Category, Kingdom, Origin, Source, Terms, unknown};
-use crate::rules::special::{Attitude, Diplomacy, Relation};
+use crate::kingdom::council::fame;
+use crate::kingdom::{Category, Cause, Kingdom, Origin, TermSink};
+use crate::rules::abroad::{Attitude, Diplomacy, Relation};
 use crate::rules::{Building, Id, Stat};
-use crate::source::{Diagnostic, Text, own_name};
 
 #[derive(Clone, Debug, Default)]
 pub struct Realm {
@@ -102,97 +102,63 @@ impl Realm {
     }
 }
 
-impl Kingdom {
-    pub fn realm(&self, id: Id<Realm>) -> &Realm {
-        &self.affairs.realms[id.index()]
-    }
+/// The DC of an envoy's check, before gifts. A threat takes no account of Fame and Infamy.
+pub fn diplomacy_dc(kingdom: &Kingdom, rules: &Diplomacy, id: Id<Realm>, is_threat: bool) -> i64 {
+    let realm = kingdom.realm(id);
+    let (ours, theirs) = (kingdom.alignment.axes(), realm.alignment.axes());
+    let apart = |a: usize, b: usize| rules.alignment.get(a.abs_diff(b)).copied().unwrap_or(0);
+    let repute =
+        if is_threat { 0 } else { fame::score(kingdom, Headline::Infamy) - fame::score(kingdom, Headline::Fame) };
+    let third_parties = kingdom.realms().map(|(other, _)| third_party(kingdom, rules, id, other));
+    rules.dc
+        + realm.size / rules.size_per
+        + kingdom.size() / rules.size_per
+        + apart(ours.0, theirs.0)
+        + apart(ours.1, theirs.1)
+        + third_parties.sum::<i64>()
+        + (Attitude::Helpful as i64 - realm.attitude_in(kingdom.turn) as i64) * rules.attitude_step
+        + repute
+}
 
-    pub fn realm_mut(&mut self, id: Id<Realm>) -> &mut Realm {
-        &mut self.affairs_mut().realms[id.index()]
+/// Either realm's entry may say how the two stand.
+fn third_party(kingdom: &Kingdom, rules: &Diplomacy, target: Id<Realm>, other: Id<Realm>) -> i64 {
+    let regard = |of, to| kingdom.realm(of).regards.iter().find(|&&(id, _)| id == to).map(|&(_, regard)| regard);
+    let (table, ours) = (&rules.third_parties, kingdom.realm(other).relation);
+    match (regard(target, other).or(regard(other, target)), ours) {
+        (None, _) | (_, Relation::None) => 0,
+        (Some(Regard::Enemy), _) => table.with_enemy.get(ours as usize - 1).copied().unwrap_or(0),
+        (_, Relation::Embassy) => 0,
+        (Some(Regard::Ally), Relation::Alliance) => table.both_allied,
+        (Some(Regard::Ally), Relation::Treaty) => table.treaty_with_ally,
+        (Some(Regard::Treaty), _) => table.both_treaties,
     }
+}
 
-    /// The realms that are still foreign.
-    pub fn realms(&self) -> impl Iterator<Item = (Id<Realm>, &Realm)> + Clone {
-        let all = self.affairs.realms.iter().enumerate();
-        all.filter(|(_, realm)| !realm.united).map(|(index, realm)| (Id::new(index), realm))
+pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
+    let Some(rules) = &kingdom.rules.special_edicts.diplomacy else { return };
+    let mut add = |id: Id<Realm>, relation: Relation, origin: &Origin, stat: Stat, amount: i64| {
+        let mut from = terms.from(Category::Realms, Cause::Realm(id, Tie::Agreement(relation)), Some(origin.span()));
+        from.term.hidden = origin.is_hidden() || kingdom.realm(id).agreed.is_hidden();
+        from.add(stat, amount);
+    };
+    for (id, &(kind, ref bought)) in kingdom.realms().filter_map(|(id, realm)| Some((id, realm.embassy.as_ref()?))) {
+        let own = kingdom.rules.buildings[kind].figures.iter().filter(|(stat, _)| {
+            !stat.is_local() && *stat != Stat::Population || Stat::SETTLEMENT_MODIFIERS.contains(stat)
+        });
+        own.chain(rules.embassy.housed.iter())
+            .for_each(|(stat, amount)| add(id, Relation::Embassy, bought, stat, amount));
     }
-
-    pub fn find_realm(&self, name: &str) -> Option<Id<Realm>> {
-        let wanted = own_name(name);
-        self.realms().find(|(_, realm)| own_name(&realm.name) == wanted).map(|(id, _)| id)
-    }
-
-    pub fn realm_named(&self, name: &Text) -> Result<Id<Realm>, Diagnostic> {
-        self.find_realm(name).ok_or_else(|| {
-            let names = self.realms().map(|(_, realm)| &*realm.name);
-            unknown("foreign realm", name, names, "[[realm]] lists the realms known from the start")
-                .hint(format!("to meet it now, add `realms = {{ name = \"{name}\", size = 20 }}` to the turn"))
-        })
-    }
-
-    /// Fame or Infamy, which count for nothing in rules without them.
-    pub fn repute(&self, figure: Headline) -> i64 {
-        if self.rules.fame.is_some() { self.headline(figure) } else { 0 }
-    }
-
-    /// The DC of an envoy's check, before gifts. A threat takes no account of Fame and Infamy.
-    pub fn diplomacy_dc(&self, rules: &Diplomacy, id: Id<Realm>, is_threat: bool) -> i64 {
-        let realm = self.realm(id);
-        let (ours, theirs) = (self.alignment.axes(), realm.alignment.axes());
-        let apart = |a: usize, b: usize| rules.alignment.get(a.abs_diff(b)).copied().unwrap_or(0);
-        let repute = if is_threat { 0 } else { self.repute(Headline::Infamy) - self.repute(Headline::Fame) };
-        let third_parties = self.realms().map(|(other, _)| self.third_party(rules, id, other));
-        rules.dc
-            + realm.size / rules.size_per
-            + self.size() / rules.size_per
-            + apart(ours.0, theirs.0)
-            + apart(ours.1, theirs.1)
-            + third_parties.sum::<i64>()
-            + (Attitude::Helpful as i64 - realm.attitude_in(self.turn) as i64) * rules.attitude_step
-            + repute
-    }
-
-    /// Either realm's entry may say how the two stand.
-    fn third_party(&self, rules: &Diplomacy, target: Id<Realm>, other: Id<Realm>) -> i64 {
-        let regard = |of, to| self.realm(of).regards.iter().find(|&&(id, _)| id == to).map(|&(_, regard)| regard);
-        let (table, ours) = (&rules.third_parties, self.realm(other).relation);
-        match (regard(target, other).or(regard(other, target)), ours) {
-            (None, _) | (_, Relation::None) => 0,
-            (Some(Regard::Enemy), _) => table.with_enemy.get(ours as usize - 1).copied().unwrap_or(0),
-            (_, Relation::Embassy) => 0,
-            (Some(Regard::Ally), Relation::Alliance) => table.both_allied,
-            (Some(Regard::Ally), Relation::Treaty) => table.treaty_with_ally,
-            (Some(Regard::Treaty), _) => table.both_treaties,
-        }
-    }
-
-    pub(in crate::kingdom) fn realm_terms(&self, terms: &mut Terms<'_>) {
-        let Some(rules) = &self.rules.special_edicts.diplomacy else { return };
-        let mut add = |id: Id<Realm>, relation: Relation, origin: &Origin, stat: Stat, amount: i64| {
-            let mut from =
-                terms.from(Category::Realms, Source::Realm(id, Tie::Agreement(relation)), Some(origin.span()));
-            from.term.hidden = origin.is_hidden() || self.realm(id).agreed.is_hidden();
-            from.add(stat, amount);
-        };
-        for (id, &(kind, ref bought)) in self.realms().filter_map(|(id, realm)| Some((id, realm.embassy.as_ref()?))) {
-            let own = self.rules.buildings[kind].figures.iter().filter(|(stat, _)| {
-                !stat.is_local() && *stat != Stat::Population || Stat::SETTLEMENT_MODIFIERS.contains(stat)
-            });
-            own.chain(rules.embassy.housed.iter())
-                .for_each(|(stat, amount)| add(id, Relation::Embassy, bought, stat, amount));
-        }
-        for (relation, talks) in [(Relation::Treaty, &rules.treaty), (Relation::Alliance, &rules.alliance)] {
-            let Some(stat) = talks.raises else { continue };
-            for (position, (id, realm)) in self.realms().filter(|(_, realm)| realm.relation >= relation).enumerate() {
-                let share = match realm.balance(relation) {
-                    Balance::Balanced => rules.shares.balanced,
-                    Balance::Favorable => rules.shares.favorable,
-                    Balance::Unfavorable => rules.shares.unfavorable,
-                };
-                let theirs = realm.figures.get(&stat).or(realm.figures.get(&Stat::Economy)).copied().unwrap_or(0);
-                let less = if position == 0 { 0 } else { rules.shares.further };
-                add(id, relation, &realm.agreed, stat, (theirs * share / 100 - less).max(0));
-            }
+    for (relation, talks) in [(Relation::Treaty, &rules.treaty), (Relation::Alliance, &rules.alliance)] {
+        let Some(stat) = talks.raises else { continue };
+        for (position, (id, realm)) in kingdom.realms().filter(|(_, realm)| realm.relation >= relation).enumerate() {
+            let share = match realm.balance(relation) {
+                Balance::Balanced => rules.shares.balanced,
+                Balance::Favorable => rules.shares.favorable,
+                Balance::Unfavorable => rules.shares.unfavorable,
+            };
+            let theirs = realm.figures.get(&stat).or(realm.figures.get(&Stat::Economy)).copied().unwrap_or(0);
+            let less = if position == 0 { 0 } else { rules.shares.further };
+            add(id, relation, &realm.agreed, stat, (theirs * share / 100 - less).max(0));
         }
     }
 }

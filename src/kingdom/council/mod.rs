@@ -1,9 +1,12 @@
 //! Who holds each role, and what they add.
 
+pub mod fame;
+
 use std::sync::Arc;
 
-use super::totals::Terms;
-use super::{Category, Kingdom, Origin, Source};
+use super::manors::household;
+use super::terms::TermSink;
+use super::{Category, Cause, Kingdom, Origin};
 use crate::rules::{Ability, Boosts, Id, Role, Stat, Vacancy};
 use crate::source::{Code, Diagnostic, Span, own_name};
 
@@ -55,68 +58,50 @@ impl Seat {
     }
 }
 
-impl Kingdom {
-    pub fn seat(&self, role: Id<Role>) -> &Seat {
-        &self.seats[role.index()]
-    }
+pub fn vacancies(kingdom: &Kingdom) -> impl Iterator<Item = (Id<Role>, &Vacancy)> {
+    kingdom.rules.roles.iter().filter(|&(id, _)| kingdom.seat(id).is_vacant()).map(|(id, role)| (id, &role.vacant))
+}
 
-    pub fn person(&self, person: Id<Person>) -> &Person {
-        &self.people[person.index()]
-    }
+/// The first vacant role of which `holds` is true.
+pub fn vacancy_that(kingdom: &Kingdom, holds: impl Fn(&Vacancy) -> bool) -> Option<Id<Role>> {
+    vacancies(kingdom).find(|(_, vacancy)| holds(vacancy)).map(|(role, _)| role)
+}
 
-    /// Every role's holders.
-    pub fn leaders(&self) -> impl Iterator<Item = (Id<Person>, &Person)> {
-        self.seats.iter().flat_map(|seat| &seat.holders).map(|&person| (person, self.person(person)))
-    }
+/// The error for doing `act`, such as "claim hexes", if a vacancy `forbids` it.
+pub fn forbidden(kingdom: &Kingdom, forbids: impl Fn(&Vacancy) -> bool, act: &str, span: Span) -> Option<Diagnostic> {
+    let role = vacancy_that(kingdom, forbids)?;
+    let name = kingdom.rules.roles.name(role);
+    let problem =
+        Diagnostic::error(Code::RoleVacant, span, format!("without a {name} the {} cannot {act}", kingdom.noun()))
+            .hint(format!("appoint one first: leaders = {{ {} = \"Name\" }}", name.to_lowercase().replace(' ', "_")));
+    Some(kingdom.seat(role).span.into_iter().fold(problem, |problem, span| problem.see(span, "vacant since here")))
+}
 
-    pub fn vacancies(&self) -> impl Iterator<Item = (Id<Role>, &Vacancy)> {
-        self.rules.roles.iter().filter(|&(id, _)| self.seat(id).is_vacant()).map(|(id, role)| (id, &role.vacant))
-    }
+/// What a leader adds to each of their stats.
+pub fn bonus_of(kingdom: &Kingdom, person: &Person) -> i64 {
+    let leadership = &kingdom.rules.leadership;
+    let modifier = if kingdom.rules.roles[person.role].half { person.modifier / 2 } else { person.modifier };
+    let skill = person.skill_ranks.checked_div(leadership.ranks_per_bonus).unwrap_or(0);
+    modifier + skill + if person.leadership { leadership.feat } else { 0 }
+}
 
-    /// The first vacant role of which `holds` is true.
-    pub fn vacancy_that(&self, holds: impl Fn(&Vacancy) -> bool) -> Option<Id<Role>> {
-        self.vacancies().find(|(_, vacancy)| holds(vacancy)).map(|(role, _)| role)
-    }
+/// The stats that a leader adds to at the kingdom's present size.
+pub fn stats_of(kingdom: &Kingdom, person: &Person) -> impl Iterator<Item = Stat> + use<> {
+    let boosts = kingdom.rules.roles[person.role].boosts;
+    let by_rank = (boosts == Boosts::ByRank).then(|| kingdom.rules.rank(kingdom.size())).flatten();
+    let order = boosts.fixed().map_or(person.boosts, |stat| [stat; 3]);
+    order.into_iter().take(by_rank.map_or(1, |rank| rank.boosts as usize))
+}
 
-    /// The error for doing `act`, such as "claim hexes", if a vacancy `forbids` it.
-    pub fn forbidden(&self, forbids: impl Fn(&Vacancy) -> bool, act: &str, span: Span) -> Option<Diagnostic> {
-        let role = self.vacancy_that(forbids)?;
-        let name = self.rules.roles.name(role);
-        let problem =
-            Diagnostic::error(Code::RoleVacant, span, format!("without a {name} the {} cannot {act}", self.noun()))
-                .hint(format!(
-                    "appoint one first: leaders = {{ {} = \"Name\" }}",
-                    name.to_lowercase().replace(' ', "_")
-                ));
-        Some(self.seat(role).span.into_iter().fold(problem, |problem, span| problem.see(span, "vacant since here")))
-    }
-
-    /// What a leader adds to each of their stats.
-    pub fn bonus_of(&self, person: &Person) -> i64 {
-        let leadership = &self.rules.leadership;
-        let modifier = if self.rules.roles[person.role].half { person.modifier / 2 } else { person.modifier };
-        let skill = person.skill_ranks.checked_div(leadership.ranks_per_bonus).unwrap_or(0);
-        modifier + skill + if person.leadership { leadership.feat } else { 0 }
-    }
-
-    /// The stats that a leader adds to at the kingdom's present size.
-    pub fn stats_of(&self, person: &Person) -> impl Iterator<Item = Stat> + use<> {
-        let boosts = self.rules.roles[person.role].boosts;
-        let by_rank = (boosts == Boosts::ByRank).then(|| self.rules.rank(self.size())).flatten();
-        let order = boosts.fixed().map_or(person.boosts, |stat| [stat; 3]);
-        order.into_iter().take(by_rank.map_or(1, |rank| rank.boosts as usize))
-    }
-
-    pub(super) fn council_terms(&self, terms: &mut Terms<'_>) {
-        for ((id, role), seat) in self.rules.roles.iter().zip(&self.seats) {
-            for holder in seat.serving().filter(|_| !self.leads_a_village(id)) {
-                let person = self.person(holder);
-                let mut from = terms.from(Category::Leaders, Source::Leader(id, holder), Some(person.origin.span()));
-                self.stats_of(person).for_each(|stat| from.add(stat, self.bonus_of(person)));
-            }
-            if seat.is_vacant() {
-                terms.from(Category::Vacancies, Source::Vacancy(id), seat.span).add_all(&role.vacant.figures, 1);
-            }
+pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
+    for ((id, role), seat) in kingdom.rules.roles.iter().zip(&kingdom.seats) {
+        for holder in seat.serving().filter(|_| !household::leads_a_village(kingdom, id)) {
+            let person = kingdom.person(holder);
+            let mut from = terms.from(Category::Leaders, Cause::Leader(id, holder), Some(person.origin.span()));
+            stats_of(kingdom, person).for_each(|stat| from.add(stat, bonus_of(kingdom, person)));
+        }
+        if seat.is_vacant() {
+            terms.from(Category::Vacancies, Cause::Vacancy(id), seat.span).add_all(&role.vacant.figures, 1);
         }
     }
 }

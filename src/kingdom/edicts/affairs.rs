@@ -1,14 +1,8 @@
 //! What special edicts leave behind: relations with foreign realms, and ventures that run for months.
 
-mod realm;
-mod ventures;
-
 use std::sync::Arc;
 
-pub use realm::{Realm, Regard, Tie};
-pub use ventures::{Crafting, Endowed, Expedition, Festivity, Progress, Route};
-
-use super::{Kingdom, Origin, Source};
+use crate::kingdom::{Endowed, HeldFestival, Hex, Origin, Realm, Route, Settlement};
 use crate::rules::Id;
 
 #[derive(Clone, Debug, Default)]
@@ -20,25 +14,28 @@ pub struct Affairs {
     pub endowments: Vec<Endowed>,
     pub commissions: Vec<Crafting>,
     /// This month's.
-    pub festivals: Vec<Festivity>,
+    pub festivals: Vec<HeldFestival>,
 }
 
-impl Kingdom {
-    pub fn affairs_mut(&mut self) -> &mut Affairs {
-        Arc::make_mut(&mut self.affairs)
-    }
+#[derive(Clone, Debug)]
+pub struct Expedition {
+    pub name: Option<Arc<str>>,
+    pub hexes: Vec<Id<Hex>>,
+    /// The days that it has for mapping.
+    pub days: i64,
+    /// The last turn in which it was scattered.
+    pub scattered: Option<i64>,
+    /// The turn at whose end it comes home.
+    pub returns: i64,
+    pub origin: Origin,
+}
 
-    /// Every origin here that `reveal` can name, with its names and what it is.
-    pub(super) fn affair_origins(&mut self, visit: &mut impl FnMut(&[Option<&str>], &mut Origin, Option<Source>)) {
-        let Affairs { realms, routes, expeditions, endowments, commissions, .. } = self.affairs_mut();
-        for (index, realm) in realms.iter_mut().enumerate() {
-            visit(&[Some(&realm.name)], &mut realm.origin, Some(Source::Realm(Id::new(index), Tie::Itself)));
-            visit(&[Some(&realm.name)], &mut realm.agreed, None);
-            realm.embassy.iter_mut().for_each(|(_, bought)| visit(&[Some(&realm.name)], bought, None));
-        }
-        routes.iter_mut().for_each(|route| visit(&[Some(&realms[route.to.index()].name)], &mut route.origin, None));
-        expeditions.iter_mut().for_each(|party| visit(&[party.name.as_deref()], &mut party.origin, None));
-        endowments.iter_mut().for_each(|endowed| visit(&[endowed.name.as_deref()], &mut endowed.origin, None));
-        commissions.iter_mut().for_each(|work| visit(&[Some(&work.item)], &mut work.origin, None));
-    }
+/// A commissioned item.
+#[derive(Clone, Debug)]
+pub struct Crafting {
+    pub item: Arc<str>,
+    pub settlement: Id<Settlement>,
+    /// The turn at whose end it is finished.
+    pub ready: i64,
+    pub origin: Origin,
 }

@@ -1,74 +1,64 @@
 //! What the standing edicts add, and which changes are allowed.
 
-use super::totals::Terms;
-use super::{Category, Kingdom, Source};
+pub mod affairs;
+pub mod endowments;
+pub mod festivals;
+
+use super::terms::TermSink;
+use super::{Category, Cause, Kingdom, PlacedBuilding, allowance, cache, council};
 use crate::rules::{Edict, Id, Level, Stat};
 use crate::source::{Diagnostic, Span};
 
-impl Kingdom {
-    /// The level as issued. A manor's own books have no edicts, though their rules may name one.
-    pub fn level(&self, edict: Id<Edict>) -> Option<Id<Level>> {
-        self.edicts.get(edict.index())?.map(|(level, _)| level)
+/// The level in force, which a vacancy can turn to "none".
+pub fn level_in_force(kingdom: &Kingdom, edict: Id<Edict>) -> Option<Id<Level>> {
+    match council::vacancy_that(kingdom, |vacancy| vacancy.suspends.contains(&edict)) {
+        Some(_) => kingdom.rules.edicts[edict].no_level(),
+        None => kingdom.level(edict),
     }
+}
 
-    /// The level in force, which a vacancy can turn to "none".
-    pub fn level_in_force(&self, edict: Id<Edict>) -> Option<Id<Level>> {
-        match self.vacancy_that(|vacancy| vacancy.suspends.contains(&edict)) {
-            Some(_) => self.rules.edicts[edict].no_level(),
-            None => self.level(edict),
+pub fn levels_in_force(kingdom: &Kingdom) -> impl Iterator<Item = (Cause, &Level)> {
+    kingdom.rules.edicts.iter().filter_map(|(id, edict)| {
+        level_in_force(kingdom, id).map(|level| (Cause::Edict(id, level), &edict.levels[level]))
+    })
+}
+
+/// What a level's `amount` of `stat` comes to: times the rank, halved by a building, cancelled by a vacancy.
+pub fn effective(kingdom: &Kingdom, edict: Id<Edict>, stat: Stat, amount: i64) -> i64 {
+    let amount = amount * kingdom.rules.rank(kingdom.size()).map_or(1, |rank| rank.edict_multiplier);
+    let is_bonus = (amount > 0) != (stat == Stat::Consumption);
+    if is_bonus {
+        if council::vacancy_that(kingdom, |vacancy| vacancy.cancels.contains(&edict)).is_some() { 0 } else { amount }
+    } else if cache::summary(kingdom).halvings.contains(&(edict, stat)) {
+        amount / 2
+    } else {
+        amount
+    }
+}
+
+pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
+    for (id, edict) in kingdom.rules.edicts.iter() {
+        let Some(level) = level_in_force(kingdom, id) else { continue };
+        let span = kingdom.edicts[id.index()].and_then(|(_, span)| span);
+        let mut from = terms.from(Category::Edicts, Cause::Edict(id, level), span);
+        for (stat, amount) in edict.levels[level].figures.iter() {
+            from.add(stat, effective(kingdom, id, stat, amount));
         }
     }
+}
 
-    pub fn levels_in_force(&self) -> impl Iterator<Item = (Source, &Level)> {
-        self.rules.edicts.iter().filter_map(|(id, edict)| {
-            self.level_in_force(id).map(|level| (Source::Edict(id, level), &edict.levels[level]))
-        })
-    }
+/// What forbids changing an edict to `level`.
+pub fn check_change(kingdom: &Kingdom, edict: Id<Edict>, level: Id<Level>, span: Span) -> Vec<Diagnostic> {
+    let act = format!("issue a {} edict", kingdom.rules.edicts.name(edict));
+    let is_none = kingdom.rules.edicts[edict].no_level() == Some(level);
+    let vacancy =
+        council::forbidden(kingdom, |vacancy| !is_none && vacancy.forbids_edicts.contains(&edict), &act, span);
+    allowance::check_order(kingdom, span).into_iter().chain(vacancy).collect()
+}
 
-    /// What a level's `amount` of `stat` comes to: times the rank, halved by a building, cancelled by a vacancy.
-    pub fn edict_amount(&self, edict: Id<Edict>, stat: Stat, amount: i64) -> i64 {
-        let amount = amount * self.rules.rank(self.size()).map_or(1, |rank| rank.edict_multiplier);
-        let is_bonus = (amount > 0) != (stat == Stat::Consumption);
-        if is_bonus {
-            if self.vacancy_that(|vacancy| vacancy.cancels.contains(&edict)).is_some() { 0 } else { amount }
-        } else if self.summary().halvings.contains(&(edict, stat)) {
-            amount / 2
-        } else {
-            amount
-        }
-    }
-
-    pub(super) fn edict_terms(&self, terms: &mut Terms<'_>) {
-        for (id, edict) in self.rules.edicts.iter() {
-            let Some(level) = self.level_in_force(id) else { continue };
-            let span = self.edicts[id.index()].and_then(|(_, span)| span);
-            let mut from = terms.from(Category::Edicts, Source::Edict(id, level), span);
-            for (stat, amount) in edict.levels[level].figures.iter() {
-                from.add(stat, self.edict_amount(id, stat, amount));
-            }
-        }
-    }
-
-    /// What forbids changing an edict to `level`.
-    pub fn check_edict(&self, edict: Id<Edict>, level: Id<Level>, span: Span) -> Vec<Diagnostic> {
-        let act = format!("issue a {} edict", self.rules.edicts.name(edict));
-        let is_none = self.rules.edicts[edict].no_level() == Some(level);
-        let vacancy = self.forbidden(|vacancy| !is_none && vacancy.forbids_edicts.contains(&edict), &act, span);
-        self.check_order(span).into_iter().chain(vacancy).collect()
-    }
-
-    /// The BP that an income check with this total brings; never fewer than 0.
-    pub fn income_from(&self, total: i64) -> i64 {
-        let by_edict = self.levels_in_force().find_map(|(_, level)| level.income_divisor);
-        // Hundredths are exact where binary fractions are not.
-        let hundredths = (by_edict.unwrap_or(self.rules.money.income_divisor) * 100.0).round() as i64;
-        (total.max(0) * 100).checked_div(hundredths).unwrap_or(0).max(0)
-    }
-
-    /// The Unrest that changing one edict causes.
-    pub fn edict_change_unrest(&self) -> i64 {
-        let calms = |built: &super::Built| self.rules.buildings[built.kind].calms_edicts;
-        let restless = self.land().towns().filter(|(_, town)| !town.working().any(|(_, built)| calms(built)));
-        restless.count() as i64 * self.rules.leadership.edict_change_unrest
-    }
+/// The Unrest that changing one edict causes.
+pub fn unrest_of_change(kingdom: &Kingdom) -> i64 {
+    let calms = |built: &PlacedBuilding| kingdom.rules.buildings[built.kind].calms_edicts;
+    let restless = kingdom.land().towns().filter(|(_, town)| !town.working().any(|(_, built)| calms(built)));
+    restless.count() as i64 * kingdom.rules.leadership.edict_change_unrest
 }

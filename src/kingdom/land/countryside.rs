@@ -1,163 +1,159 @@
 //! What terrain, features and improvements add.
 
-use super::totals::Terms;
-use super::{Category, Hex, Kingdom, Settlement, Source, Where};
+use crate::kingdom::terms::TermSink;
+use crate::kingdom::{Category, Cause, Hex, Kingdom, Settlement, Where};
 use crate::rules::{Building, Feature, Id, Reach, Service, Stat, Terrain};
 use crate::source::Spanned;
 
-impl Kingdom {
-    pub(super) fn countryside_terms(&self, terms: &mut Terms<'_>) {
-        let (rules, land) = (&*self.rules, self.land());
-        for (id, hex) in land.claimed() {
-            if let Some(terrain) = hex.terrain {
-                let span = Some(hex.origin.span());
-                terms.from(Category::Land, Source::Hex(id), span).add_all(&rules.terrain[terrain].figures, 1);
-            }
-            self.feature_terms(id, terms);
+pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
+    let (rules, land) = (&*kingdom.rules, kingdom.land());
+    for (id, hex) in land.claimed() {
+        if let Some(terrain) = hex.terrain {
+            let span = Some(hex.origin.span());
+            terms.from(Category::Land, Cause::Hex(id), span).add_all(&rules.terrain[terrain].figures, 1);
         }
-        for &(terrain, count) in &land.counted {
-            let Some(terrain) = terrain else { continue };
-            let mut from = terms.from(Category::Land, Source::Terrain(terrain), Some(count.span));
-            from.add_all(&rules.terrain[terrain].figures, count.value);
-        }
-        for &(id, count) in land.counted_features.iter().filter(|(id, _)| !self.carries_water(*id)) {
-            let mut from = terms.from(Category::Land, Source::Feature(id, None), Some(count.span));
-            from.add_all(&rules.features[id].figures, count.value);
-            // Nothing says which of the counted hexes have it, so each is taken to be an average one.
-            for (stat, percent) in rules.features[id].terrain_percent.iter() {
-                let own = |&(terrain, hexes): &(Option<Id<Terrain>>, Spanned<i64>)| {
-                    Some(rules.terrain[terrain?].figures.get(stat) * hexes.value)
-                };
-                let all: i64 = land.counted.iter().filter_map(own).sum();
-                from.add(stat, all.saturating_mul(percent * count.value) / 100 / land.counted_size().max(1));
-            }
-        }
-        for (id, feature) in rules.features.iter() {
-            let mut from = terms.from(Category::Land, Source::Feature(id, None), None);
-            if !feature.every.is_empty() {
-                let hexes = self.hexes_earning(id);
-                feature.every.iter().for_each(|every| from.add_all(&every.figures, hexes / every.count));
-            }
-            if self.carries_water(id) {
-                from.add_all(&feature.figures, self.finished_lines(id).len() as i64);
-            }
-        }
-        for (id, building) in rules.buildings.iter() {
-            building.serves.iter().for_each(|service| self.service_terms(id, service, terms));
+        feature_terms(kingdom, id, terms);
+    }
+    for &(terrain, count) in &land.counted {
+        let Some(terrain) = terrain else { continue };
+        let mut from = terms.from(Category::Land, Cause::Terrain(terrain), Some(count.span));
+        from.add_all(&rules.terrain[terrain].figures, count.value);
+    }
+    for &(id, count) in land.counted_features.iter().filter(|(id, _)| !carries_water(kingdom, *id)) {
+        let mut from = terms.from(Category::Land, Cause::Feature(id, None), Some(count.span));
+        from.add_all(&rules.features[id].figures, count.value);
+        // Nothing says which of the counted hexes have it, so each is taken to be an average one.
+        for (stat, percent) in rules.features[id].terrain_percent.iter() {
+            let own = |&(terrain, hexes): &(Option<Id<Terrain>>, Spanned<i64>)| {
+                Some(rules.terrain[terrain?].figures.get(stat) * hexes.value)
+            };
+            let all: i64 = land.counted.iter().filter_map(own).sum();
+            from.add(stat, all.saturating_mul(percent * count.value) / 100 / land.counted_size().max(1));
         }
     }
+    for (id, feature) in rules.features.iter() {
+        let mut from = terms.from(Category::Land, Cause::Feature(id, None), None);
+        if !feature.every.is_empty() {
+            let hexes = hexes_earning(kingdom, id);
+            feature.every.iter().for_each(|every| from.add_all(&every.figures, hexes / every.count));
+        }
+        if carries_water(kingdom, id) {
+            from.add_all(&feature.figures, finished_lines(kingdom, id).len() as i64);
+        }
+    }
+    for (id, building) in rules.buildings.iter() {
+        building.serves.iter().for_each(|service| service_terms(kingdom, id, service, terms));
+    }
+}
 
-    /// Hexes that count towards a feature's `every`. One that serves as another is counted with that other, so that
-    /// two roads and two highways make four.
-    fn hexes_earning(&self, id: Id<Feature>) -> i64 {
-        let features = &self.rules.features;
-        let is_pooled = features[id].counts_as.iter().any(|&other| !features[other].every.is_empty());
-        if is_pooled { 0 } else { self.land().claimed_with(&[id], &self.rules) }
-    }
+/// Hexes that count towards a feature's `every`. One that serves as another is counted with that other, so that
+/// two roads and two highways make four.
+fn hexes_earning(kingdom: &Kingdom, id: Id<Feature>) -> i64 {
+    let features = &kingdom.rules.features;
+    let is_pooled = features[id].counts_as.iter().any(|&other| !features[other].every.is_empty());
+    if is_pooled { 0 } else { kingdom.land().claimed_with(&[id], &kingdom.rules) }
+}
 
-    pub(super) fn feature_terms(&self, id: Id<Hex>, terms: &mut Terms<'_>) {
-        let hex = &self.land()[id];
-        for has in hex.has.iter().filter(|has| !self.carries_water(has.value)) {
-            let feature = &self.rules.features[has.value];
-            let mut from = terms.from(Category::Land, Source::Feature(has.value, Some(id)), Some(has.span));
-            from.add_all(&feature.figures, 1);
-            for with in &feature.with {
-                let applies = hex.has_any(&with.has, &self.rules) && !hex.has_any(&with.unless, &self.rules);
-                from.add_all(&with.figures, applies.into());
-            }
-            if !feature.settled.is_empty() && self.land().towns_in(id).any(|(_, town)| town.ours) {
-                from.add_all(&feature.settled, 1);
-            }
-            for (stat, percent) in feature.terrain_percent.iter() {
-                let own = hex.terrain.map_or(0, |terrain| self.rules.terrain[terrain].figures.get(stat));
-                from.add(stat, own * percent / 100);
-            }
+pub fn feature_terms(kingdom: &Kingdom, id: Id<Hex>, terms: &mut TermSink<'_>) {
+    let hex = &kingdom.land()[id];
+    for has in hex.has.iter().filter(|has| !carries_water(kingdom, has.value)) {
+        let feature = &kingdom.rules.features[has.value];
+        let mut from = terms.from(Category::Land, Cause::Feature(has.value, Some(id)), Some(has.span));
+        from.add_all(&feature.figures, 1);
+        for with in &feature.with {
+            let applies = hex.has_any(&with.has, &kingdom.rules) && !hex.has_any(&with.unless, &kingdom.rules);
+            from.add_all(&with.figures, applies.into());
+        }
+        if !feature.settled.is_empty() && kingdom.land().towns_in(id).any(|(_, town)| town.ours) {
+            from.add_all(&feature.settled, 1);
+        }
+        for (stat, percent) in feature.terrain_percent.iter() {
+            let own = hex.terrain.map_or(0, |terrain| kingdom.rules.terrain[terrain].figures.get(stat));
+            from.add(stat, own * percent / 100);
         }
     }
+}
 
-    /// The Danger of a hex's terrain and features.
-    pub fn danger_of(&self, place: Where) -> i64 {
-        let (rules, land) = (&*self.rules, self.land());
-        let features =
-            place.hex().into_iter().flat_map(|hex| &land[hex].has).map(|has| &rules.features[has.value].figures);
-        let terrain = land.terrain_of(place).map(|terrain| &rules.terrain[terrain].figures);
-        features.chain(terrain).map(|figures| figures.get(Stat::Danger)).sum()
+/// The Danger of a hex's terrain and features.
+pub fn danger_of(kingdom: &Kingdom, place: Where) -> i64 {
+    let (rules, land) = (&*kingdom.rules, kingdom.land());
+    let features = place.hex().into_iter().flat_map(|hex| &land[hex].has).map(|has| &rules.features[has.value].figures);
+    let terrain = land.terrain_of(place).map(|terrain| &rules.terrain[terrain].figures);
+    features.chain(terrain).map(|figures| figures.get(Stat::Danger)).sum()
+}
+
+fn carries_water(kingdom: &Kingdom, feature: Id<Feature>) -> bool {
+    kingdom.rules.features[feature].carries_water_from.is_some()
+}
+
+/// The hexes of each line of `feature` that joins a source to a settlement. Off the map, all are one such line.
+fn finished_lines(kingdom: &Kingdom, feature: Id<Feature>) -> Vec<Vec<Id<Hex>>> {
+    let (rules, land) = (&*kingdom.rules, kingdom.land());
+    let Some(source) = &rules.features[feature].carries_water_from else { return Vec::new() };
+    let carries = |hex: &Hex| hex.claimed && hex.has_any(&[feature], rules);
+    let mut left: Vec<Id<Hex>> = land.all_hexes().filter(|(_, hex)| carries(hex)).map(|(id, _)| id).collect();
+    if land.stagger.is_none() {
+        return if land.claimed_with(&[feature], rules) > 0 { vec![left] } else { Vec::new() };
     }
-
-    fn carries_water(&self, feature: Id<Feature>) -> bool {
-        self.rules.features[feature].carries_water_from.is_some()
-    }
-
-    /// The hexes of each line of `feature` that joins a source to a settlement. Off the map, all are one such line.
-    fn finished_lines(&self, feature: Id<Feature>) -> Vec<Vec<Id<Hex>>> {
-        let (rules, land) = (&*self.rules, self.land());
-        let Some(source) = &rules.features[feature].carries_water_from else { return Vec::new() };
-        let carries = |hex: &Hex| hex.claimed && hex.has_any(&[feature], rules);
-        let mut left: Vec<Id<Hex>> = land.all_hexes().filter(|(_, hex)| carries(hex)).map(|(id, _)| id).collect();
-        if land.stagger.is_none() {
-            return if land.claimed_with(&[feature], rules) > 0 { vec![left] } else { Vec::new() };
+    let is_source =
+        |hex: &Hex| hex.terrain.is_some_and(|t| source.terrain.contains(&t)) && hex.has_any(&source.has, rules);
+    let mut lines = Vec::new();
+    while let Some(&start) = left.first() {
+        let line = land.reachable(start, carries);
+        left.retain(|hex| !line.contains(hex));
+        if line.iter().any(|&hex| is_source(&land[hex])) && line.iter().any(|&hex| land.towns_in(hex).count() > 0) {
+            lines.push(line);
         }
-        let is_source =
-            |hex: &Hex| hex.terrain.is_some_and(|t| source.terrain.contains(&t)) && hex.has_any(&source.has, rules);
-        let mut lines = Vec::new();
-        while let Some(&start) = left.first() {
-            let line = land.reachable(start, carries);
-            left.retain(|hex| !line.contains(hex));
-            if line.iter().any(|&hex| is_source(&land[hex])) && line.iter().any(|&hex| land.towns_in(hex).count() > 0) {
-                lines.push(line);
+    }
+    lines
+}
+
+/// Whether an aqueduct, or its like, brings a settlement water.
+pub fn has_carried_water(kingdom: &Kingdom, settlement: &Settlement) -> bool {
+    let lines = kingdom.rules.features.iter().flat_map(|(id, _)| finished_lines(kingdom, id));
+    lines.into_iter().any(|line| settlement.hex.is_none_or(|hex| line.contains(&hex)))
+}
+
+fn service_terms(kingdom: &Kingdom, kind: Id<Building>, service: &Service, terms: &mut TermSink<'_>) {
+    let (rules, land) = (&*kingdom.rules, kingdom.land());
+    let mut served: Vec<Id<Hex>> = Vec::new();
+    // Land kept as counts has no places, so whatever could be connected is.
+    let mut counted = if service.reach == Reach::Connected { land.counted_with(&[service.feature], rules) } else { 0 };
+    for (id, town) in land.towns() {
+        for (building, built) in town.working().filter(|(_, built)| built.kind == kind) {
+            let most = service.most.unwrap_or(i64::MAX);
+            let fresh = within_reach(kingdom, town, service).into_iter().filter(|hex| !served.contains(hex));
+            let fresh = fresh.filter(|&hex| land[hex].claimed && land[hex].has_any(&[service.feature], rules));
+            let fresh: Vec<Id<Hex>> = fresh.take(most as usize).collect();
+            for &hex in &fresh {
+                let mut from = terms.from(Category::Land, Cause::Feature(service.feature, Some(hex)), None);
+                from.term.span = Some(built.origin.span());
+                from.term.hidden = built.origin.is_hidden() || town.origin.is_hidden();
+                from.add_all(&service.figures, 1);
             }
-        }
-        lines
-    }
-
-    /// Whether an aqueduct, or its like, brings a settlement water.
-    pub fn has_carried_water(&self, settlement: &Settlement) -> bool {
-        let lines = self.rules.features.iter().flat_map(|(id, _)| self.finished_lines(id));
-        lines.into_iter().any(|line| settlement.hex.is_none_or(|hex| line.contains(&hex)))
-    }
-
-    fn service_terms(&self, kind: Id<Building>, service: &Service, terms: &mut Terms<'_>) {
-        let (rules, land) = (&*self.rules, self.land());
-        let mut served: Vec<Id<Hex>> = Vec::new();
-        // Land kept as counts has no places, so whatever could be connected is.
-        let mut counted =
-            if service.reach == Reach::Connected { land.counted_with(&[service.feature], rules) } else { 0 };
-        for (id, town) in land.towns() {
-            for (building, built) in town.working().filter(|(_, built)| built.kind == kind) {
-                let most = service.most.unwrap_or(i64::MAX);
-                let fresh = self.within_reach(town, service).into_iter().filter(|hex| !served.contains(hex));
-                let fresh = fresh.filter(|&hex| land[hex].claimed && land[hex].has_any(&[service.feature], rules));
-                let fresh: Vec<Id<Hex>> = fresh.take(most as usize).collect();
-                for &hex in &fresh {
-                    let mut from = terms.from(Category::Land, Source::Feature(service.feature, Some(hex)), None);
-                    from.term.span = Some(built.origin.span());
-                    from.term.hidden = built.origin.is_hidden() || town.origin.is_hidden();
-                    from.add_all(&service.figures, 1);
-                }
-                let unplaced = counted.min(most - fresh.len() as i64);
-                let mut from = terms.from(Category::Land, Source::Building(id, building), Some(built.origin.span()));
-                from.add_all(&service.figures, unplaced);
-                counted -= unplaced;
-                served.extend(fresh);
-            }
+            let unplaced = counted.min(most - fresh.len() as i64);
+            let mut from = terms.from(Category::Land, Cause::Building(id, building), Some(built.origin.span()));
+            from.add_all(&service.figures, unplaced);
+            counted -= unplaced;
+            served.extend(fresh);
         }
     }
+}
 
-    fn within_reach(&self, town: &Settlement, service: &Service) -> Vec<Id<Hex>> {
-        let land = self.land();
-        match (service.reach, town.hex.filter(|_| land.stagger.is_some())) {
-            (Reach::Adjacent, _) => town.hex.into_iter().flat_map(|hex| land.neighbours(hex).chain([hex])).collect(),
-            (Reach::Connected, Some(hex)) => land.reachable(hex, |hex| hex.has_any(&service.along, &self.rules)),
-            (Reach::Connected, None) => land.claimed().map(|(id, _)| id).collect(),
-        }
+fn within_reach(kingdom: &Kingdom, town: &Settlement, service: &Service) -> Vec<Id<Hex>> {
+    let land = kingdom.land();
+    match (service.reach, town.hex.filter(|_| land.stagger.is_some())) {
+        (Reach::Adjacent, _) => town.hex.into_iter().flat_map(|hex| land.neighbours(hex).chain([hex])).collect(),
+        (Reach::Connected, Some(hex)) => land.reachable(hex, |hex| hex.has_any(&service.along, &kingdom.rules)),
+        (Reach::Connected, None) => land.claimed().map(|(id, _)| id).collect(),
     }
+}
 
-    /// The Consumption that each `feature` in and around `hex` saves.
-    pub fn savings_around(&self, hex: Id<Hex>, feature: Id<Feature>) -> Vec<i64> {
-        let terms = self.terms(Stat::Consumption);
-        let saving = |hex: Id<Hex>| {
-            -terms.iter().filter(|t| t.source == Source::Feature(feature, Some(hex))).map(|t| t.amount).sum::<i64>()
-        };
-        self.land().neighbours(hex).chain([hex]).map(saving).filter(|&saving| saving > 0).collect()
-    }
+/// The Consumption that each `feature` in and around `hex` saves.
+pub fn savings_around(kingdom: &Kingdom, hex: Id<Hex>, feature: Id<Feature>) -> Vec<i64> {
+    let terms = kingdom.terms(Stat::Consumption);
+    let saving = |hex: Id<Hex>| {
+        -terms.iter().filter(|t| t.source == Cause::Feature(feature, Some(hex))).map(|t| t.amount).sum::<i64>()
+    };
+    kingdom.land().neighbours(hex).chain([hex]).map(saving).filter(|&saving| saving > 0).collect()
 }

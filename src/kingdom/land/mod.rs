@@ -1,10 +1,14 @@
 //! Hexes, land kept as counts, and how hexes lie beside one another.
 
+pub mod countryside;
+pub mod features;
+pub mod frontier;
+
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
-use super::summary::Summary;
+use super::cache::Summary;
 use super::{Manor, Origin, Settlement};
 use crate::campaign::Stagger;
 use crate::rules::{Feature, Id, Rules, Terrain};

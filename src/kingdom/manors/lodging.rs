@@ -1,6 +1,6 @@
 //! Whether a village has houses enough for its workers, besides those that other buildings must stand beside.
 
-use crate::kingdom::Built;
+use crate::kingdom::PlacedBuilding;
 use crate::rules::{Building, Id, Rules};
 
 /// A search this long is of no village that fits a grid; it is given the benefit of the doubt.
@@ -10,7 +10,7 @@ pub(super) struct Lodging<'a> {
     pub rules: &'a Rules,
     pub houses: &'a [Id<Building>],
     /// Everything that stands in the village.
-    pub all: &'a [&'a Built],
+    pub all: &'a [&'a PlacedBuilding],
 }
 
 /// So many of these houses, each a bit, must stay free of workers.
@@ -21,8 +21,8 @@ struct Claim {
 
 impl Lodging<'_> {
     /// Whether these buildings can all have their workers and their neighbours.
-    pub fn suffices(&self, buildings: &[&Built]) -> bool {
-        let kind = |built: &Built| &self.rules.buildings[built.kind];
+    pub fn suffices(&self, buildings: &[&PlacedBuilding]) -> bool {
+        let kind = |built: &PlacedBuilding| &self.rules.buildings[built.kind];
         let standing = self.all.iter().filter(|built| built.can_serve());
         let mut beds: Vec<Id<Building>> =
             standing.clone().flat_map(|built| &kind(built).village.lodges).copied().collect();
@@ -37,7 +37,7 @@ impl Lodging<'_> {
             return true;
         }
         let houses: Vec<_> = standing.filter(|built| self.rules.serves_as(built.kind, self.houses)).collect();
-        let claim = |built: &&Built| {
+        let claim = |built: &&PlacedBuilding| {
             let wanted =
                 kind(built).beside.as_ref().filter(|wanted| wanted.of.iter().any(|of| self.houses.contains(of)))?;
             let near = (0..64).zip(&houses).filter(|(_, house)| built.may_touch(house));

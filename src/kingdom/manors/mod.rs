@@ -1,20 +1,19 @@
 //! Manors. Their villages are settlements of the kingdom's land, and their books are a small kingdom of their own,
 //! which borrows that land while it is looked at or played.
 
-mod figures;
-mod ladder;
+pub mod figures;
+pub mod household;
+pub mod ladder;
 mod lodging;
-mod village;
+pub mod villages;
 
 use std::mem::swap;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-pub use ladder::Rung;
-
-use super::{Hex, Kingdom, Land, Origin, Person, Settlement, Where, Work, unknown};
+use super::{Hex, Kingdom, Land, Origin, Person, Settlement, Where, Work};
 use crate::rules::{Building, Id, ManorSeat, Manors};
-use crate::source::{Diagnostic, Span, Spanned, Text, own_name};
+use crate::source::{Span, Spanned};
 
 #[derive(Clone, Debug)]
 pub struct Manor {
@@ -98,31 +97,6 @@ impl Kingdom {
         if self.viewpoint().is_some() { "manor" } else { "kingdom" }
     }
 
-    /// Whether the campaign is of manors alone, with no realm above them.
-    pub fn is_only_manors(&self) -> bool {
-        self.viewpoint().is_none() && !self.land.manors.is_empty() && self.size() == 0 && self.people.is_empty()
-    }
-
-    pub fn add_manor(&mut self, name: Arc<str>, place: Where, origin: Origin, rules: &Manors) -> Id<Manor> {
-        let own_rules = self.households.first().map_or_else(|| self.rules.of_manor(rules), |first| first.rules.clone());
-        Arc::make_mut(&mut self.households).push(Self::new(own_rules, None));
-        self.land_mut().manors.push(Manor {
-            name,
-            place,
-            advanced: false,
-            seat: None,
-            villages: Vec::new(),
-            rising: None,
-            begun: Vec::new(),
-            troops: Spanned::default(),
-            holiday: None,
-            months_away: 0,
-            was_supported: false,
-            origin,
-        });
-        Id::new(self.households.len() - 1)
-    }
-
     /// A manor's own books, in which its villages are the settlements and its size is their number.
     pub fn manor_view(&self, manor: Id<Manor>) -> Self {
         self.clone().lend(manor)
@@ -153,43 +127,53 @@ impl Kingdom {
     pub fn household(&self, manor: Id<Manor>) -> Option<&Self> {
         if self.viewpoint() == Some(manor) { Some(self) } else { self.households.get(manor.index()) }
     }
+}
 
-    pub fn find_manor(&self, name: &str) -> Option<Id<Manor>> {
-        let wanted = (!self.land.manors.is_empty()).then(|| own_name(name))?;
-        self.land.all_manors().find(|(_, manor)| own_name(&manor.name) == wanted).map(|(id, _)| id)
-    }
+/// Whether the campaign is of manors alone, with no realm above them.
+pub fn is_only_manors(kingdom: &Kingdom) -> bool {
+    kingdom.viewpoint().is_none() && !kingdom.land.manors.is_empty() && kingdom.size() == 0 && kingdom.people.is_empty()
+}
 
-    /// The manor that has this name, or a village that has it.
-    pub fn manor_around(&self, name: &str) -> Option<Id<Manor>> {
-        self.find_settlement(name).map_or_else(|| self.find_manor(name), |settlement| self.land()[settlement].manor)
-    }
+pub fn add(kingdom: &mut Kingdom, name: Arc<str>, place: Where, origin: Origin, rules: &Manors) -> Id<Manor> {
+    let own_rules =
+        kingdom.households.first().map_or_else(|| kingdom.rules.of_manor(rules), |first| first.rules.clone());
+    Arc::make_mut(&mut kingdom.households).push(Kingdom::new(own_rules, None));
+    kingdom.land_mut().manors.push(Manor {
+        name,
+        place,
+        advanced: false,
+        seat: None,
+        villages: Vec::new(),
+        rising: None,
+        begun: Vec::new(),
+        troops: Spanned::default(),
+        holiday: None,
+        months_away: 0,
+        was_supported: false,
+        origin,
+    });
+    Id::new(kingdom.households.len() - 1)
+}
 
-    pub fn manor_named(&self, name: &Text) -> Result<Id<Manor>, Diagnostic> {
-        let names = self.land.manors.iter().map(|manor| &*manor.name);
-        let otherwise = "[[manor]] describes one, and `settle` with `manor` and `hex` founds one";
-        self.find_manor(name).ok_or_else(|| unknown("manor", name, names, otherwise))
-    }
+/// The manors that these books pay for.
+pub fn kept(kingdom: &Kingdom) -> Vec<Id<Manor>> {
+    let manors = kingdom.land.all_manors().map(|(id, _)| id);
+    manors.filter(|&id| kingdom.land.keeper(id) == kingdom.viewpoint()).collect()
+}
 
-    /// The manors that these books pay for.
-    pub fn kept_manors(&self) -> Vec<Id<Manor>> {
-        let manors = self.land.all_manors().map(|(id, _)| id);
-        manors.filter(|&id| self.land.keeper(id) == self.viewpoint()).collect()
-    }
+/// The settlements and villages that these books pay for.
+pub fn kept_settlements(kingdom: &Kingdom) -> impl Iterator<Item = (Id<Settlement>, &Settlement)> + Clone {
+    let is_kept = |town: &Settlement| town.manor.and_then(|manor| kingdom.land.keeper(manor)) == kingdom.viewpoint();
+    kingdom.land.all_towns().filter(move |(_, town)| town.ours && is_kept(town))
+}
 
-    /// The settlements and villages that these books pay for.
-    pub fn kept_settlements(&self) -> impl Iterator<Item = (Id<Settlement>, &Settlement)> + Clone {
-        let is_kept = |town: &Settlement| town.manor.and_then(|manor| self.land.keeper(manor)) == self.viewpoint();
-        self.land.all_towns().filter(move |(_, town)| town.ours && is_kept(town))
-    }
+/// Whether this is a manor's month after a tax holiday.
+pub fn is_after_holiday(kingdom: &Kingdom) -> bool {
+    kingdom.viewpoint().is_some_and(|manor| kingdom.land()[manor].holiday == Some(kingdom.turn - 1))
+}
 
-    /// Whether this is a manor's month after a tax holiday.
-    pub fn is_after_holiday(&self) -> bool {
-        self.viewpoint().is_some_and(|manor| self.land()[manor].holiday == Some(self.turn - 1))
-    }
-
-    /// Whether this is a manor with a Treasury large enough to stir envy.
-    pub fn is_hoarding(&self) -> bool {
-        let hoard = self.viewpoint().and(self.rules.manors.as_ref()).and_then(|rules| rules.advanced.hoard);
-        hoard.is_some_and(|hoard| self.treasury > hoard)
-    }
+/// Whether this is a manor with a Treasury large enough to stir envy.
+pub fn is_hoarding(kingdom: &Kingdom) -> bool {
+    let hoard = kingdom.viewpoint().and(kingdom.rules.manors.as_ref()).and_then(|rules| rules.advanced.hoard);
+    hoard.is_some_and(|hoard| kingdom.treasury > hoard)
 }

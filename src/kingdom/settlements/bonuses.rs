@@ -1,87 +1,87 @@
 //! What each building adds, given what it is made of, whom it honours, and where it stands.
 
-use super::totals::{From, Terms, Totals};
-use super::{Built, Category, Kingdom, Settlement, Source};
+use super::traits;
+use crate::kingdom::terms::{TermSink, TermWriter, Totals};
+use crate::kingdom::{Category, Cause, Kingdom, PlacedBuilding, Settlement};
 use crate::rules::{Building, Devotion, Figures, Id, OnLand, Stat};
 
-impl Kingdom {
-    pub(super) fn building_terms(&self, id: Id<Settlement>, terms: &mut Terms<'_>) {
-        let (buildings, town) = (&self.rules.buildings, &self.land()[id]);
-        let mut counted: Vec<Id<Building>> = Vec::new();
-        for (building, built) in town.working() {
-            let kind = &buildings[built.kind];
-            let mut from = terms.from(Category::Buildings, Source::Building(id, building), Some(built.origin.span()));
-            self.own_terms(built, &mut from);
-            let land = kind.on_land.iter().find(|land| self.lies_on(town, land));
-            land.into_iter().for_each(|land| from.add_all(&land.figures, 1));
-            let is_helped = |(_, other): (_, &Built)| !buildings[other.kind].first.is_empty() && built.may_touch(other);
-            let assists = !kind.assists.is_empty() && town.working().any(is_helped);
-            if (assists || !kind.first.is_empty()) && !counted.contains(&built.kind) {
-                counted.push(built.kind);
-                from.add_all(&kind.first, 1);
-                from.add_all(&kind.assists, assists.into());
-            }
+pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
+    let (buildings, town) = (&kingdom.rules.buildings, &kingdom.land()[id]);
+    let mut counted: Vec<Id<Building>> = Vec::new();
+    for (building, built) in town.working() {
+        let kind = &buildings[built.kind];
+        let mut from = terms.from(Category::Buildings, Cause::Building(id, building), Some(built.origin.span()));
+        own_terms(kingdom, built, &mut from);
+        let land = kind.on_land.iter().find(|land| lies_on(kingdom, town, land));
+        land.into_iter().for_each(|land| from.add_all(&land.figures, 1));
+        let is_helped =
+            |(_, other): (_, &PlacedBuilding)| !buildings[other.kind].first.is_empty() && built.may_touch(other);
+        let assists = !kind.assists.is_empty() && town.working().any(is_helped);
+        if (assists || !kind.first.is_empty()) && !counted.contains(&built.kind) {
+            counted.push(built.kind);
+            from.add_all(&kind.first, 1);
+            from.add_all(&kind.assists, assists.into());
         }
-    }
-
-    /// What these buildings add by themselves, wherever they stand.
-    pub fn figures_from<'a>(&self, buildings: impl Iterator<Item = &'a Built>) -> Figures {
-        let totals = Totals::default().with(|terms| {
-            let mut from = terms.from(Category::Buildings, Source::Column(Category::Buildings), None);
-            buildings.for_each(|built| self.own_terms(built, &mut from));
-        });
-        Stat::ALL.iter().map(|&stat| (stat, totals[stat])).collect()
-    }
-
-    fn own_terms(&self, built: &Built, from: &mut From<'_>) {
-        let kind = &self.rules.buildings[built.kind];
-        let devoted = kind.devotion.and_then(|devotion| Some((devotion.bonus, devoted_stats(built, devotion)?)));
-        for (stat, amount) in kind.figures.iter() {
-            let amount = match stat {
-                _ if devoted.is_some() && Stat::CHECKS.contains(&stat) => 0,
-                Stat::Fame if built.wooden => 0,
-                Stat::Defense if built.wooden => amount / 2,
-                Stat::Loyalty => amount * self.unaligned_factor(built),
-                _ => amount,
-            };
-            from.add(stat, amount);
-        }
-        if let Some((bonus, stats)) = devoted {
-            stats.into_iter().for_each(|stat| from.add(stat, bonus));
-        }
-        if let Some(exhibit) = &kind.exhibit {
-            from.add(exhibit.figure, (built.exhibit / exhibit.per).min(exhibit.most.unwrap_or(i64::MAX)));
-        }
-        from.add(Stat::Consumption, self.kept_fame(built) * self.rules.construction.fame_upkeep);
-    }
-
-    /// The Fame that a building gives only while its upkeep is paid.
-    pub(super) fn kept_fame(&self, built: &Built) -> i64 {
-        let is_kept = self.rules.fame.is_some() && self.rules.construction.fame_upkeep > 0;
-        let kind = &self.rules.buildings[built.kind];
-        if is_kept && !built.wooden && !kind.can_share() { kind.figures.get(Stat::Fame).max(0) } else { 0 }
-    }
-
-    /// What a building's Loyalty and Unrest are multiplied by.
-    pub fn unaligned_factor(&self, built: &Built) -> i64 {
-        let differs = built.alignment.is_some_and(|alignment| alignment != self.alignment.value);
-        if differs && self.rules.buildings[built.kind].doubled_if_unaligned { 2 } else { 1 }
-    }
-
-    fn lies_on(&self, town: &Settlement, land: &OnLand) -> bool {
-        let has = || town.hex.is_some_and(|hex| self.land()[hex].has_any(&land.has, &self.rules));
-        town.terrain.is_some_and(|terrain| land.terrain.contains(&terrain)) && (land.has.is_empty() || has())
-    }
-
-    /// Whether nobody can cut across a building's lots.
-    pub fn is_impassable(&self, town: &Settlement, built: &Built) -> bool {
-        let building = &self.rules.buildings[built.kind];
-        building.impassable || building.lots > 0 && self.kind_of(town).is_some_and(|kind| kind.impassable)
     }
 }
 
+/// What these buildings add by themselves, wherever they stand.
+pub fn figures_from<'a>(kingdom: &Kingdom, buildings: impl Iterator<Item = &'a PlacedBuilding>) -> Figures {
+    let totals = Totals::default().with(|terms| {
+        let mut from = terms.from(Category::Buildings, Cause::Column(Category::Buildings), None);
+        buildings.for_each(|built| own_terms(kingdom, built, &mut from));
+    });
+    Stat::ALL.iter().map(|&stat| (stat, totals[stat])).collect()
+}
+
+fn own_terms(kingdom: &Kingdom, built: &PlacedBuilding, from: &mut TermWriter<'_>) {
+    let kind = &kingdom.rules.buildings[built.kind];
+    let devoted = kind.devotion.and_then(|devotion| Some((devotion.bonus, devoted_stats(built, devotion)?)));
+    for (stat, amount) in kind.figures.iter() {
+        let amount = match stat {
+            _ if devoted.is_some() && Stat::CHECKS.contains(&stat) => 0,
+            Stat::Fame if built.wooden => 0,
+            Stat::Defense if built.wooden => amount / 2,
+            Stat::Loyalty => amount * unaligned_factor(kingdom, built),
+            _ => amount,
+        };
+        from.add(stat, amount);
+    }
+    if let Some((bonus, stats)) = devoted {
+        stats.into_iter().for_each(|stat| from.add(stat, bonus));
+    }
+    if let Some(exhibit) = &kind.exhibit {
+        from.add(exhibit.figure, (built.exhibit / exhibit.per).min(exhibit.most.unwrap_or(i64::MAX)));
+    }
+    from.add(Stat::Consumption, kept_fame(kingdom, built) * kingdom.rules.construction.fame_upkeep);
+}
+
+/// The Fame that a building gives only while its upkeep is paid.
+pub fn kept_fame(kingdom: &Kingdom, built: &PlacedBuilding) -> i64 {
+    let is_kept = kingdom.rules.fame.is_some() && kingdom.rules.construction.fame_upkeep > 0;
+    let kind = &kingdom.rules.buildings[built.kind];
+    if is_kept && !built.wooden && !kind.can_share() { kind.figures.get(Stat::Fame).max(0) } else { 0 }
+}
+
+/// What a building's Loyalty and Unrest are multiplied by.
+pub fn unaligned_factor(kingdom: &Kingdom, built: &PlacedBuilding) -> i64 {
+    let differs = built.alignment.is_some_and(|alignment| alignment != kingdom.alignment.value);
+    if differs && kingdom.rules.buildings[built.kind].doubled_if_unaligned { 2 } else { 1 }
+}
+
+fn lies_on(kingdom: &Kingdom, town: &Settlement, land: &OnLand) -> bool {
+    let has = || town.hex.is_some_and(|hex| kingdom.land()[hex].has_any(&land.has, &kingdom.rules));
+    town.terrain.is_some_and(|terrain| land.terrain.contains(&terrain)) && (land.has.is_empty() || has())
+}
+
+/// Whether nobody can cut across a building's lots.
+pub fn is_impassable(kingdom: &Kingdom, town: &Settlement, built: &PlacedBuilding) -> bool {
+    let building = &kingdom.rules.buildings[built.kind];
+    building.impassable || building.lots > 0 && traits::kind_of(kingdom, town).is_some_and(|kind| kind.impassable)
+}
+
 /// The stats that a god's alignment or portfolio raises; none if the entry names neither.
-fn devoted_stats(built: &Built, devotion: Devotion) -> Option<Vec<Stat>> {
+fn devoted_stats(built: &PlacedBuilding, devotion: Devotion) -> Option<Vec<Stat>> {
     let count = devotion.count as usize;
     let Some(alignment) = built.alignment else {
         return (!built.boosts.is_empty()).then(|| built.boosts.iter().copied().cycle().take(count).collect());

@@ -1,22 +1,23 @@
 //! The rules of the grid: room, limits and neighbours, for one building among the others.
 
 use super::neighbours::{Neighbours, is_company};
-use super::settlement::lots_taken;
-use super::{Built, Kingdom, Settlement, Spot};
+use super::{limits, lots_taken};
 use crate::campaign::{Lots, Side};
+use crate::kingdom::land::countryside;
+use crate::kingdom::{Kingdom, PlacedBuilding, Settlement, Spot};
 use crate::rules::{Building, Id, Rules};
 use crate::source::{Code, Diagnostic, list};
 
 /// One building among the others of its settlement.
-pub(super) struct Survey<'a> {
+pub(super) struct GridCheck<'a> {
     pub kingdom: &'a Kingdom,
     pub settlement: Id<Settlement>,
-    pub built: &'a Built,
+    pub built: &'a PlacedBuilding,
     /// These may include `built` itself.
-    pub others: &'a [&'a Built],
+    pub others: &'a [&'a PlacedBuilding],
 }
 
-impl<'a> Survey<'a> {
+impl<'a> GridCheck<'a> {
     fn rules(&self) -> &'a Rules {
         &self.kingdom.rules
     }
@@ -29,7 +30,7 @@ impl<'a> Survey<'a> {
         &self.rules().buildings[self.built.kind]
     }
 
-    fn name(&self, built: &Built) -> &'a str {
+    fn name(&self, built: &PlacedBuilding) -> &'a str {
         self.rules().buildings.name(built.kind)
     }
 
@@ -38,7 +39,7 @@ impl<'a> Survey<'a> {
         Diagnostic::error(code, self.built.origin.span(), format!("the {} {rest}", self.name(self.built)))
     }
 
-    fn others(&self) -> impl Iterator<Item = &'a Built> + Clone + use<'a> {
+    fn others(&self) -> impl Iterator<Item = &'a PlacedBuilding> + Clone + use<'a> {
         let built = self.built;
         self.others.iter().copied().filter(move |other| !std::ptr::eq(*other, built))
     }
@@ -48,7 +49,7 @@ impl<'a> Survey<'a> {
         self.built.district.map_or(0..self.town().districts.len(), |district| district..district + 1)
     }
 
-    fn in_its_district(&self) -> impl Iterator<Item = &'a Built> + Clone + use<'a> {
+    fn in_its_district(&self) -> impl Iterator<Item = &'a PlacedBuilding> + Clone + use<'a> {
         let district = self.built.district;
         self.others().filter(move |other| district.is_none() || other.district == district)
     }
@@ -56,7 +57,7 @@ impl<'a> Survey<'a> {
     /// Whether there is room for it.
     pub fn fit(&self) -> Vec<Diagnostic> {
         let place = if self.building().border { self.border() } else { self.overlap().or_else(|| self.room()) };
-        let walls = self.kingdom.check_walls(self.town(), self.built, self.others).filter(|_| place.is_none());
+        let walls = limits::check_walls(self.kingdom, self.town(), self.built, self.others).filter(|_| place.is_none());
         place.into_iter().chain(walls).chain(self.limit()).collect()
     }
 
@@ -71,11 +72,11 @@ impl<'a> Survey<'a> {
     }
 
     fn overlap(&self) -> Option<Diagnostic> {
-        let shares = |guest: &Built, host: &Built| {
+        let shares = |guest: &PlacedBuilding, host: &PlacedBuilding| {
             let building = &self.rules().buildings[guest.kind];
             building.shares_any || building.shares_with.contains(&host.kind) || building.stands_on.contains(&host.kind)
         };
-        let in_the_way = |other: &&Built| {
+        let in_the_way = |other: &&PlacedBuilding| {
             let may_share = other.kind != self.built.kind && (shares(self.built, other) || shares(other, self.built));
             other.lots().overlaps(self.built.lots()) && !may_share
         };
@@ -92,8 +93,8 @@ impl<'a> Survey<'a> {
     }
 
     fn room(&self) -> Option<Diagnostic> {
-        let overflows = |others: &mut dyn Iterator<Item = &'a Built>, districts: usize| {
-            let mut all: Vec<&Built> = others.collect();
+        let overflows = |others: &mut dyn Iterator<Item = &'a PlacedBuilding>, districts: usize| {
+            let mut all: Vec<&PlacedBuilding> = others.collect();
             let before = lots_taken(all.iter().copied(), self.rules());
             all.push(self.built);
             let after = lots_taken(all.iter().copied(), self.rules());
@@ -126,8 +127,8 @@ impl<'a> Survey<'a> {
 
     fn limit(&self) -> Option<Diagnostic> {
         let building = self.building();
-        let twin = |others: &mut dyn Iterator<Item = &'a Built>, most: i64| {
-            let twins: Vec<&Built> = others.filter(|other| other.kind == self.built.kind).collect();
+        let twin = |others: &mut dyn Iterator<Item = &'a PlacedBuilding>, most: i64| {
+            let twins: Vec<&PlacedBuilding> = others.filter(|other| other.kind == self.built.kind).collect();
             (twins.len() as i64 >= most).then(|| twins.first().copied())
         };
         let all = || self.others();
@@ -146,7 +147,7 @@ impl<'a> Survey<'a> {
     pub fn company(&self, neighbours: &mut Neighbours<'a>) -> Vec<Diagnostic> {
         let lacks = [self.required(), self.required_slot(), self.beside(neighbours), self.footing(), self.gate()];
         let lacks = lacks.into_iter().flatten().filter(|_| !self.town().doubtful);
-        let charter = self.kingdom.check_charter(self.town(), self.built);
+        let charter = limits::check_building(self.kingdom, self.town(), self.built);
         // What the settlement cannot have at all needs no word on where it stands.
         if !charter.is_empty() {
             return charter;
@@ -175,9 +176,9 @@ impl<'a> Survey<'a> {
             return None;
         }
         let buildings = &self.rules().buildings;
-        let shuts_out = |other: &Built, guest: &Built| {
+        let shuts_out = |other: &PlacedBuilding, guest: &PlacedBuilding| {
             let shares = &buildings[guest.kind].shares_with;
-            let is_under = |home: &Built| {
+            let is_under = |home: &PlacedBuilding| {
                 homes.contains(&home.kind) && shares.contains(&home.kind) && home.lots().overlaps(guest.lots())
             };
             let objects =
@@ -199,7 +200,8 @@ impl<'a> Survey<'a> {
 
     fn required_slot(&self) -> Option<Diagnostic> {
         let class = self.building().requires_items?;
-        let makes = |other: &Built| other.works() && self.rules().buildings[other.kind].figures.get(class.stat()) > 0;
+        let makes =
+            |other: &PlacedBuilding| other.works() && self.rules().buildings[other.kind].figures.get(class.stat()) > 0;
         (!self.others().any(makes))
             .then(|| self.error(Code::NeedsBuilding, format!("requires a building that makes {class} magic items")))
     }
@@ -219,7 +221,7 @@ impl<'a> Survey<'a> {
 
     fn footing(&self) -> Option<Diagnostic> {
         let (hosts, needs_any) = (&self.building().stands_on, self.building().needs_host);
-        let carries = |other: &Built| {
+        let carries = |other: &PlacedBuilding| {
             let same_place = match (self.built.spot, other.spot) {
                 (Spot::Unplaced, _) | (_, Spot::Unplaced) => true,
                 (Spot::Lots(own), Spot::Lots(host)) => self.built.district == other.district && own.overlaps(host),
@@ -237,7 +239,7 @@ impl<'a> Survey<'a> {
     /// A wall that is already up and meets a waterway needs its gate; one being built has until the month's end.
     fn gate(&self) -> Option<Diagnostic> {
         let is_up = self.town().buildings.iter().any(|built| std::ptr::eq(built, self.built));
-        self.kingdom.check_gate(self.settlement, self.built).filter(|_| is_up)
+        check_gate(self.kingdom, self.settlement, self.built).filter(|_| is_up)
     }
 
     fn shores(&self) -> impl Iterator<Item = Side> + use<'a> {
@@ -254,9 +256,9 @@ impl<'a> Survey<'a> {
             return None;
         }
         let shores: Vec<Side> = self.shores().collect();
-        let is_water = |other: &&Built| other.works() && self.rules().buildings[other.kind].is_water;
+        let is_water = |other: &&PlacedBuilding| other.works() && self.rules().buildings[other.kind].is_water;
         let on_waterway = self.others().filter(is_water).any(|other| self.built.may_touch(other));
-        (!self.is_on_shore() && !on_waterway && !self.kingdom.has_carried_water(self.town())).then(|| {
+        (!self.is_on_shore() && !on_waterway && !countryside::has_carried_water(self.kingdom, self.town())).then(|| {
             self.error(Code::NeedsWater, "must touch a water border").hint(match &shores[..] {
                 [] => format!("{} has none here; if it should, give it `water = [\"south\"]`", self.town().name),
                 _ => format!("the water is to the {}", list(shores.iter().map(|side| side.word()), "and")),
@@ -264,12 +266,12 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn shuns(&self, built: &Built, other: &Built) -> bool {
+    fn shuns(&self, built: &PlacedBuilding, other: &PlacedBuilding) -> bool {
         let shunned = self.rules().buildings[built.kind].not_beside.as_ref();
         shunned.is_some_and(|shunned| is_company(other, shunned, self.rules())) && built.touches(other)
     }
 
-    fn clash(&self, other: &Built) -> Diagnostic {
+    fn clash(&self, other: &PlacedBuilding) -> Diagnostic {
         self.error(Code::BadNeighbour, format!("cannot be adjacent to a {}", self.name(other)))
             .see(other.origin.span(), format!("it is at {}", other.lots()))
     }
@@ -280,33 +282,28 @@ impl<'a> Survey<'a> {
 
     /// A new building beside an older one that must not have it there.
     pub fn unwelcome(&self) -> Option<Diagnostic> {
-        let objects = |other: &&Built| self.shuns(other, self.built) && !self.shuns(self.built, other);
+        let objects = |other: &&PlacedBuilding| self.shuns(other, self.built) && !self.shuns(self.built, other);
         self.others().find(objects).map(|other| self.clash(other))
     }
 }
 
-impl Kingdom {
-    /// A wall along a border that a waterway reaches needs its gate.
-    pub fn check_gate(&self, settlement: Id<Settlement>, wall: &Built) -> Option<Diagnostic> {
-        let (buildings, town) = (&self.rules.buildings, &self.land()[settlement]);
-        let (gate, Spot::Border(side)) = (buildings[wall.kind].gate?, wall.spot) else { return None };
-        let here = town
-            .standing()
-            .map(|(_, built)| built)
-            .filter(|built| built.district.is_none_or(|d| Some(d) == wall.district));
-        let water =
-            here.clone().find(|built| buildings[built.kind].is_water && built.lots().overlaps(Lots::along(side)))?;
-        let is_gated =
-            here.clone().any(|built| built.kind == gate && [wall.spot, Spot::Unplaced].contains(&built.spot));
-        (!is_gated).then(|| {
-            let (name, gate) = (buildings.name(wall.kind), buildings.name(gate));
-            Diagnostic::error(
-                Code::NeedsBuilding,
-                wall.origin.span(),
-                format!("the {name} meets water here, and needs a {gate}"),
-            )
-            .see(water.origin.span(), "this reaches that border")
-            .hint(format!("add {{ type = \"{gate}\", at = \"{side}\" }}"))
-        })
-    }
+/// A wall along a border that a waterway reaches needs its gate.
+pub fn check_gate(kingdom: &Kingdom, settlement: Id<Settlement>, wall: &PlacedBuilding) -> Option<Diagnostic> {
+    let (buildings, town) = (&kingdom.rules.buildings, &kingdom.land()[settlement]);
+    let (gate, Spot::Border(side)) = (buildings[wall.kind].gate?, wall.spot) else { return None };
+    let here =
+        town.standing().map(|(_, built)| built).filter(|built| built.district.is_none_or(|d| Some(d) == wall.district));
+    let water =
+        here.clone().find(|built| buildings[built.kind].is_water && built.lots().overlaps(Lots::along(side)))?;
+    let is_gated = here.clone().any(|built| built.kind == gate && [wall.spot, Spot::Unplaced].contains(&built.spot));
+    (!is_gated).then(|| {
+        let (name, gate) = (buildings.name(wall.kind), buildings.name(gate));
+        Diagnostic::error(
+            Code::NeedsBuilding,
+            wall.origin.span(),
+            format!("the {name} meets water here, and needs a {gate}"),
+        )
+        .see(water.origin.span(), "this reaches that border")
+        .hint(format!("add {{ type = \"{gate}\", at = \"{side}\" }}"))
+    })
 }

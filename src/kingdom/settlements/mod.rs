@@ -1,12 +1,22 @@
 //! A settlement: its districts, its buildings and their wreckage.
 
+pub mod bonuses;
+pub mod grid;
+pub mod layout;
+pub mod limits;
+pub mod neighbours;
+pub mod placement;
+pub mod prices;
+pub mod sites;
+pub mod traits;
+
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
-use super::summary::TownSummary;
-use super::{Hex, Origin};
+use super::cache::TownSummary;
+use super::{Hex, Manor, Origin};
 use crate::campaign::{Alignment, Lots, Side};
-use crate::rules::{Attribute, Building, Class, Id, Kind, Rules, Stat, Terrain};
+use crate::rules::{Attribute, Building, ExoticKind, Id, Rules, Stat, Terrain};
 
 #[derive(Clone, Debug)]
 pub struct Settlement {
@@ -16,15 +26,15 @@ pub struct Settlement {
     /// Never empty.
     pub districts: Vec<District>,
     /// Every building that it ever had.
-    pub buildings: Vec<Built>,
+    pub buildings: Vec<PlacedBuilding>,
     pub rubble: Vec<Rubble>,
-    pub kind: Option<Id<Kind>>,
+    pub kind: Option<Id<ExoticKind>>,
     /// The squares of an exotic settlement that came ready with its districts.
     pub squares: i64,
     /// Every attribute that it ever had.
-    pub attributes: Vec<Quality>,
+    pub attributes: Vec<HeldAttribute>,
     /// The manor whose village it is.
-    pub manor: Option<Id<super::Manor>>,
+    pub manor: Option<Id<Manor>>,
     /// False for a free town, and for one that was lost.
     pub ours: bool,
     /// Whether one of its buildings could not be read, so that nothing can be said of what it lacks.
@@ -43,7 +53,7 @@ pub struct District {
 }
 
 #[derive(Clone, Debug)]
-pub struct Built {
+pub struct PlacedBuilding {
     pub kind: Id<Building>,
     pub name: Option<Arc<str>>,
     /// From 0. Only an unplaced building can be in no particular district.
@@ -56,7 +66,7 @@ pub struct Built {
     /// Its building work, unless it was there at once.
     pub work: Option<Work>,
     /// The finished building that it was begun as an upgrade of.
-    pub replaces: Option<Id<Built>>,
+    pub replaces: Option<Id<PlacedBuilding>>,
     pub wooden: bool,
     pub alignment: Option<Alignment>,
     pub boosts: Vec<Stat>,
@@ -111,7 +121,7 @@ impl Work {
 
 /// An attribute of one settlement.
 #[derive(Clone, Debug)]
-pub struct Quality {
+pub struct HeldAttribute {
     pub kind: Id<Attribute>,
     /// Its last turn.
     pub until: Option<i64>,
@@ -126,31 +136,21 @@ pub struct Quality {
 /// What is left of a building, which makes the next one there cheaper.
 #[derive(Clone, Debug)]
 pub struct Rubble {
-    pub of: Id<Built>,
+    pub of: Id<PlacedBuilding>,
     /// The lots not yet built over; none for a building that had none, or was not placed.
     pub lots: Lots,
 }
 
-/// A magic item in a settlement's slot.
-#[derive(Clone, Debug)]
-pub struct Item {
-    pub name: Arc<str>,
-    pub class: Class,
-    pub gp: Option<i64>,
-    pub settlement: Id<Settlement>,
-    pub origin: Origin,
-}
+impl Index<Id<PlacedBuilding>> for Settlement {
+    type Output = PlacedBuilding;
 
-impl Index<Id<Built>> for Settlement {
-    type Output = Built;
-
-    fn index(&self, id: Id<Built>) -> &Built {
+    fn index(&self, id: Id<PlacedBuilding>) -> &PlacedBuilding {
         &self.buildings[id.index()]
     }
 }
 
-impl IndexMut<Id<Built>> for Settlement {
-    fn index_mut(&mut self, id: Id<Built>) -> &mut Built {
+impl IndexMut<Id<PlacedBuilding>> for Settlement {
+    fn index_mut(&mut self, id: Id<PlacedBuilding>) -> &mut PlacedBuilding {
         &mut self.buildings[id.index()]
     }
 }
@@ -166,7 +166,7 @@ impl Spot {
     }
 }
 
-impl Built {
+impl PlacedBuilding {
     pub fn new(kind: Id<Building>, district: Option<usize>, spot: Spot, origin: Origin) -> Self {
         Self {
             kind,
@@ -219,12 +219,12 @@ impl Built {
 
 impl Settlement {
     /// The buildings that take up room, working or not.
-    pub fn standing(&self) -> impl Iterator<Item = (Id<Built>, &Built)> + Clone {
+    pub fn standing(&self) -> impl Iterator<Item = (Id<PlacedBuilding>, &PlacedBuilding)> + Clone {
         let all = self.buildings.iter().enumerate().map(|(index, built)| (Id::new(index), built));
         all.filter(|(_, built)| built.condition != Condition::Gone)
     }
 
-    pub fn working(&self) -> impl Iterator<Item = (Id<Built>, &Built)> + Clone {
+    pub fn working(&self) -> impl Iterator<Item = (Id<PlacedBuilding>, &PlacedBuilding)> + Clone {
         self.standing().filter(|(_, built)| built.works())
     }
 
@@ -238,7 +238,7 @@ impl Settlement {
     }
 
     /// The attributes that it has now.
-    pub fn held(&self) -> impl Iterator<Item = (Id<Quality>, &Quality)> + Clone {
+    pub fn held(&self) -> impl Iterator<Item = (Id<HeldAttribute>, &HeldAttribute)> + Clone {
         self.attributes.iter().enumerate().filter(|(_, held)| !held.ended).map(|(index, held)| (Id::new(index), held))
     }
 
@@ -260,8 +260,8 @@ impl Settlement {
 }
 
 /// A shared lot counts once.
-pub(super) fn lots_taken<'a>(buildings: impl Iterator<Item = &'a Built> + Clone, rules: &Rules) -> i64 {
-    let own_lots = |(position, built): (usize, &Built)| {
+pub(super) fn lots_taken<'a>(buildings: impl Iterator<Item = &'a PlacedBuilding> + Clone, rules: &Rules) -> i64 {
+    let own_lots = |(position, built): (usize, &PlacedBuilding)| {
         let building = &rules.buildings[built.kind];
         match built.spot {
             _ if building.lots == 0 || building.border => 0,

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::strength::Offsets;
-use super::{Hex, Origin, Settlement};
 use crate::campaign::Orders;
-use crate::rules::war::{ArmySize, Boon, Calling, Cr, Knack, Rated, Resource, Sample, Special, Tactic, Troops, War};
+use crate::kingdom::{Hex, Origin, Settlement};
+use crate::rules::war::{
+    ArmySize, Boon, Cr, Knack, Rated, Resource, Sample, SoldierClass, SpecialAbility, Tactic, Troops, War,
+};
 use crate::rules::{Id, Role};
 use crate::source::{Span, Spanned};
 
@@ -21,7 +23,7 @@ pub struct Army {
     pub cr: Cr,
     pub hit_die: i64,
     pub soldiers: Option<Arc<str>>,
-    pub class: Option<Id<Calling>>,
+    pub class: Option<Id<SoldierClass>>,
     pub level: Option<i64>,
     pub alignment: Option<Arc<str>>,
     pub speed: Option<i64>,
@@ -33,8 +35,8 @@ pub struct Army {
     /// Tactics that it may know beyond its limit.
     pub spare_tactics: i64,
     pub resources: Vec<Rated<Resource>>,
-    pub abilities: Vec<Rated<Special>>,
-    pub immune: Vec<Id<Special>>,
+    pub abilities: Vec<Rated<SpecialAbility>>,
+    pub immune: Vec<Id<SpecialAbility>>,
     pub(super) offsets: Offsets,
     pub command: Command,
     pub orders: Orders,

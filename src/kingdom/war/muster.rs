@@ -1,105 +1,94 @@
 //! From an army's entry to the army, with all that is wrong with it.
 
-use super::{Army, Command, Kingdom, Officer};
 use crate::campaign::{ArmyEntry, Commander, Notes, Orders};
+use crate::kingdom::{Army, Command, Kingdom, Officer, lookup};
 use crate::rules::war::{Boon, Knack, Power, Rated, Tactic, War};
 use crate::rules::{Ability, Id};
-use crate::source::{Code, Diagnostic, Span, Spanned, fold, list};
+use crate::source::{Code, Diagnostic, Span, Spanned, Text, fold, list};
 
-impl Kingdom {
-    /// `None` if the entry does not say enough; a broken rule still gives the army.
-    pub fn muster(&self, entry: &ArmyEntry, problems: &mut Vec<Diagnostic>) -> Option<Army> {
-        let (war, troops, span) = (&self.rules.war, &entry.troops, entry.terms.notes.span);
-        let sample = match &entry.like {
-            Some(like) => Some(like.0?),
-            None => war.armies.find(&entry.name).filter(|_| troops.size.is_none() && troops.cr.is_none()),
-        };
-        let Some(mut army) = Army::of(war, entry.name.value.clone(), sample, troops) else {
-            let given = [
-                ("`size`", troops.size.is_some()),
-                ("`cr`", troops.cr.is_some()),
-                ("`hit_die`", troops.hit_die.is_some()),
-            ];
-            let lacking = list(given.iter().filter(|(_, given)| !given).map(|(key, _)| key), "and");
-            let problem = Diagnostic::error(Code::BadValue, span, format!("{} needs its {lacking}", entry.name))
-                .hint("write, for one, size = \"medium\", cr = 1, hit_die = 10")
-                .hint(format!("or name a sample army with `like`; {}", war.armies.names().advice(&entry.name)));
-            // A value that could not be read has been reported already.
-            problems.extend((troops.flaws == 0).then_some(problem));
-            return None;
-        };
-        army.origin = self.origin(&entry.terms.notes);
-        army.owner = entry.owner.clone();
-        (army.morale, army.wounds) = (entry.morale.unwrap_or(0), entry.wounds);
-        (army.active, army.routed, army.forage) = (entry.active, entry.routed, entry.forage);
-        (army.orders, army.double_pay) = (entry.orders.clone(), entry.double_pay);
-        let mut found = |result: Result<_, Diagnostic>| result.map_err(|problem| problems.push(problem)).ok();
-        army.garrison = entry.garrison.as_ref().and_then(|name| found(self.settlement_named(Some(name), span)));
-        army.hex =
-            entry.hex.as_ref().and_then(|label| self.hex_named(label).map_err(|problem| problems.push(problem)).ok());
-        if let Some(commander) = &entry.commander {
-            army.command = self.commission(commander, army.is_ours(), problems);
-        }
-        army.fix(war, troops.overrides);
-        problems.extend(self.check_name(&entry.name));
-        problems.extend(army.check_size(war, span));
-        problems.extend(army.check_state(war, span));
-        problems.extend(troops.tactics.iter().filter_map(|tactic| {
-            let unusable = Diagnostic::warning(Code::NoEffect, tactic.span, army.cannot_use(war, tactic.value)?);
-            Some(unusable.hint("give it the resource or ability for that; until then it fights without this tactic"))
-        }));
-        for ability in &troops.abilities {
-            problems.extend(check_choice(
-                war,
-                &war.abilities[ability.id].power,
-                ability.choice.as_deref(),
-                ability.span,
-            ));
-        }
-        problems.extend(army.check_orders(war, &entry.orders));
-        Some(army)
+/// `None` if the entry does not say enough; a broken rule still gives the army.
+pub fn army(kingdom: &Kingdom, entry: &ArmyEntry, problems: &mut Vec<Diagnostic>) -> Option<Army> {
+    let (war, troops, span) = (&kingdom.rules.war, &entry.troops, entry.terms.notes.span);
+    let sample = match &entry.like {
+        Some(like) => Some(like.0?),
+        None => war.armies.find(&entry.name).filter(|_| troops.size.is_none() && troops.cr.is_none()),
+    };
+    let Some(mut army) = Army::of(war, entry.name.value.clone(), sample, troops) else {
+        let given =
+            [("`size`", troops.size.is_some()), ("`cr`", troops.cr.is_some()), ("`hit_die`", troops.hit_die.is_some())];
+        let lacking = list(given.iter().filter(|(_, given)| !given).map(|(key, _)| key), "and");
+        let problem = Diagnostic::error(Code::BadValue, span, format!("{} needs its {lacking}", entry.name))
+            .hint("write, for one, size = \"medium\", cr = 1, hit_die = 10")
+            .hint(format!("or name a sample army with `like`; {}", war.armies.names().advice(&entry.name)));
+        // A value that could not be read has been reported already.
+        problems.extend((troops.flaws == 0).then_some(problem));
+        return None;
+    };
+    army.origin = kingdom.origin(&entry.terms.notes);
+    army.owner = entry.owner.clone();
+    (army.morale, army.wounds) = (entry.morale.unwrap_or(0), entry.wounds);
+    (army.active, army.routed, army.forage) = (entry.active, entry.routed, entry.forage);
+    (army.orders, army.double_pay) = (entry.orders.clone(), entry.double_pay);
+    let mut found = |result: Result<_, Diagnostic>| result.map_err(|problem| problems.push(problem)).ok();
+    army.garrison = entry.garrison.as_ref().and_then(|name| found(lookup::settlement(kingdom, Some(name), span)));
+    army.hex =
+        entry.hex.as_ref().and_then(|label| lookup::hex(kingdom, label).map_err(|problem| problems.push(problem)).ok());
+    if let Some(commander) = &entry.commander {
+        army.command = command(kingdom, commander, army.is_ours(), problems);
     }
+    army.fix(war, troops.overrides);
+    problems.extend(check_name(kingdom, &entry.name));
+    problems.extend(army.check_size(war, span));
+    problems.extend(army.check_state(war, span));
+    problems.extend(troops.tactics.iter().filter_map(|tactic| {
+        let unusable = Diagnostic::warning(Code::NoEffect, tactic.span, army.cannot_use(war, tactic.value)?);
+        Some(unusable.hint("give it the resource or ability for that; until then it fights without this tactic"))
+    }));
+    for ability in &troops.abilities {
+        problems.extend(check_choice(war, &war.abilities[ability.id].power, ability.choice.as_deref(), ability.span));
+    }
+    problems.extend(army.check_orders(war, &entry.orders));
+    Some(army)
+}
 
-    pub fn check_name(&self, name: &crate::source::Text) -> Option<Diagnostic> {
-        let other = self.army(self.find_army(name)?);
-        let problem =
-            Diagnostic::error(Code::BadValue, name.span, format!("there is already an army called \"{name}\""));
-        Some(problem.see(other.span(), "it was raised here").hint("give each its own `name`; `like` names a sample"))
-    }
+pub fn check_name(kingdom: &Kingdom, name: &Text) -> Option<Diagnostic> {
+    let other = kingdom.army(lookup::find_army(kingdom, name)?);
+    let problem = Diagnostic::error(Code::BadValue, name.span, format!("there is already an army called \"{name}\""));
+    Some(problem.see(other.span(), "it was raised here").hint("give each its own `name`; `like` names a sample"))
+}
 
-    /// A kingdom leader brings their Charisma, counts levels as well as ranks, and has a boon of their role.
-    pub fn commission(&self, entry: &Commander, ours: bool, problems: &mut Vec<Diagnostic>) -> Command {
-        if ["none", "nobody", "vacant"].contains(&fold(&entry.name).as_str()) {
-            return Command::Nobody;
-        }
-        let war = &self.rules.war;
-        let leader = self.leaders().map(|(_, person)| person).find(|person| ours && person.is_called(&entry.name));
-        let as_leader = leader.filter(|person| person.ability == Some(Ability::Cha)).map(|person| person.modifier);
-        let charisma = entry.bonus.or(entry.cha.map(|score| score / 2 - 5)).or(as_leader).unwrap_or(0);
-        let by_ranks = entry.soldier.checked_div(war.command.ranks_per_bonus).unwrap_or(0);
-        let by_level = entry.level.checked_div(war.command.levels_per_bonus).filter(|_| leader.is_some());
-        let feat = entry.leadership.or(leader.map(|person| person.leadership)).unwrap_or(false);
-        let hidden = entry.notes.hidden || leader.is_some_and(|person| person.origin.is_hidden());
-        let mut officer = Officer {
-            name: entry.name.value.clone(),
-            origin: self.origin(&Notes { hidden, ..entry.notes.clone() }),
-            role: leader.map(|person| person.role),
-            charisma,
-            seasoning: by_level.map_or(by_ranks, |by_level| by_level.max(by_ranks).max(1)),
-            leadership: entry.level + charisma + if feat { war.command.feat } else { 0 },
-            boons: Vec::new(),
-        };
-        for boon in &entry.boons {
-            problems.extend(officer.check_boon(war, boon));
-            officer.boons.push(boon.value.clone());
-        }
-        // Where the role leaves no choice, its boon need not be written.
-        let of_role: Vec<_> = war.boons.iter().map(|(id, _)| id).filter(|&id| officer.is_born_to(war, id)).collect();
-        if let ([only], true) = (&of_role[..], officer.boons.iter().all(|boon| !of_role.contains(&boon.id))) {
-            officer.boons.push((*only).into());
-        }
-        Command::Named(Box::new(officer))
+/// A kingdom leader brings their Charisma, counts levels as well as ranks, and has a boon of their role.
+pub fn command(kingdom: &Kingdom, entry: &Commander, ours: bool, problems: &mut Vec<Diagnostic>) -> Command {
+    if ["none", "nobody", "vacant"].contains(&fold(&entry.name).as_str()) {
+        return Command::Nobody;
     }
+    let war = &kingdom.rules.war;
+    let leader = kingdom.leaders().map(|(_, person)| person).find(|person| ours && person.is_called(&entry.name));
+    let as_leader = leader.filter(|person| person.ability == Some(Ability::Cha)).map(|person| person.modifier);
+    let charisma = entry.bonus.or(entry.cha.map(|score| score / 2 - 5)).or(as_leader).unwrap_or(0);
+    let by_ranks = entry.soldier.checked_div(war.command.ranks_per_bonus).unwrap_or(0);
+    let by_level = entry.level.checked_div(war.command.levels_per_bonus).filter(|_| leader.is_some());
+    let feat = entry.leadership.or(leader.map(|person| person.leadership)).unwrap_or(false);
+    let hidden = entry.notes.hidden || leader.is_some_and(|person| person.origin.is_hidden());
+    let mut officer = Officer {
+        name: entry.name.value.clone(),
+        origin: kingdom.origin(&Notes { hidden, ..entry.notes.clone() }),
+        role: leader.map(|person| person.role),
+        charisma,
+        seasoning: by_level.map_or(by_ranks, |by_level| by_level.max(by_ranks).max(1)),
+        leadership: entry.level + charisma + if feat { war.command.feat } else { 0 },
+        boons: Vec::new(),
+    };
+    for boon in &entry.boons {
+        problems.extend(officer.check_boon(war, boon));
+        officer.boons.push(boon.value.clone());
+    }
+    // Where the role leaves no choice, its boon need not be written.
+    let of_role: Vec<_> = war.boons.iter().map(|(id, _)| id).filter(|&id| officer.is_born_to(war, id)).collect();
+    if let ([only], true) = (&of_role[..], officer.boons.iter().all(|boon| !of_role.contains(&boon.id))) {
+        officer.boons.push((*only).into());
+    }
+    Command::Named(Box::new(officer))
 }
 
 fn check_choice(war: &War, power: &Power, choice: Option<&str>, span: Span) -> Option<Diagnostic> {

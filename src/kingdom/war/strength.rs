@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Army;
+use crate::kingdom::Army;
 use crate::rules::Id;
 use crate::rules::war::{
-    Boon, Circumstance, Cr, Edge, Knack, Overrides, Power, Rated, Resource, Special, Tactic, Tag, War,
+    BattleCondition, Boon, Cr, Edge, Knack, Overrides, Power, Rated, Resource, SpecialAbility, Tactic, Tag, War,
 };
 use crate::source::fold;
 
@@ -24,9 +24,9 @@ pub(super) struct Offsets {
 pub enum Asset {
     Tactic(Id<Tactic>),
     Resource(Id<Resource>),
-    Special(Id<Special>),
+    Special(Id<SpecialAbility>),
     Boon(Id<Boon>),
-    Condition(Id<Circumstance>),
+    Condition(Id<BattleCondition>),
 }
 
 /// An edge as one army has it.

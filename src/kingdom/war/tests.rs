@@ -1,7 +1,7 @@
 //! Every sample army of both sources, against its printed stat block.
 
-use super::Army;
 use crate::campaign::Loaded;
+use crate::kingdom::Army;
 use crate::rules::war::{Overrides, Troops};
 
 /// Name, CR, printed [hp, DV, OM, Consumption, XP], and the figures that follow no formula.
@@ -19,7 +19,6 @@ const CITIES_AND_KINGS: &[Printed] = &[
     // 200 fighters of CR 3 make CR 5, and the rest follows from the printed 6, apart from Consumption.
     ("Ghiz Mercenaries", "6", [33, 16, 7, 6, 2400], &["cr", "hp", "dv", "om", "consumption"]),
 ];
-
 const ULTIMATE_CAMPAIGN: &[Printed] = &[
     ("Army (Colossal)", "9", [49, 19, 9, 4, 6400], &[]),
     ("Army (Gargantuan)", "7", [38, 17, 7, 3, 3200], &[]),

@@ -13,18 +13,19 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use toml::{Table, Value};
 
+use mutator::{Mutator, Pool, described};
+
 use crate::advice::forecast::{Extent, Forecast};
 use crate::advice::options::{Options, Spots};
 use crate::advice::roll::{Orders, roll};
 use crate::advice::schema::schema;
 use crate::campaign::edit::TurnEditor;
-use crate::campaign::{Campaign, Content, Loaded, Turn};
+use crate::campaign::{Campaign, Loaded, LoadedCampaign, Turn};
 use crate::document::Templates;
 use crate::replay;
 use crate::report::{self, Edition};
 use crate::rules::{Rules, built_in_names};
 use crate::source::{FileId, Flat, Node, Read, Span};
-use mutator::{Mutator, Pool, described};
 
 /// Reading the rules takes longer than a replay, so several campaigns share them.
 const CAMPAIGNS_PER_SEED: usize = 10;
@@ -110,7 +111,7 @@ fn exercise(loaded: &Loaded, templates: &Templates, seed: u64, thoroughly: bool)
 /// Puts `text` in the place of the campaign, under the rules that are loaded. False if it cannot be read at all.
 fn reread(loaded: &mut Loaded, text: &str) -> bool {
     let file = loaded.sources.add("mutant.toml", Some("mutant.toml".into()), text);
-    let content: &mut Content = loaded.content.as_mut().unwrap();
+    let content: &mut LoadedCampaign = loaded.content.as_mut().unwrap();
     let campaign =
         Node::parse(&loaded.sources, file).ok().and_then(|tree| Campaign::read(&tree, &mut content.reader()));
     campaign.map(|campaign| content.campaign = campaign).is_some()

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::mutator::TEXTS;
 use super::{seeds, texts};
-use crate::campaign::{Calendar, Color, Place};
+use crate::campaign::{Calendar, Color, GridPlace};
 use crate::dice::Amount;
 use crate::kingdom::Land;
 use crate::source::{Node, Read, Reader, Sources, Span, Text, Value};
@@ -38,9 +38,9 @@ fn damaged_dice_lots_labels_dates_and_colours_are_refused_or_survive_being_writt
             if let Some(amount) = Amount::read(&node, reader) {
                 assert_eq!(amount.to_string().parse(), Ok(amount), "{text:?}");
             }
-            if let Some(lots) = Place::read(&node, reader).and_then(Place::lots) {
+            if let Some(lots) = GridPlace::read(&node, reader).and_then(GridPlace::lots) {
                 let written = Node { span, value: Value::Text(lots.to_string().into()) };
-                assert_eq!(Place::read(&written, reader).and_then(Place::lots), Some(lots), "{text:?}");
+                assert_eq!(GridPlace::read(&written, reader).and_then(GridPlace::lots), Some(lots), "{text:?}");
             }
             if let Some((column, row)) = Land::position_of(&text) {
                 assert!((0..1000).contains(&column) && (0..1000).contains(&row), "{text:?}");

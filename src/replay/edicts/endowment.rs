@@ -1,141 +1,141 @@
 //! The endowment edict, and what follows when an endowment is neglected or pulled down.
 
-use super::{Errand, Subject};
-use crate::campaign::{Endow, Neglect};
-use crate::kingdom::{Condition, Endowed, Origin, Source};
+use super::affair::{self, Subject};
+use super::context::{self, EdictContext};
+use super::{checks, consequences, issuing};
+use crate::campaign::{EndowmentEdict, NeglectEntry};
+use crate::kingdom::edicts::endowments;
+use crate::kingdom::{Cause, Condition, Endowed, Origin, lookup};
 use crate::replay::{Halt, Happening, Month};
 use crate::rules::Rules;
-use crate::rules::special::{Endowment, Special};
+use crate::rules::edicts::{Endowment, SpecialEdict};
 use crate::source::{Code, Diagnostic};
 
 fn subject_of(endowed: &Endowed) -> Subject {
-    Subject { thing: Some(Source::Building(endowed.settlement, endowed.building)), ..Subject::default() }
+    Subject { thing: Some(Cause::Building(endowed.settlement, endowed.building)), ..Subject::default() }
 }
 
-impl Month<'_> {
-    fn endowment_rules<'r>(&mut self, rules: &'r Rules) -> Result<&'r Endowment, Halt> {
-        self.in_play(&rules.special_edicts.endowment, "special_edicts.endowment")
-    }
+fn endowment_rules<'r>(month: &mut Month, rules: &'r Rules) -> Result<&'r Endowment, Halt> {
+    issuing::in_play(month, &rules.special_edicts.endowment, "special_edicts.endowment")
+}
 
-    /// Endows the building that the entry names, for nothing.
-    pub(super) fn add_endowment(&mut self, entry: &Endow, origin: Origin) -> Result<Subject, Halt> {
-        let all = self.rules.clone();
-        let (rules, kind) = (self.endowment_rules(&all)?, all.buildings.name(entry.kind));
-        let settlement =
-            self.found(self.kingdom.settlement_named(entry.settlement.as_ref(), self.span())).ok_or(Halt)?;
-        if !rules.buildings.contains(&entry.kind) {
-            let hint = format!("choose from {}", all.buildings.either(&rules.buildings));
-            self.refuse_with(Code::EdictTerms, format!("a {kind} cannot be endowed"), hint);
-        }
-        let twin = self.kingdom.endowments().find(|(other, built)| built.kind == entry.kind && !other.captured);
-        if let Some((twin, _)) = twin.filter(|_| !entry.captured) {
-            let twice = Diagnostic::error(
-                Code::BuildingLimit,
-                self.span(),
-                format!("the kingdom already has an endowed {kind}"),
-            );
-            self.object([twice.see(twin.origin.span(), "endowed here").hint("endow another kind of building")]);
-        }
-        let town = &self.kingdom.land()[settlement];
-        let alike = town.working().filter(|(_, built)| built.kind == entry.kind);
-        let Some((building, is_wooden)) = alike.map(|(id, built)| (id, built.wooden)).min_by_key(|&(_, wooden)| wooden)
-        else {
-            if !town.doubtful {
-                self.refuse_with(
-                    Code::NeedsBuilding,
-                    format!("{} has no {kind} to endow", town.name),
-                    "build one first",
-                );
-            }
-            return Err(Halt);
-        };
-        if is_wooden {
-            self.refuse_with(Code::EdictTerms, format!("a wooden {kind} cannot be endowed"), "build it in stone");
-        }
-        let Endow { captured, upkeep, .. } = *entry;
-        let endowed =
-            Endowed { settlement, building, name: entry.name.clone(), captured, upkeep, neglected: false, origin };
-        let (subject, endowments) = (subject_of(&endowed), &mut self.kingdom.affairs_mut().endowments);
-        endowments.retain(|other| (other.settlement, other.building) != (settlement, building));
-        endowments.push(endowed);
-        Ok(subject)
+/// Endows the building that the entry names, for nothing.
+pub(super) fn add(month: &mut Month, entry: &EndowmentEdict, origin: Origin) -> Result<Subject, Halt> {
+    let all = month.rules.clone();
+    let (rules, kind) = (endowment_rules(month, &all)?, all.buildings.name(entry.kind));
+    let settlement =
+        month.found(lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span())).ok_or(Halt)?;
+    if !rules.buildings.contains(&entry.kind) {
+        let hint = format!("choose from {}", all.buildings.either(&rules.buildings));
+        month.refuse(Code::EdictTerms, format!("a {kind} cannot be endowed"), hint);
     }
-
-    pub(super) fn endow(&mut self, entry: &Endow, errand: &mut Errand<'_>) -> Result<(), Halt> {
-        let all = self.rules.clone();
-        errand.subject = self.add_endowment(entry, self.legacy())?;
-        self.conceal(&errand.subject);
-        if entry.captured {
-            self.tell(&errand.subject, "endowment_captured");
-            return Ok(());
-        }
-        self.promulgate(Special::Endowment, &entry.decree);
-        let coins = all.buildings[entry.kind].cost * self.endowment_rules(&all)?.per_bp;
-        self.tell(&Subject { name: entry.patron.clone(), ..errand.subject.counting(coins) }, "endowed");
-        if entry.name.is_some() {
-            self.tell(&Subject { name: entry.name.clone(), ..errand.subject.clone() }, "endowment_named");
-        }
-        let (_, rate) = all.money.rates_at(self.kingdom.size());
-        let withdrawn = if entry.patron.is_some() { 0 } else { (coins + rate - 1) / rate };
-        let bp = self.price(&entry.decree.terms, Some(withdrawn));
-        self.change_treasury(-bp, errand.cause);
-        if bp > 0 {
-            self.change_unrest(all.money.withdrawal_unrest + bp * all.money.withdrawal_unrest_per_bp, errand.cause);
-        }
-        Ok(())
+    let twin = endowments::standing(month.kingdom).find(|(other, built)| built.kind == entry.kind && !other.captured);
+    if let Some((twin, _)) = twin.filter(|_| !entry.captured) {
+        let twice =
+            Diagnostic::error(Code::BuildingLimit, month.span(), format!("the kingdom already has an endowed {kind}"));
+        month.report([twice.see(twin.origin.span(), "endowed here").hint("endow another kind of building")]);
     }
-
-    /// Before Consumption is paid.
-    pub(in crate::replay) fn neglect_endowments(&mut self) {
-        self.run_each(
-            "neglect",
-            &self.turn.business.neglect,
-            |entry| (&entry.rolls, &entry.notes),
-            Self::withhold_upkeep,
-        );
-    }
-
-    fn withhold_upkeep(&mut self, entry: &Neglect, errand: &mut Errand<'_>) -> Result<(), Halt> {
-        let all = self.rules.clone();
-        let rules = self.endowment_rules(&all)?;
-        let found = self.kingdom.endowments().find(|(endowed, built)| built.kind == entry.kind && !endowed.neglected);
-        let Some((endowed, _)) = found else {
-            let message = format!("the kingdom has no endowed {}", all.buildings.name(entry.kind));
-            self.refuse_with(Code::BadValue, message, "name the kind of a building in `endowment`");
-            return Err(Halt);
-        };
-        let place = (endowed.settlement, endowed.building);
-        self.notes.hidden |= endowed.origin.is_hidden();
-        (errand.subject, errand.cause) = (subject_of(endowed), Source::Building(place.0, place.1));
-        self.conceal(&errand.subject);
-        let endowments = self.kingdom.affairs_mut().endowments.iter_mut();
-        endowments.filter(|other| (other.settlement, other.building) == place).for_each(|other| other.neglected = true);
-        self.tell(&errand.subject, "endowment_neglected");
-        if self.loyalty_check(errand, None)?.failed() {
-            self.undergo(errand, &rules.neglected, 1)?;
+    let town = &month.kingdom.land()[settlement];
+    let alike = town.working().filter(|(_, built)| built.kind == entry.kind);
+    let Some((building, is_wooden)) = alike.map(|(id, built)| (id, built.wooden)).min_by_key(|&(_, wooden)| wooden)
+    else {
+        if !town.doubtful {
+            month.refuse(Code::NeedsBuilding, format!("{} has no {kind} to endow", town.name), "build one first");
         }
-        Ok(())
+        return Err(Halt);
+    };
+    if is_wooden {
+        month.refuse(Code::EdictTerms, format!("a wooden {kind} cannot be endowed"), "build it in stone");
     }
+    let EndowmentEdict { captured, upkeep, .. } = *entry;
+    let endowed =
+        Endowed { settlement, building, name: entry.name.clone(), captured, upkeep, neglected: false, origin };
+    let (subject, endowments) = (subject_of(&endowed), &mut month.kingdom.affairs_mut().endowments);
+    endowments.retain(|other| (other.settlement, other.building) != (settlement, building));
+    endowments.push(endowed);
+    Ok(subject)
+}
 
-    /// An endowment ends with its building. A captured one that the kingdom itself pulls down brings disgrace.
-    pub(super) fn mourn_endowments(&mut self) {
-        let all = self.rules.clone();
-        let Some(rules) = &all.special_edicts.endowment else { return };
-        loop {
-            let is_gone =
-                |one: &Endowed| self.kingdom.land()[one.settlement][one.building].condition == Condition::Gone;
-            let Some(position) = self.kingdom.affairs.endowments.iter().position(is_gone) else { return };
-            let endowed = self.kingdom.affairs_mut().endowments.remove(position);
-            let is_razed = self.log.iter().any(|entry| {
-                matches!(entry.what, Happening::Demolished { settlement, building } | Happening::Destroyed { settlement, building }
-                    if (settlement, building) == (endowed.settlement, endowed.building))
+pub(super) fn issue(month: &mut Month, entry: &EndowmentEdict, context: &mut EdictContext<'_>) -> Result<(), Halt> {
+    let all = month.rules.clone();
+    context.subject = add(month, entry, affair::origin(month))?;
+    affair::conceal(month, &context.subject);
+    if entry.captured {
+        affair::tell(month, &context.subject, "endowment_captured");
+        return Ok(());
+    }
+    issuing::announce(month, SpecialEdict::Endowment, &entry.decree);
+    let coins = all.buildings[entry.kind].cost * endowment_rules(month, &all)?.per_bp;
+    affair::tell(month, &Subject { name: entry.patron.clone(), ..context.subject.counting(coins) }, "endowed");
+    if entry.name.is_some() {
+        affair::tell(month, &Subject { name: entry.name.clone(), ..context.subject.clone() }, "endowment_named");
+    }
+    let (_, rate) = all.money.rates_at(month.kingdom.size());
+    let withdrawn = if entry.patron.is_some() { 0 } else { (coins + rate - 1) / rate };
+    let bp = month.price(&entry.decree.terms, Some(withdrawn));
+    month.change_treasury(-bp, context.cause);
+    if bp > 0 {
+        month.change_unrest(all.money.withdrawal_unrest + bp * all.money.withdrawal_unrest_per_bp, context.cause);
+    }
+    Ok(())
+}
+
+/// Before Consumption is paid.
+pub fn neglect(month: &mut Month) {
+    context::run_each(
+        month,
+        "neglect",
+        &month.turn.business.neglect,
+        |entry| (&entry.rolls, &entry.notes),
+        withhold_upkeep,
+    );
+}
+
+fn withhold_upkeep(month: &mut Month, entry: &NeglectEntry, context: &mut EdictContext<'_>) -> Result<(), Halt> {
+    let all = month.rules.clone();
+    let rules = endowment_rules(month, &all)?;
+    let found =
+        endowments::standing(month.kingdom).find(|(endowed, built)| built.kind == entry.kind && !endowed.neglected);
+    let Some((endowed, _)) = found else {
+        let message = format!("the kingdom has no endowed {}", all.buildings.name(entry.kind));
+        month.refuse(Code::BadValue, message, "name the kind of a building in `endowment`");
+        return Err(Halt);
+    };
+    let place = (endowed.settlement, endowed.building);
+    month.notes.hidden |= endowed.origin.is_hidden();
+    (context.subject, context.cause) = (subject_of(endowed), Cause::Building(place.0, place.1));
+    affair::conceal(month, &context.subject);
+    let endowments = month.kingdom.affairs_mut().endowments.iter_mut();
+    endowments.filter(|other| (other.settlement, other.building) == place).for_each(|other| other.neglected = true);
+    affair::tell(month, &context.subject, "endowment_neglected");
+    if checks::loyalty(month, context, None)?.failed() {
+        consequences::apply(month, context, &rules.neglected, 1)?;
+    }
+    Ok(())
+}
+
+/// An endowment ends with its building. A captured one that the kingdom itself pulls down brings disgrace.
+pub(super) fn end_with_buildings(month: &mut Month) {
+    let all = month.rules.clone();
+    let Some(rules) = &all.special_edicts.endowment else { return };
+    loop {
+        let is_gone = |one: &Endowed| month.kingdom.land()[one.settlement][one.building].condition == Condition::Gone;
+        let Some(position) = month.kingdom.affairs.endowments.iter().position(is_gone) else { return };
+        let endowed = month.kingdom.affairs_mut().endowments.remove(position);
+        let is_razed = month.log.iter().any(|entry| {
+            matches!(entry.what, Happening::Demolished { settlement, building } | Happening::Destroyed { settlement, building }
+                if (settlement, building) == (endowed.settlement, endowed.building))
+        });
+        if endowed.captured && is_razed {
+            let (subject, cause) = (subject_of(&endowed), Cause::Building(endowed.settlement, endowed.building));
+            let mut context = EdictContext {
+                cause,
+                subject: subject.clone(),
+                ..EdictContext::new(month.rolls_for("demolish", None))
+            };
+            _ = affair::follow_up(month, &endowed.origin, &subject, |month| {
+                consequences::apply(month, &mut context, &rules.razed, 1)
             });
-            if endowed.captured && is_razed {
-                let (subject, cause) = (subject_of(&endowed), Source::Building(endowed.settlement, endowed.building));
-                let mut errand =
-                    Errand { cause, subject: subject.clone(), ..Errand::new(self.cup_for("demolish", None)) };
-                _ = self.follow_up(&endowed.origin, &subject, |month| month.undergo(&mut errand, &rules.razed, 1));
-            }
         }
     }
 }

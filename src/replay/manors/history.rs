@@ -1,18 +1,18 @@
 //! A manor's own history, cut out of the kingdom's.
 
-use super::ManorDeed;
+use super::deed::ManorDeed;
 use crate::kingdom::Manor;
-use crate::replay::{Entry, Happening, History, Judge, Record};
+use crate::replay::{Happening, History, LogEntry, Record, Violations};
 use crate::rules::Id;
 
-impl Entry {
+impl LogEntry {
     /// The manor and its own log, if this is a part of a manor's month.
-    pub fn played(&self) -> Option<(Id<Manor>, &[Entry])> {
+    pub fn played(&self) -> Option<(Id<Manor>, &[LogEntry])> {
         if let Happening::Manor(manor, ManorDeed::Played(log)) = &self.what { Some((*manor, log)) } else { None }
     }
 
     /// What it holds for the books of this manor, or else of the kingdom.
-    pub fn of(&self, manor: Option<Id<Manor>>) -> &[Entry] {
+    pub fn of(&self, manor: Option<Id<Manor>>) -> &[LogEntry] {
         match (manor, self.played()) {
             (None, _) => std::slice::from_ref(self),
             (Some(manor), Some((other, log))) if other == manor => log,
@@ -23,7 +23,7 @@ impl Entry {
 
 impl Record {
     /// The kingdom's log with the manors' own in their places. A leader named in one of those is not the kingdom's.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &LogEntry> {
         self.log.iter().flat_map(|entry| entry.played().map_or(std::slice::from_ref(entry), |(_, log)| log))
     }
 }
@@ -45,7 +45,7 @@ impl History {
             opening: own(&self.opening),
             months: self.months.iter().map(own).collect(),
             kingdom,
-            judge: Judge::default(),
+            violations: Violations::default(),
         }
     }
 }

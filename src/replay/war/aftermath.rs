@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Deed;
+use super::armies;
+use super::battle::{Battle, End, Fought, Ground, MOST_ARMIES, Round};
+use super::deed::Deed;
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
-use crate::dice::{Amount, Cup, Missing, Path, Rolls};
-use crate::kingdom::{Army, Category, Command, Modifier, Rule, Scope, Source, Strength, Until};
-use crate::replay::battle::{Battle, End, Fought, Ground, MOST_ARMIES, Round};
+use crate::dice::{Amount, Dice, Missing, Path, Rolls, WrittenRolls};
+use crate::kingdom::{Army, Category, Cause, Command, Modifier, Rule, Scope, Strength, Until};
 use crate::replay::{Halt, Happening, Month, Wanted};
-use crate::rules::war::{Circumstance, Knack};
+use crate::rules::war::{BattleCondition, Knack};
 use crate::rules::{Id, Stat};
 use crate::source::{Code, Diagnostic};
 
@@ -17,7 +18,7 @@ use crate::source::{Code, Diagnostic};
 pub struct BattleRecord {
     pub name: Option<Arc<str>>,
     pub ground: Ground,
-    pub conditions: Vec<Id<Circumstance>>,
+    pub conditions: Vec<Id<BattleCondition>>,
     /// The Defense that sheltered the first defender.
     pub fortification: i64,
     pub armies: Vec<Participant>,
@@ -35,208 +36,211 @@ pub struct Participant {
     pub end: End,
 }
 
-impl Month<'_> {
-    pub(super) fn battle(&mut self, entry: &BattleEntry, path: Path) -> Result<(), Halt> {
-        let armies = self.assemble(entry)?;
-        let ground = Ground::named(self.kingdom, entry.settlement.as_ref(), entry.hex.as_ref());
-        let ground = self.found(ground).ok_or(Halt)?;
-        let (record, mut fought) = self.fight(entry, &armies, ground, path);
-        self.object(std::mem::take(&mut fought.problems));
-        if let Some(halt) = fought.halt {
-            if let Missing::Impossible(problem) = halt.missing {
-                return self.found(Err(*problem)).ok_or(Halt);
-            }
-            let (cup, battle) = (Rolls::default(), entry.name.as_deref().unwrap_or("the battle"));
-            let (cup, text) = (Cup::new(&cup, halt.path, halt.span), format!("{} of {battle}", halt.what));
-            return Err(self.need(Source::Rule(Rule::Battle), Wanted::Dice(Amount::dice(1, 20)), &cup, text));
+pub(super) fn play_battle(month: &mut Month, entry: &BattleEntry, path: Path) -> Result<(), Halt> {
+    let armies = assemble(month, entry)?;
+    let ground = Ground::named(month.kingdom, entry.settlement.as_ref(), entry.hex.as_ref());
+    let ground = month.found(ground).ok_or(Halt)?;
+    let (record, mut fought) = fight(month, entry, &armies, ground, path);
+    month.report(std::mem::take(&mut fought.problems));
+    if let Some(halt) = fought.halt {
+        if let Missing::Impossible(problem) = halt.missing {
+            return month.found(Err(*problem)).ok_or(Halt);
         }
-        self.record(Happening::Battle(Box::new(record.clone())));
-        for ((camp, at, combatant), one) in entry.combatants().zip(&record.armies) {
-            let (won, path) =
-                (record.winner == Some(camp) && one.end.fate == Fate::Standing, path.key(camp.word()).index(at));
-            self.with_army(&combatant.army, &combatant.notes, |month, id| {
-                month.count_the_cost(id, combatant, one, ground, won);
-                _ = month.learn(id, combatant, won, path);
-            });
-        }
-        self.tend_the_sick(&record.armies);
-        self.record(Happening::BattleOver);
-        Ok(())
+        let (rolls, battle) = (WrittenRolls::default(), entry.name.as_deref().unwrap_or("the battle"));
+        let (rolls, text) = (Rolls::new(&rolls, halt.path, halt.span), format!("{} of {battle}", halt.what));
+        return Err(month.need(Cause::Rule(Rule::Battle), Wanted::Dice(Amount::dice(1, 20)), &rolls, text));
     }
-
-    fn assemble(&mut self, entry: &BattleEntry) -> Result<Vec<Id<Army>>, Halt> {
-        let count = entry.attackers.len() + entry.defenders.len();
-        if entry.attackers.is_empty() || entry.defenders.is_empty() || count > MOST_ARMIES {
-            let message = format!("a battle takes an army on each side, and at most {MOST_ARMIES} in all");
-            return self.found(Err(Diagnostic::error(Code::BadValue, self.span(), message))).ok_or(Halt);
-        }
-        let mut armies = Vec::new();
-        for (camp, _, combatant) in entry.combatants() {
-            let (Some(id), name) = (self.army_named(&combatant.army), &combatant.army) else { continue };
-            if armies.contains(&id) {
-                let problem = Diagnostic::error(Code::BadValue, name.span, format!("{name} is in this battle twice"));
-                self.object([problem.hint("list each army once")]);
-                continue;
-            }
-            if camp == Camp::Attackers && self.kingdom.army(id).routed {
-                let problem =
-                    Diagnostic::error(Code::Blocked, name.span, format!("{name} is routed, and will not attack")).hint(
-                        format!(
-                            "a Loyalty check in Upkeep returns it to duty: rally = {{ army = \"{name}\", roll = 12 }}"
-                        ),
-                    );
-                self.action(&combatant.notes, |month| month.object([problem]));
-            }
-            armies.push(id);
-        }
-        if armies.len() == count { Ok(armies) } else { Err(Halt) }
+    month.record(Happening::Battle(Box::new(record.clone())));
+    for ((camp, at, combatant), one) in entry.combatants().zip(&record.armies) {
+        let (won, path) =
+            (record.winner == Some(camp) && one.end.fate == Fate::Standing, path.key(camp.word()).index(at));
+        armies::with(month, &combatant.army, &combatant.notes, |month, id| {
+            count_the_cost(month, id, combatant, one, ground, won);
+            _ = learn(month, id, combatant, won, path);
+        });
     }
+    tend_the_sick(month, &record.armies);
+    month.record(Happening::BattleOver);
+    Ok(())
+}
 
-    /// Where the result is given, no die is rolled: the rounds are told as far as they are written.
-    fn fight(
-        &mut self,
-        entry: &BattleEntry,
-        armies: &[Id<Army>],
-        ground: Ground,
-        path: Path,
-    ) -> (BattleRecord, Fought) {
-        let war = &self.rules.war;
-        let battle = Battle::of(self.kingdom, entry, armies, ground, path);
-        let mut no_dice = crate::dice::Dice::default();
-        let mut fought = battle.draw_up().fight(if entry.winner.is_some() { &mut no_dice } else { self.dice });
-        fought.problems.splice(0..0, battle.check(entry));
-        entry.winner.into_iter().for_each(|winner| battle.decide(entry, winner, &mut fought));
-        let participants =
-            battle.entrants.iter().zip(armies).zip(&fought.ends).map(|((entrant, &army), end)| Participant {
-                army,
-                camp: entrant.camp,
-                strength: entrant.army.strength(war),
-                hp_before: entrant.army.hp_left(war),
-                end: end.clone(),
-            });
-        let walls =
-            battle.entrants.iter().find(|entrant| entrant.camp == Camp::Defenders).map(|entrant| &entrant.shelter);
-        let record = BattleRecord {
-            name: entry.name.clone(),
-            ground,
-            conditions: entry.conditions.clone(),
-            fortification: walls.into_iter().flatten().map(|(_, defense)| defense).sum(),
-            armies: participants.collect(),
-            rounds: std::mem::take(&mut fought.rounds),
-            winner: fought.winner,
-            stalemate: fought.stalemate,
-        };
-        (record, fought)
+fn assemble(month: &mut Month, entry: &BattleEntry) -> Result<Vec<Id<Army>>, Halt> {
+    let count = entry.attackers.len() + entry.defenders.len();
+    if entry.attackers.is_empty() || entry.defenders.is_empty() || count > MOST_ARMIES {
+        let message = format!("a battle takes an army on each side, and at most {MOST_ARMIES} in all");
+        return month.found(Err(Diagnostic::error(Code::BadValue, month.span(), message))).ok_or(Halt);
     }
+    let mut armies = Vec::new();
+    for (camp, _, combatant) in entry.combatants() {
+        let (Some(id), name) = (armies::named(month, &combatant.army), &combatant.army) else { continue };
+        if armies.contains(&id) {
+            let problem = Diagnostic::error(Code::BadValue, name.span, format!("{name} is in this battle twice"));
+            month.report([problem.hint("list each army once")]);
+            continue;
+        }
+        if camp == Camp::Attackers && month.kingdom.army(id).routed {
+            let problem = Diagnostic::error(Code::Blocked, name.span, format!("{name} is routed, and will not attack"))
+                .hint(format!(
+                    "a Loyalty check in Upkeep returns it to duty: rally = {{ army = \"{name}\", roll = 12 }}"
+                ));
+            month.action(&combatant.notes, |month| month.report([problem]));
+        }
+        armies.push(id);
+    }
+    if armies.len() == count { Ok(armies) } else { Err(Halt) }
+}
 
-    fn count_the_cost(&mut self, id: Id<Army>, combatant: &Combatant, one: &Participant, ground: Ground, won: bool) {
-        let (rules, end, cr) = (self.rules.clone(), &one.end, one.strength.acr.whole());
-        let war = &rules.war;
-        let army = self.kingdom.army_mut(id);
-        let spoils: i64 = army.edges(war).iter().map(|held| if won { held.edge.spoils } else { 0 }).sum();
-        let bill = if army.is_ours() { end.spent - spoils.min(one.strength.consumption) } else { 0 };
-        let hp = match end.fate {
-            Fate::Routed if war.battle.rout_resets_hp => cr,
-            Fate::Routed => end.hp.max(cr),
-            _ if won => end.hp.max(cr),
-            _ => end.hp,
-        };
-        army.wounds = (one.strength.hp - hp).max(0);
-        if army.garrison.is_none() || army.garrison != ground.settlement {
-            army.march(ground.hex.or(army.hex));
+/// Where the result is given, no die is rolled: the rounds are told as far as they are written.
+fn fight(
+    month: &mut Month,
+    entry: &BattleEntry,
+    armies: &[Id<Army>],
+    ground: Ground,
+    path: Path,
+) -> (BattleRecord, Fought) {
+    let war = &month.rules.war;
+    let battle = Battle::of(month.kingdom, entry, armies, ground, path);
+    let mut no_dice = Dice::default();
+    let mut fought = battle.draw_up().fight(if entry.winner.is_some() { &mut no_dice } else { month.dice });
+    fought.problems.splice(0..0, battle.check(entry));
+    entry.winner.into_iter().for_each(|winner| battle.decide(entry, winner, &mut fought));
+    let participants =
+        battle.entrants.iter().zip(armies).zip(&fought.ends).map(|((entrant, &army), end)| Participant {
+            army,
+            camp: entrant.camp,
+            strength: entrant.army.strength(war),
+            hp_before: entrant.army.hp_left(war),
+            end: end.clone(),
+        });
+    let walls = battle.entrants.iter().find(|entrant| entrant.camp == Camp::Defenders).map(|entrant| &entrant.shelter);
+    let record = BattleRecord {
+        name: entry.name.clone(),
+        ground,
+        conditions: entry.conditions.clone(),
+        fortification: walls.into_iter().flatten().map(|(_, defense)| defense).sum(),
+        armies: participants.collect(),
+        rounds: std::mem::take(&mut fought.rounds),
+        winner: fought.winner,
+        stalemate: fought.stalemate,
+    };
+    (record, fought)
+}
+
+fn count_the_cost(
+    month: &mut Month,
+    id: Id<Army>,
+    combatant: &Combatant,
+    one: &Participant,
+    ground: Ground,
+    won: bool,
+) {
+    let (rules, end, cr) = (month.rules.clone(), &one.end, one.strength.acr.whole());
+    let war = &rules.war;
+    let army = month.kingdom.army_mut(id);
+    let spoils: i64 = army.edges(war).iter().map(|held| if won { held.edge.spoils } else { 0 }).sum();
+    let bill = if army.is_ours() { end.spent - spoils.min(one.strength.consumption) } else { 0 };
+    let hp = match end.fate {
+        Fate::Routed if war.battle.rout_resets_hp => cr,
+        Fate::Routed => end.hp.max(cr),
+        _ if won => end.hp.max(cr),
+        _ => end.hp,
+    };
+    army.wounds = (one.strength.hp - hp).max(0);
+    if army.garrison.is_none() || army.garrison != ground.settlement {
+        army.march(ground.hex.or(army.hex));
+    }
+    let engines = army.resources.iter().map(|resource| resource.id).find(|&id| war.resources[id].engines);
+    engines.into_iter().for_each(|engines| army.lose(engines, end.engines_lost));
+    if end.sickened && end.fate != Fate::Defeated && !std::mem::replace(&mut army.diseased, true) {
+        armies::record(month, id, Deed::Sickened);
+    }
+    month.change_treasury(-bill, Cause::Army(id));
+    match end.fate {
+        Fate::Routed => {
+            month.kingdom.army_mut(id).routed = true;
+            armies::change_morale(month, id, war.morale.routed);
         }
-        let engines = army.resources.iter().map(|resource| resource.id).find(|&id| war.resources[id].engines);
-        engines.into_iter().for_each(|engines| army.lose(engines, end.engines_lost));
-        if end.sickened && end.fate != Fate::Defeated && !std::mem::replace(&mut army.diseased, true) {
-            self.deed(id, Deed::Sickened);
-        }
-        self.change_treasury(-bill, Source::Army(id));
-        match end.fate {
-            Fate::Routed => {
-                self.kingdom.army_mut(id).routed = true;
-                self.change_morale(id, war.morale.routed);
+        Fate::Defeated => defeat(month, id, combatant.commander_roll, one.strength.consumption),
+        Fate::Standing | Fate::Withdrew => {}
+    }
+}
+
+fn defeat(month: &mut Month, id: Id<Army>, commander_roll: Option<i64>, ransom: i64) {
+    let rules = month.rules.clone();
+    let (war, army) = (&rules.war, month.kingdom.army_mut(id));
+    army.gone = true;
+    if army.is_ours() {
+        let figures = war.sizes[army.size].defeat.as_ref().unwrap_or(&war.defeat).clone();
+        let (scope, until, category) = (Scope::Kingdom, Until::Never, Category::Armies);
+        let (source, span) = (Cause::ArmyDefeat(id), month.span());
+        month.add_modifier(Modifier { figures, scope, until, category, source, span, hidden: false });
+    }
+    match commander_roll.filter(|_| war.command.captured > 0) {
+        Some(roll) if roll <= war.command.killed => armies::record(month, id, Deed::CommanderKilled),
+        Some(roll) if roll <= war.command.captured => armies::record(month, id, Deed::CommanderCaptured { ransom }),
+        Some(_) => armies::record(month, id, Deed::CommanderEscaped),
+        None => {}
+    }
+}
+
+fn learn(month: &mut Month, id: Id<Army>, combatant: &Combatant, won: bool, path: Path) -> Result<(), Halt> {
+    let rules = month.rules.clone();
+    let war = &rules.war;
+    if !won {
+        let lessons = combatant
+            .learns
+            .iter()
+            .map(|one| &one.notes)
+            .chain(combatant.commander_learns.iter().map(|one| &one.notes));
+        lessons.for_each(|lesson| {
+            month.needless(lesson.span, "this army did not win, and learns nothing", "leave this out")
+        });
+        return Ok(());
+    }
+    if let Some(lesson) = &combatant.learns {
+        let army = month.kingdom.army(id);
+        let problem = lesson.tactic.and_then(|tactic| army.check_lesson(war, tactic));
+        month.action(&lesson.notes, |month| month.report(problem));
+        if armies::check(
+            month,
+            id,
+            &mut Rolls::new(&lesson.rolls, path.key("learns"), lesson.notes.span),
+            Stat::Loyalty,
+            0,
+        )? {
+            let army = month.kingdom.army_mut(id);
+            army.tactics.extend(lesson.tactic.map(|tactic| tactic.value).filter(|new| !army.tactics.contains(new)));
+            if lesson.tactic.is_some() || !war.morale.victory_needs_tactic {
+                armies::record(month, id, lesson.tactic.map_or(Deed::Heartened, |tactic| Deed::Learned(tactic.value)));
+                armies::change_morale(month, id, war.morale.victory);
             }
-            Fate::Defeated => self.mourn(id, combatant.commander_roll, one.strength.consumption),
-            Fate::Standing | Fate::Withdrew => {}
         }
     }
-
-    fn mourn(&mut self, id: Id<Army>, commander_roll: Option<i64>, ransom: i64) {
-        let rules = self.rules.clone();
-        let (war, army) = (&rules.war, self.kingdom.army_mut(id));
-        army.gone = true;
-        if army.is_ours() {
-            let figures = war.sizes[army.size].defeat.as_ref().unwrap_or(&war.defeat).clone();
-            let (scope, until, category) = (Scope::Kingdom, Until::Never, Category::Armies);
-            let (source, span) = (Source::ArmyDefeat(id), self.span());
-            self.add_modifier(Modifier { figures, scope, until, category, source, span, hidden: false });
-        }
-        match commander_roll.filter(|_| war.command.captured > 0) {
-            Some(roll) if roll <= war.command.killed => self.deed(id, Deed::CommanderKilled),
-            Some(roll) if roll <= war.command.captured => self.deed(id, Deed::CommanderCaptured { ransom }),
-            Some(_) => self.deed(id, Deed::CommanderEscaped),
-            None => {}
-        }
+    let Some(lesson) = &combatant.commander_learns else { return Ok(()) };
+    let nobody = Diagnostic::error(Code::ArmyLimit, lesson.boon.span, "this army has no named commander")
+        .hint("give it one with `commander`, in its entry or in `orders`");
+    let problem =
+        month.kingdom.army(id).officer().map_or(Some(nobody), |officer| officer.check_boon(war, &lesson.boon));
+    month.action(&lesson.notes, |month| month.report(problem));
+    let mut rolls = Rolls::new(&lesson.rolls, path.key("commander_learns"), lesson.notes.span);
+    if armies::check(month, id, &mut rolls, Stat::Loyalty, 0)?
+        && let Command::Named(officer) = &mut month.kingdom.army_mut(id).command
+    {
+        officer.boons.push(lesson.boon.value.clone());
+        armies::record(month, id, Deed::CommanderLearned(lesson.boon.value.clone()));
     }
+    Ok(())
+}
 
-    fn learn(&mut self, id: Id<Army>, combatant: &Combatant, won: bool, path: Path) -> Result<(), Halt> {
-        let rules = self.rules.clone();
-        let war = &rules.war;
-        if !won {
-            let lessons = combatant
-                .learns
-                .iter()
-                .map(|one| &one.notes)
-                .chain(combatant.commander_learns.iter().map(|one| &one.notes));
-            lessons.for_each(|lesson| {
-                self.needless(lesson.span, "this army did not win, and learns nothing", "leave this out")
-            });
-            return Ok(());
-        }
-        if let Some(lesson) = &combatant.learns {
-            let army = self.kingdom.army(id);
-            let problem = lesson.tactic.and_then(|tactic| army.check_lesson(war, tactic));
-            self.action(&lesson.notes, |month| month.object(problem));
-            if self.army_check(
-                id,
-                &mut Cup::new(&lesson.rolls, path.key("learns"), lesson.notes.span),
-                Stat::Loyalty,
-                0,
-            )? {
-                let army = self.kingdom.army_mut(id);
-                army.tactics.extend(lesson.tactic.map(|tactic| tactic.value).filter(|new| !army.tactics.contains(new)));
-                if lesson.tactic.is_some() || !war.morale.victory_needs_tactic {
-                    self.deed(id, lesson.tactic.map_or(Deed::Heartened, |tactic| Deed::Learned(tactic.value)));
-                    self.change_morale(id, war.morale.victory);
-                }
-            }
-        }
-        let Some(lesson) = &combatant.commander_learns else { return Ok(()) };
-        let nobody = Diagnostic::error(Code::ArmyLimit, lesson.boon.span, "this army has no named commander")
-            .hint("give it one with `commander`, in its entry or in `orders`");
-        let problem =
-            self.kingdom.army(id).officer().map_or(Some(nobody), |officer| officer.check_boon(war, &lesson.boon));
-        self.action(&lesson.notes, |month| month.object(problem));
-        let mut cup = Cup::new(&lesson.rolls, path.key("commander_learns"), lesson.notes.span);
-        if self.army_check(id, &mut cup, Stat::Loyalty, 0)?
-            && let Command::Named(officer) = &mut self.kingdom.army_mut(id).command
-        {
-            officer.boons.push(lesson.boon.value.clone());
-            self.deed(id, Deed::CommanderLearned(lesson.boon.value.clone()));
-        }
-        Ok(())
-    }
-
-    /// Each army that can cures the first diseased army of its side.
-    fn tend_the_sick(&mut self, armies: &[Participant]) {
-        for healer in armies {
-            let army = self.kingdom.army(healer.army);
-            let can_heal = !army.gone && army.can(&self.rules.war, Knack::CuresAlly);
-            let mut allies = armies.iter().filter(|ally| can_heal && ally.camp == healer.camp).map(|ally| ally.army);
-            if let Some(ally) = allies.find(|&ally| self.kingdom.army(ally).diseased && !self.kingdom.army(ally).gone) {
-                self.kingdom.army_mut(ally).diseased = false;
-                self.deed(ally, Deed::Cured);
-            }
+/// Each army that can cures the first diseased army of its side.
+fn tend_the_sick(month: &mut Month, armies: &[Participant]) {
+    for healer in armies {
+        let army = month.kingdom.army(healer.army);
+        let can_heal = !army.gone && army.can(&month.rules.war, Knack::CuresAlly);
+        let mut allies = armies.iter().filter(|ally| can_heal && ally.camp == healer.camp).map(|ally| ally.army);
+        if let Some(ally) = allies.find(|&ally| month.kingdom.army(ally).diseased && !month.kingdom.army(ally).gone) {
+            month.kingdom.army_mut(ally).diseased = false;
+            armies::record(month, ally, Deed::Cured);
         }
     }
 }

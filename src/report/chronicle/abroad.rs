@@ -1,13 +1,13 @@
 //! Sentences about special edicts and foreign realms.
 
-use super::teller::{Teller, facts, mention};
+use super::narrator::{Narrator, facts, mention};
 use crate::document::{Fact, Sentence};
-use crate::kingdom::{Kingdom, Source, Tie};
+use crate::kingdom::{Cause, Kingdom, Tie};
 use crate::replay::{Affair, Subject};
 use crate::report::TEMPLATES;
 use crate::report::reference::words::{capital, coins};
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub(super) fn affair(&mut self, affair: &Affair) -> Option<()> {
         match affair {
             Affair::Issued { edict, .. } => self.open(edict.title()),
@@ -33,11 +33,11 @@ impl Teller<'_> {
     /// The realm, the place and the thing; nothing if the reader does not know of the realm.
     fn names_of(&mut self, subject: &Subject) -> Option<[String; 3]> {
         let realm = match subject.realm {
-            Some(realm) => self.about(self.lens.name(Source::Realm(realm, Tie::Itself)))?.name,
+            Some(realm) => self.about(self.lens.name(Cause::Realm(realm, Tie::Itself)))?.name,
             None => String::new(),
         };
-        let name = |source: Option<Source>| match source? {
-            Source::Hex(hex) => self.lens.hex(hex),
+        let name = |source: Option<Cause>| match source? {
+            Cause::Hex(hex) => self.lens.hex(hex),
             other => self.lens.name(other),
         };
         Some([realm, mention(name(subject.place), "the realm"), mention(name(subject.thing), "another")])

@@ -1,13 +1,13 @@
 //! Sentences about leaders.
 
-use super::teller::{Teller, facts};
+use super::narrator::{Narrator, facts};
 use crate::kingdom::Person;
-use crate::replay::{Entry, Happening};
+use crate::replay::{Happening, LogEntry};
 use crate::report::lens::Named;
 use crate::rules::Id;
 use crate::source::list;
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// "Bryn", or "the General" for one who has no name.
     pub(super) fn leader(&self, id: Id<Person>) -> Option<Named> {
         let mut named = self.lens.person(id)?;
@@ -28,7 +28,7 @@ impl Teller<'_> {
         list(known.map(|named| named.name), "and")
     }
 
-    pub(super) fn appointed(&mut self, id: Id<Person>, replaces: &[Id<Person>], log: &[Entry]) -> Option<()> {
+    pub(super) fn appointed(&mut self, id: Id<Person>, replaces: &[Id<Person>], log: &[LogEntry]) -> Option<()> {
         let (name, person) = (self.about(self.lens.person(id))?, self.kingdom.person(id));
         let role = person.title.as_deref().unwrap_or(self.kingdom.rules.roles.name(person.role));
         // Of joint rulers, one may stay.

@@ -1,9 +1,9 @@
 //! Sentences about events, and the bonuses that they leave.
 
-use super::teller::{Teller, facts, mention};
+use super::narrator::{Narrator, facts, mention};
 use super::things::counted;
 use crate::document::signed;
-use crate::kingdom::{Hex, Person, Scope, Settlement, Source, Until};
+use crate::kingdom::{Cause, Hex, Person, Scope, Settlement, Until};
 use crate::rules::{Event, Figures, Id, Target};
 use crate::source::list;
 
@@ -20,7 +20,7 @@ impl Setting {
     }
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub(super) fn setting(
         &self,
         event: Id<Event>,
@@ -43,7 +43,7 @@ impl Teller<'_> {
         }
     }
 
-    pub(super) fn modified(&mut self, figures: &Figures, scope: Scope, until: Until, cause: Source) -> Option<()> {
+    pub(super) fn modified(&mut self, figures: &Figures, scope: Scope, until: Until, cause: Cause) -> Option<()> {
         self.about(self.lens.name(cause))?;
         let effects = figures.iter().map(|(stat, amount)| format!("{}\u{a0}{}", stat.title(), signed(amount)));
         let mut effects = list(effects, "and");

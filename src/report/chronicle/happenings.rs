@@ -1,15 +1,15 @@
 //! Which sentence tells of each happening of a month.
 
 use super::events::Setting;
-use super::teller::{Teller, Topic, facts};
+use super::narrator::{Narrator, Topic, facts};
 use super::things::{Thing, counted};
 use crate::campaign::Headline;
 use crate::dice::Outcome;
-use crate::kingdom::{Rule, Source, Where};
-use crate::replay::{Account, Choice, Deed, Entry, Happening};
+use crate::kingdom::{Cause, Rule, Where};
+use crate::replay::{Account, Choice, Deed, Happening, LogEntry};
 use crate::rules::{Event, Id};
 
-impl<'a> Teller<'a> {
+impl<'a> Narrator<'a> {
     pub fn tell_month(&mut self) {
         self.tell_log(&self.record.log);
         self.close();
@@ -29,7 +29,7 @@ impl<'a> Teller<'a> {
         }
     }
 
-    pub fn tell_log(&mut self, log: &'a [Entry]) {
+    pub fn tell_log(&mut self, log: &'a [LogEntry]) {
         let mut setting = Setting::default();
         for entry in log {
             self.turn_to(entry);
@@ -39,7 +39,7 @@ impl<'a> Teller<'a> {
     }
 
     /// Nothing is returned where the reader may not know of the subject.
-    fn tell(&mut self, what: &'a Happening, log: &[Entry], setting: &mut Setting) -> Option<()> {
+    fn tell(&mut self, what: &'a Happening, log: &[LogEntry], setting: &mut Setting) -> Option<()> {
         let (rules, lens) = (&*self.kingdom.rules, self.lens);
         match *what {
             Happening::Change { account, amount, cause, .. } => self.change(account, amount, cause),
@@ -173,40 +173,40 @@ impl<'a> Teller<'a> {
     }
 
     /// Outside an episode, the ledger has most changes to itself.
-    fn change(&mut self, account: Account, amount: i64, cause: Source) {
+    fn change(&mut self, account: Account, amount: i64, cause: Cause) {
         let rules = &self.kingdom.rules;
         let (key, thing) = match (account, cause) {
-            (_, Source::Rule(Rule::HiredAdventurers)) => return,
+            (_, Cause::Rule(Rule::HiredAdventurers)) => return,
             (Account::Treasury, _) if self.is_in_episode() => (if amount > 0 { "gained" } else { "paid" }, None),
             (_, _) if self.is_in_episode() => (if amount > 0 { "unrest_rose" } else { "unrest_fell" }, None),
-            (Account::Unrest, Source::Vacancy(role)) => {
+            (Account::Unrest, Cause::Vacancy(role)) => {
                 ("vacancy_felt", Some(Thing::One(rules.roles.name(role).into())))
             }
-            (Account::Unrest, Source::Rule(Rule::Hoard)) => ("manor_envy", None),
-            (Account::Unrest, Source::Thirst(village)) => {
+            (Account::Unrest, Cause::Rule(Rule::Hoard)) => ("manor_envy", None),
+            (Account::Unrest, Cause::Thirst(village)) => {
                 let Some(village) = self.about(self.lens.settlement(village)) else { return };
                 ("village_thirsts", Some(Thing::Name(village.name)))
             }
-            (Account::Unrest, Source::Rule(Rule::Debt)) => ("debt", None),
+            (Account::Unrest, Cause::Rule(Rule::Debt)) => ("debt", None),
             _ => return,
         };
-        let topic = if cause == Source::Rule(Rule::Debt) { Topic::Coffers } else { Topic::Realm };
+        let topic = if cause == Cause::Rule(Rule::Debt) { Topic::Coffers } else { Topic::Realm };
         let topic = std::mem::replace(&mut self.topic, topic);
         self.gather(key, facts![], thing, amount.abs());
         self.topic = topic;
     }
 
-    fn check(&mut self, cause: Source, outcome: Outcome) {
+    fn check(&mut self, cause: Cause, outcome: Outcome) {
         let rules = &self.kingdom.rules;
         let is_untold = |event: Id<Event>| rules.events[event].outcomes.iter().all(|it| it.told.is_none());
         let key = match (cause, outcome) {
-            (Source::Rule(Rule::StabilityCheck), Outcome::Pass) => "order_kept",
-            (Source::Rule(Rule::StabilityCheck), Outcome::Partial) => "order_bought",
-            (Source::Rule(Rule::StabilityCheck), Outcome::Fail) => "order_shaken",
-            (Source::Rule(Rule::StabilityCheck), Outcome::FailBadly) => "order_broken",
-            (Source::Rule(Rule::Recruitment), Outcome::Fail) => "army_not_raised",
-            (Source::Event(event), Outcome::Pass) if is_untold(event) => "event_met",
-            (Source::Event(event), _) if is_untold(event) => "event_unmet",
+            (Cause::Rule(Rule::StabilityCheck), Outcome::Pass) => "order_kept",
+            (Cause::Rule(Rule::StabilityCheck), Outcome::Partial) => "order_bought",
+            (Cause::Rule(Rule::StabilityCheck), Outcome::Fail) => "order_shaken",
+            (Cause::Rule(Rule::StabilityCheck), Outcome::FailBadly) => "order_broken",
+            (Cause::Rule(Rule::Recruitment), Outcome::Fail) => "army_not_raised",
+            (Cause::Event(event), Outcome::Pass) if is_untold(event) => "event_met",
+            (Cause::Event(event), _) if is_untold(event) => "event_unmet",
             _ => return,
         };
         self.gather(key, facts![], None, 0);
@@ -224,10 +224,10 @@ impl<'a> Teller<'a> {
         }
     }
 
-    fn revealed(&mut self, source: Source) -> Option<()> {
+    fn revealed(&mut self, source: Cause) -> Option<()> {
         match source {
-            Source::Leader(_, person) => return self.of_leader("leader_revealed", person),
-            Source::Hex(hex) => {
+            Cause::Leader(_, person) => return self.of_leader("leader_revealed", person),
+            Cause::Hex(hex) => {
                 let thing = self.land(Where::Hex(hex))?;
                 self.gather("explored", facts![], Some(thing), 0);
             }
@@ -248,7 +248,7 @@ fn topic_of(what: &Happening) -> Option<Topic> {
         Consumed { .. } | Taxed(_) | Deposited { .. } | Withdrew { .. } | Chose(_) => Some(Topic::Coffers),
         Offered { .. } | Stocked { .. } | Bought { .. } => Some(Topic::Coffers),
         Milestone(_) | Army(_, Deed::Garrisoned { .. }) => Some(Topic::Closing),
-        Army(..) | Check { cause: Source::Rule(Rule::Recruitment), .. } => Some(Topic::Armies),
+        Army(..) | Check { cause: Cause::Rule(Rule::Recruitment), .. } => Some(Topic::Armies),
         _ => Some(Topic::Realm),
     }
 }

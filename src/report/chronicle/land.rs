@@ -1,12 +1,12 @@
 //! Sentences about land, settlements and buildings.
 
-use super::teller::{Teller, facts, known, mention};
+use super::narrator::{Narrator, facts, known, mention};
 use super::things::{Thing, counted, phrase};
-use crate::kingdom::{Built, Hex, Quality, Saving, Settlement, Source, Where};
+use crate::kingdom::{Cause, HeldAttribute, Hex, PlacedBuilding, Saving, Settlement, Where};
 use crate::report::lens::Named;
 use crate::rules::{Feature, Id};
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub(super) fn land(&mut self, land: Where) -> Option<Thing> {
         let terrain = self.kingdom.land().terrain_of(land).map(|terrain| self.kingdom.rules.terrain.name(terrain));
         let Some(hex) = land.hex() else {
@@ -75,7 +75,7 @@ impl Teller<'_> {
     pub(super) fn built(
         &mut self,
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
         cost: Option<i64>,
         savings: &[Saving],
     ) -> Option<()> {
@@ -101,7 +101,12 @@ impl Teller<'_> {
         Some(())
     }
 
-    pub(super) fn begun(&mut self, settlement: Id<Settlement>, building: Id<Built>, months: i64) -> Option<()> {
+    pub(super) fn begun(
+        &mut self,
+        settlement: Id<Settlement>,
+        building: Id<PlacedBuilding>,
+        months: i64,
+    ) -> Option<()> {
         let (place, thing) = self.building(settlement, building)?;
         self.gather("begun", facts![place = place, time = counted("month", months)], Some(thing), 0);
         self.note(&self.kingdom.land()[settlement][building].origin.notes);
@@ -112,9 +117,9 @@ impl Teller<'_> {
         &mut self,
         key: &'static str,
         settlement: Id<Settlement>,
-        id: Id<Quality>,
+        id: Id<HeldAttribute>,
     ) -> Option<()> {
-        self.about(self.lens.name(Source::Attribute(settlement, id)))?;
+        self.about(self.lens.name(Cause::Attribute(settlement, id)))?;
         let name = self.kingdom.rules.attributes.name(self.kingdom.land()[settlement].attributes[id.index()].kind);
         self.say(key, facts![place = self.lens.settlement(settlement)?, attribute = name]);
         Some(())
@@ -124,7 +129,7 @@ impl Teller<'_> {
         &mut self,
         key: &'static str,
         settlement: Id<Settlement>,
-        building: Id<Built>,
+        building: Id<PlacedBuilding>,
         amount: i64,
     ) -> Option<()> {
         let (place, thing) = self.building(settlement, building)?;
@@ -132,7 +137,7 @@ impl Teller<'_> {
         Some(())
     }
 
-    fn building(&mut self, settlement: Id<Settlement>, id: Id<Built>) -> Option<(Named, Thing)> {
+    fn building(&mut self, settlement: Id<Settlement>, id: Id<PlacedBuilding>) -> Option<(Named, Thing)> {
         self.about(self.lens.building(settlement, id))?;
         let built = &self.kingdom.land()[settlement][id];
         let kind = self.kingdom.rules.buildings.name(built.kind);

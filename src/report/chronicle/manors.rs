@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::books::{self, Figure, Ledger, Roll};
-use super::teller::{Passage, Teller, facts};
+use super::narrator::{Narrator, Passage, facts};
+use super::tables::{self, Figure, Ledger, Roll};
 use super::things::counted;
 use crate::campaign::{Headline, Turn};
-use crate::kingdom::{Manor, Source};
+use crate::kingdom::{Cause, Manor, lookup};
 use crate::replay::{ManorDeed, Record};
 use crate::report::edition::Told;
 use crate::report::lens::Named;
@@ -36,22 +36,22 @@ pub struct ManorMonth {
 pub fn months(edition: &Edition, page: &mut Page, turn: &Turn, record: &Record) -> Vec<ManorMonth> {
     let (kingdom, lens) = (edition.kingdom(), edition.at(record.number));
     let month = |(id, _)| {
-        let (named, own) = (lens.name(Source::Manor(id))?, edition.of_manor(id));
+        let (named, own) = (lens.name(Cause::Manor(id))?, edition.of_manor(id));
         let (before, now) = (own.record(record.number - 1), own.record(record.number));
-        let entry = turn.manors.iter().find(|entry| kingdom.find_manor(&entry.name) == Some(id));
+        let entry = turn.manors.iter().find(|entry| lookup::find_manor(kingdom, &entry.name) == Some(id));
         let notes = entry.map(|entry| &entry.own.turn.notes).filter(|notes| lens.shows(notes.hidden));
         let told = notes.map(|notes| edition.tell(page, notes, record)).unwrap_or_default();
-        let mut teller = Teller::new(&own, now);
-        teller.tell_log(&now.log);
-        let (passages, rolls) = (teller.finish(page), books::rolls(&own, now));
+        let mut narrator = Narrator::new(&own, now);
+        narrator.tell_log(&now.log);
+        let (passages, rolls) = (narrator.finish(page), tables::rolls(&own, now));
         let has_books = !rolls.is_empty();
-        let figures = FIGURES.into_iter().filter(|_| has_books).map(|it| books::figure(before, now, it));
+        let figures = FIGURES.into_iter().filter(|_| has_books).map(|it| tables::figure(before, now, it));
         (!passages.is_empty() || !told.is_empty()).then(|| ManorMonth {
             named,
             told,
             passages,
             figures: figures.collect(),
-            ledger: has_books.then(|| books::ledger(&own, now)),
+            ledger: has_books.then(|| tables::ledger(&own, now)),
             treasury: now.standing[Headline::Treasury],
             unrest: now.standing[Headline::Unrest],
             rolls,
@@ -81,13 +81,13 @@ pub fn in_a_manor(key: &'static str) -> &'static str {
     }
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub(super) fn manor_deed(&mut self, id: Id<Manor>, deed: &ManorDeed) -> Option<()> {
         let (kingdom, lens) = (self.kingdom, self.lens);
         if matches!(deed, ManorDeed::Played(_)) {
             return None;
         }
-        let (manor, seats) = (self.about(lens.name(Source::Manor(id)))?, &kingdom.rules.manors.as_ref()?.seats);
+        let (manor, seats) = (self.about(lens.name(Cause::Manor(id)))?, &kingdom.rules.manors.as_ref()?.seats);
         let seat = |seat: Id<ManorSeat>| counted(seats.name(seat), 1);
         let companies = |count: i64| counted("company", count);
         let (key, mut facts) = match *deed {

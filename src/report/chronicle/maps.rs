@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
-use super::leaves::Leaf;
+use super::pages::ChroniclePage;
 use crate::campaign::Headline;
 use crate::draw::map::{Cell, Map};
 use crate::kingdom::{Kingdom, Where};
@@ -25,7 +25,7 @@ pub struct Atlas<'a> {
 
 impl<'a> Atlas<'a> {
     /// `large` holds the turns that [`Self::realm`] will be asked for.
-    pub fn new(edition: &'a Edition<'a>, leaves: &[Leaf], large: impl Iterator<Item = i64>) -> Self {
+    pub fn new(edition: &'a Edition<'a>, leaves: &[ChroniclePage], large: impl Iterator<Item = i64>) -> Self {
         let mut atlas = Self { edition, turns: Vec::new(), kingdoms: OnceLock::new() };
         if edition.draws && edition.kingdom().land().stagger.is_some() {
             let small = leaves.iter().filter(|leaf| atlas.has_claims(leaf)).map(|leaf| leaf.record.number);
@@ -34,7 +34,7 @@ impl<'a> Atlas<'a> {
         atlas
     }
 
-    fn has_claims(&self, leaf: &Leaf) -> bool {
+    fn has_claims(&self, leaf: &ChroniclePage) -> bool {
         let lens = self.edition.at(leaf.record.number);
         let mut shown = leaf.record.log.iter().filter(|entry| lens.shows(entry.hidden));
         leaf.is_month()
@@ -42,7 +42,7 @@ impl<'a> Atlas<'a> {
             && shown.any(|entry| matches!(entry.what, Happening::Claimed { land: Where::Hex(hex), .. } if lens.hex(hex).is_some()))
     }
 
-    pub fn claims(&self, leaf: &Leaf) -> Option<Map> {
+    pub fn claims(&self, leaf: &ChroniclePage) -> Option<Map> {
         let turn = self.has_claims(leaf).then_some(leaf.record.number)?;
         let map = self.around_realm(turn, turn - 1, 1)?;
         let across = |part: fn(Cell) -> i32| {

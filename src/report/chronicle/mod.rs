@@ -1,30 +1,30 @@
 //! The chronicle: a page for each month and each `[[chronicle]]` entry, a summary of each year, and their PDFs.
 //!
-//! A [`teller::Teller`] turns a month's log into sentences without words; `templates/sentences.md` has the words.
+//! A [`narrator::Narrator`] turns a month's log into sentences without words; `templates/sentences.md` has the words.
 
-mod affairs;
-mod books;
-mod coffers;
+mod abroad;
 mod council;
 mod events;
 mod happenings;
-mod leaves;
+mod land;
 mod manors;
 mod maps;
+mod money;
 mod month;
-mod teller;
+mod narrator;
+mod pages;
+mod tables;
 mod things;
 mod war;
-mod works;
 mod year;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use affairs::tell_plainly;
-pub(super) use leaves::route_of;
-use leaves::{Leaf, Matter, Year};
+pub use abroad::tell_plainly;
 use maps::Atlas;
+pub(super) use pages::route_of;
+use pages::{ChroniclePage, PageKind, Year};
 
 use super::{Book, Edition, Outline, Page};
 use crate::campaign::Headline;
@@ -63,13 +63,13 @@ pub(super) fn outline(edition: &Edition) -> Outline {
 }
 
 fn chronicle(edition: &Edition) -> Outline {
-    let mut leaves = leaves::leaves(edition);
+    let mut leaves = pages::leaves(edition);
     if leaves.is_empty() {
         return Outline::default();
     }
     keep_whole_years(&mut leaves);
-    let runs: Vec<&[Leaf]> = leaves.chunk_by(|a, b| a.year == b.year).collect();
-    let latest = leaves.iter().rposition(Leaf::is_published);
+    let runs: Vec<&[ChroniclePage]> = leaves.chunk_by(|a, b| a.year == b.year).collect();
+    let latest = leaves.iter().rposition(ChroniclePage::is_published);
     let year_ends = runs.iter().filter_map(|run| run.iter().rfind(|leaf| leaf.is_month()));
     let atlas =
         Atlas::new(edition, &leaves, year_ends.chain(latest.map(|at| &leaves[at])).map(|leaf| leaf.record.number));
@@ -81,7 +81,7 @@ fn chronicle(edition: &Edition) -> Outline {
         .iter()
         .map(|run| Run { year: run[0].year.as_ref(), months: rest.by_ref().take(run.len()).collect() })
         .collect();
-    let year_page = |(leaves, run): (&&[Leaf], &Run)| {
+    let year_page = |(leaves, run): (&&[ChroniclePage], &Run)| {
         let records: Vec<_> = leaves.iter().filter(|leaf| leaf.is_month()).map(|leaf| leaf.record).collect();
         Some(year::page(edition, run.year.filter(|_| edition.draws)?, &records, &run.months, &atlas))
     };
@@ -104,22 +104,22 @@ fn chronicle(edition: &Edition) -> Outline {
 }
 
 /// An entry among a year's months belongs to it, and one apart from them does not. A single month needs no summary.
-fn keep_whole_years(leaves: &mut [Leaf]) {
+fn keep_whole_years(leaves: &mut [ChroniclePage]) {
     let is_short = leaves.iter().filter(|leaf| leaf.is_month() && leaf.year.is_some()).count() < 2;
     let mut year = None;
     for leaf in leaves.iter_mut() {
         match leaf.matter {
             _ if is_short => leaf.year = None,
-            Matter::Month(_) => year = Some(leaf.year.clone()),
-            Matter::Entry(..) => leaf.year = year.clone().unwrap_or(leaf.year.take()),
+            PageKind::Month(_) => year = Some(leaf.year.clone()),
+            PageKind::Entry(..) => leaf.year = year.clone().unwrap_or(leaf.year.take()),
         }
     }
-    for run in leaves.chunk_by_mut(|a, b| a.year == b.year).filter(|run| !run.iter().any(Leaf::is_month)) {
+    for run in leaves.chunk_by_mut(|a, b| a.year == b.year).filter(|run| !run.iter().any(ChroniclePage::is_month)) {
         run.iter_mut().for_each(|leaf| leaf.year = None);
     }
 }
 
-fn listed(leaf: &Leaf, page: &Page) -> Listed {
+fn listed(leaf: &ChroniclePage, page: &Page) -> Listed {
     let figure = |figure| leaf.is_month().then(|| leaf.record.standing[figure]);
     Listed {
         route: leaf.route.clone(),
@@ -141,7 +141,7 @@ fn link<'a>(pages: impl Iterator<Item = &'a mut Page>) {
     });
 }
 
-fn index_page(edition: &Edition, leaves: &[Leaf], runs: &[Run]) -> Page {
+fn index_page(edition: &Edition, leaves: &[ChroniclePage], runs: &[Run]) -> Page {
     let mut page = edition.page(INDEX, "chronicle/index.md", "Chronicle", edition.now());
     let mut dated = leaves.iter().filter(|leaf| !leaf.draft).map(|leaf| &leaf.month).filter(|month| !month.is_empty());
     let span = match (dated.next(), dated.next_back()) {

@@ -1,19 +1,19 @@
 //! Sentences about money and trade.
 
-use super::teller::{Teller, facts};
+use super::narrator::{Narrator, facts};
 use super::things::Thing;
 use crate::document::thousands;
 use crate::kingdom::Settlement;
-use crate::replay::{Entry, Happening};
+use crate::replay::{Happening, LogEntry};
 use crate::rules::Id;
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub(super) fn coins(&self, coins: i64) -> String {
         format!("{} {}", thousands(coins), self.kingdom.rules.money.coin)
     }
 
     /// What was paid is told with the taxes, if there were any.
-    pub(super) fn consumed(&mut self, due: i64, stored: i64, log: &[Entry]) {
+    pub(super) fn consumed(&mut self, due: i64, stored: i64, log: &[LogEntry]) {
         let has_taxes = log.iter().any(|entry| matches!(entry.what, Happening::Taxed(Some(1..))));
         match due {
             ..=-1 => self.say("surplus_sold", facts![amount = -due]),
@@ -27,7 +27,7 @@ impl Teller<'_> {
         }
     }
 
-    pub(super) fn taxed(&mut self, taxes: Option<i64>, log: &[Entry]) {
+    pub(super) fn taxed(&mut self, taxes: Option<i64>, log: &[LogEntry]) {
         let due = log.iter().find_map(|entry| match entry.what {
             Happening::Consumed { due, .. } => Some(due),
             _ => None,

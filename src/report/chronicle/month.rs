@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::books::{self, Figure, Ledger, Roll};
-use super::leaves::{Leaf, Matter, Year};
 use super::maps::Atlas;
-use super::teller::{Passage, Teller, known};
+use super::narrator::{Narrator, Passage, known};
+use super::pages::{ChroniclePage, PageKind, Year};
+use super::tables::{self, Figure, Ledger, Roll};
 use super::things::{self, Thing};
 use super::war::is_known;
 use crate::campaign::ChronicleEntry;
@@ -41,11 +41,11 @@ struct Month<'a> {
     map: String,
 }
 
-pub fn page(edition: &Edition, leaf: &Leaf, atlas: &Atlas) -> Page {
+pub fn page(edition: &Edition, leaf: &ChroniclePage, atlas: &Atlas) -> Page {
     let given;
     let (record, notes, played) = match leaf.matter {
-        Matter::Month(turn) => (leaf.record, &turn.notes, &turn.played),
-        Matter::Entry(entry, _) => {
+        PageKind::Month(turn) => (leaf.record, &turn.notes, &turn.played),
+        PageKind::Entry(entry, _) => {
             given = as_given(leaf, entry);
             (&given, &entry.notes, &entry.played)
         }
@@ -66,12 +66,12 @@ pub fn page(edition: &Edition, leaf: &Leaf, atlas: &Atlas) -> Page {
     };
     page.summary = page.parts.story(&month.told.story).map(|story| opening_of(&story.plain_text())).unwrap_or_default();
     match leaf.matter {
-        Matter::Month(turn) => {
+        PageKind::Month(turn) => {
             month.replayed(edition, &mut page, leaf.record);
             month.manors = super::manors::months(edition, &mut page, turn, leaf.record);
         }
-        Matter::Entry(entry, before) => {
-            month.figures = books::given_figures(before.map(|before| &before.figures), &entry.figures);
+        PageKind::Entry(entry, before) => {
+            month.figures = tables::given_figures(before.map(|before| &before.figures), &entry.figures);
         }
     }
     if let Some(map) = atlas.claims(leaf) {
@@ -85,18 +85,18 @@ pub fn page(edition: &Edition, leaf: &Leaf, atlas: &Atlas) -> Page {
 
 impl<'a> Month<'a> {
     fn replayed(&mut self, edition: &Edition, page: &mut Page, record: &'a Record) {
-        let mut teller = Teller::new(edition, record);
-        teller.tell_month();
-        self.passages = teller.finish(page);
+        let mut narrator = Narrator::new(edition, record);
+        narrator.tell_month();
+        self.passages = narrator.finish(page);
         if !edition.draws {
             return;
         }
         self.turn = record.number;
         self.open = record.needs.iter().any(|need| edition.gm || !need.hidden);
         self.lacks = record.needs.iter().filter(|_| edition.gm).map(|need| need.text.as_str()).collect();
-        self.figures = books::figures(edition, edition.record(record.number - 1), record);
-        self.rolls = books::rolls(edition, record);
-        self.ledger = Some(books::ledger(edition, record));
+        self.figures = tables::figures(edition, edition.record(record.number - 1), record);
+        self.rolls = tables::rolls(edition, record);
+        self.ledger = Some(tables::ledger(edition, record));
         if page.summary.is_empty() {
             page.summary = headlines(edition, record);
         }
@@ -104,10 +104,10 @@ impl<'a> Month<'a> {
 }
 
 /// A story's figures are the entry's own, where it gives them.
-fn as_given(leaf: &Leaf, entry: &ChronicleEntry) -> Record {
+fn as_given(leaf: &ChroniclePage, entry: &ChronicleEntry) -> Record {
     let mut record = Record { name: leaf.month.clone(), ..leaf.record.clone() };
     for (key, value) in &entry.figures {
-        books::headline(key).into_iter().for_each(|figure| record.standing[figure] = value.value);
+        tables::headline(key).into_iter().for_each(|figure| record.standing[figure] = value.value);
     }
     record
 }

@@ -8,7 +8,7 @@ use super::things::{self, Thing};
 use crate::campaign::Notes;
 use crate::document::{Fact, Sentence};
 use crate::kingdom::Kingdom;
-use crate::replay::{Entry, Record};
+use crate::replay::{LogEntry, Record};
 use crate::report::edition::Told;
 use crate::report::lens::{Lens, Named};
 use crate::report::war::BattleReport;
@@ -42,7 +42,7 @@ pub struct Passage {
     battle: Option<BattleReport>,
 }
 
-pub struct Teller<'a> {
+pub struct Narrator<'a> {
     pub edition: &'a Edition<'a>,
     pub kingdom: &'a Kingdom,
     pub lens: Lens<'a>,
@@ -84,7 +84,7 @@ struct Draft {
     amount: Option<i64>,
 }
 
-/// `facts![place = town, amount = 3]`, for [`Teller::say`].
+/// `facts![place = town, amount = 3]`, for [`Narrator::say`].
 macro_rules! facts {
     ($($name:ident = $value:expr),* $(,)?) => { vec![$((stringify!($name), crate::document::Fact::from($value))),*] };
 }
@@ -96,7 +96,7 @@ impl From<Named> for Fact {
     }
 }
 
-impl<'a> Teller<'a> {
+impl<'a> Narrator<'a> {
     pub fn new(edition: &'a Edition<'a>, record: &'a Record) -> Self {
         let (kingdom, lens, topic) = (edition.kingdom(), edition.at(record.number), Topic::Realm);
         let (hidden, span, episode, paragraphs, spoken, withheld) = Default::default();
@@ -144,7 +144,7 @@ impl<'a> Teller<'a> {
     }
 
     /// Turns to the next happening of the log.
-    pub fn turn_to(&mut self, entry: &Entry) {
+    pub fn turn_to(&mut self, entry: &LogEntry) {
         (self.hidden, self.span) = (entry.hidden, entry.span);
         self.episode.take_if(|episode| episode.ends_with.is_some_and(|span| span != entry.span));
     }

@@ -12,7 +12,7 @@ use crate::report::Edition;
 const TURNS_A_YEAR: i64 = 12;
 
 /// One page to be.
-pub struct Leaf<'a> {
+pub struct ChroniclePage<'a> {
     pub route: String,
     pub former_route: Option<String>,
     pub month: String,
@@ -23,11 +23,11 @@ pub struct Leaf<'a> {
     pub year: Option<Year>,
     /// A month's own; for an entry, the last before it.
     pub record: &'a Record,
-    pub matter: Matter<'a>,
+    pub matter: PageKind<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Matter<'a> {
+pub enum PageKind<'a> {
     Month(&'a Turn),
     /// With the entry before it.
     Entry(&'a ChronicleEntry, Option<&'a ChronicleEntry>),
@@ -40,9 +40,9 @@ pub struct Year {
     pub route: String,
 }
 
-impl Leaf<'_> {
+impl ChroniclePage<'_> {
     pub fn is_month(&self) -> bool {
-        matches!(self.matter, Matter::Month(_))
+        matches!(self.matter, PageKind::Month(_))
     }
 
     /// Whether the players' edition has it.
@@ -64,7 +64,7 @@ pub fn route_of(edition: &Edition, turn: i64) -> Option<String> {
     turns.filter(|turn| edition.gm || !turn.notes.hidden).map(|_| format!("chronicle/{turn:03}"))
 }
 
-pub fn leaves<'a>(edition: &Edition<'a>) -> Vec<Leaf<'a>> {
+pub fn leaves<'a>(edition: &Edition<'a>) -> Vec<ChroniclePage<'a>> {
     let mut leaves = months(edition);
     let entries = entries(edition, &leaves);
     leaves.extend(entries);
@@ -73,12 +73,12 @@ pub fn leaves<'a>(edition: &Edition<'a>) -> Vec<Leaf<'a>> {
     leaves
 }
 
-fn months<'a>(edition: &Edition<'a>) -> Vec<Leaf<'a>> {
+fn months<'a>(edition: &Edition<'a>) -> Vec<ChroniclePage<'a>> {
     let mut draft = false;
     let leaf = |(turn, record): (&'a Turn, &'a Record)| {
         // What follows a plan is a plan.
         draft |= turn.draft;
-        Some(Leaf {
+        Some(ChroniclePage {
             route: route_of(edition, record.number)?,
             former_route: None,
             month: record.name.clone(),
@@ -87,7 +87,7 @@ fn months<'a>(edition: &Edition<'a>) -> Vec<Leaf<'a>> {
             hidden: turn.notes.hidden,
             year: (!draft).then(|| year_of(edition, record.date, record.number)),
             record,
-            matter: Matter::Month(turn),
+            matter: PageKind::Month(turn),
         })
     };
     edition.content.campaign.turns.iter().map(|turn| &**turn).zip(&edition.history.months).filter_map(leaf).collect()
@@ -107,7 +107,7 @@ fn numbers(entries: &[ChronicleEntry]) -> Vec<i64> {
     given.into_iter().filter_map(|number| number.or_else(|| free.next())).collect()
 }
 
-fn entries<'a>(edition: &Edition<'a>, months: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
+fn entries<'a>(edition: &Edition<'a>, months: &[ChroniclePage<'a>]) -> Vec<ChroniclePage<'a>> {
     let campaign = &edition.content.campaign;
     let played = campaign.turns.iter().take_while(|turn| !turn.draft).count();
     let (mut leaves, mut before, mut record) = (Vec::new(), None, &edition.history.opening);
@@ -131,7 +131,7 @@ fn entries<'a>(edition: &Edition<'a>, months: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
         let year = date.map(|date| year_of(edition, Some(date), 0));
         let is_free = played == 0 && route_of(edition, number).is_none() || number < campaign.kingdom.first_turn;
         let title = entry.title.as_deref().or(entry.month.is_none().then_some("Untitled"));
-        leaves.push(Leaf {
+        leaves.push(ChroniclePage {
             route: format!("chronicle/entry-{number:03}"),
             former_route: is_free.then(|| format!("chronicle/{number:03}")),
             month: entry.month.as_ref().map(|month| month.to_string()).unwrap_or_default(),
@@ -140,7 +140,7 @@ fn entries<'a>(edition: &Edition<'a>, months: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
             hidden: entry.notes.hidden,
             year: year.filter(|year| months.iter().any(|month| month.year.as_ref() == Some(year))),
             record: now,
-            matter: Matter::Entry(entry, before),
+            matter: PageKind::Entry(entry, before),
         });
         before = if is_secret { before } else { Some(entry) };
     }

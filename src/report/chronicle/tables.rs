@@ -7,8 +7,8 @@ use super::things::plural;
 use crate::campaign::Headline;
 use crate::dice::Outcome;
 use crate::document::thousands;
-use crate::kingdom::{Rule, Source};
-use crate::replay::{Account, Entry, Happening, Record};
+use crate::kingdom::{Cause, Rule, manors};
+use crate::replay::{Account, Happening, LogEntry, Record};
 use crate::report::Edition;
 use crate::source::Spanned;
 
@@ -64,8 +64,9 @@ struct Line {
 /// None where there are only manors, and no Control DC where checks are moves.
 pub fn figures(edition: &Edition, before: &Record, after: &Record) -> Vec<Figure> {
     let kingdom = edition.kingdom();
-    let is_used =
-        |&it: &Headline| !kingdom.is_only_manors() && (it != Headline::ControlDc || kingdom.rules.moves.is_none());
+    let is_used = |&it: &Headline| {
+        !manors::is_only_manors(kingdom) && (it != Headline::ControlDc || kingdom.rules.moves.is_none())
+    };
     let rare = UNLESS_0.into_iter().filter(|&figure| before.standing[figure] != 0 || after.standing[figure] != 0);
     ALWAYS.into_iter().chain(rare).filter(is_used).map(|it| figure(before, after, it)).collect()
 }
@@ -93,7 +94,7 @@ pub fn headline(key: &str) -> Option<Headline> {
 
 pub fn rolls(edition: &Edition, record: &Record) -> Vec<Roll> {
     let (lens, has_moves) = (edition.at(record.number), edition.kingdom().rules.moves.is_some());
-    let roll = |entry: &Entry| {
+    let roll = |entry: &LogEntry| {
         let (cause, rolled, sum, dc, outcome) = match entry.what {
             Happening::Check { cause, stat, die, modifier, total, outcome, .. } if has_moves => {
                 (cause, stat.title(), addition(die, modifier, total), None, degree(outcome))
@@ -120,7 +121,7 @@ pub fn rolls(edition: &Edition, record: &Record) -> Vec<Roll> {
             _ => return None,
         };
         let named = lens.name(cause).filter(|_| lens.shows(entry.hidden))?;
-        let cause = if cause == Source::Rule(Rule::StabilityCheck) { "Upkeep".into() } else { named.name };
+        let cause = if cause == Cause::Rule(Rule::StabilityCheck) { "Upkeep".into() } else { named.name };
         Some(Roll { cause, rolled, sum: sum.replace(' ', "\u{a0}"), dc, outcome, hidden: entry.hidden || named.hidden })
     };
     record.log.iter().filter_map(roll).collect()
@@ -146,7 +147,7 @@ fn verdict(outcome: Outcome) -> &'static str {
 /// Changes of a kind share a line, and so, in the last, do all that the reader may not know of.
 pub fn ledger(edition: &Edition, record: &Record) -> Ledger {
     let (lens, kingdom) = (edition.at(record.number), edition.kingdom());
-    let (mut lines, mut other) = (IndexMap::<(String, bool), (Source, Line)>::new(), Line::default());
+    let (mut lines, mut other) = (IndexMap::<(String, bool), (Cause, Line)>::new(), Line::default());
     for entry in &record.log {
         let Happening::Change { account, amount, cause, .. } = entry.what else { continue };
         let line = match lens.name(cause).filter(|_| lens.shows(entry.hidden)) {
@@ -172,14 +173,14 @@ pub fn ledger(edition: &Edition, record: &Record) -> Ledger {
 }
 
 /// The name of a line that several causes like this one share.
-fn kind_of(cause: Source, edition: &Edition) -> Option<String> {
+fn kind_of(cause: Cause, edition: &Edition) -> Option<String> {
     let kingdom = edition.kingdom();
     Some(match cause {
-        Source::Hex(_) | Source::Terrain(_) => "Land".into(),
-        Source::Feature(feature, _) => plural(&kingdom.name_of(Source::Feature(feature, None))),
-        Source::Building(settlement, _) => format!("Buildings in {}", kingdom.land()[settlement].name),
-        Source::ArmyPay(_) => "Pay of the armies".into(),
-        Source::Vacancy(_) => "Vacancies".into(),
+        Cause::Hex(_) | Cause::Terrain(_) => "Land".into(),
+        Cause::Feature(feature, _) => plural(&kingdom.name_of(Cause::Feature(feature, None))),
+        Cause::Building(settlement, _) => format!("Buildings in {}", kingdom.land()[settlement].name),
+        Cause::ArmyPay(_) => "Pay of the armies".into(),
+        Cause::Vacancy(_) => "Vacancies".into(),
         _ => return None,
     })
 }

@@ -1,9 +1,9 @@
 //! Sentences about armies and battles.
 
-use super::teller::{Teller, facts, known, mention};
+use super::narrator::{Narrator, facts, known, mention};
 use super::things::{Thing, counted};
 use crate::campaign::Camp;
-use crate::kingdom::{Army, Command, Source};
+use crate::kingdom::{Army, Cause, Command};
 use crate::replay::{BattleRecord, Deed};
 use crate::report::lens::Lens;
 use crate::report::reference::words::all;
@@ -15,14 +15,14 @@ const STRANGER: &str = "an unknown force";
 
 /// The players hear of a battle if they know of any army in it.
 pub fn is_known(battle: &BattleRecord, lens: Lens) -> bool {
-    battle.armies.iter().any(|one| known(lens.name(Source::Army(one.army))).is_some())
+    battle.armies.iter().any(|one| known(lens.name(Cause::Army(one.army))).is_some())
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     pub(super) fn deed(&mut self, id: Id<Army>, deed: &Deed) -> Option<()> {
         let (war, lens) = (&self.kingdom.rules.war, self.lens);
-        let army = self.about(lens.name(Source::Army(id)))?.name;
-        let other = |id| mention(lens.name(Source::Army(id)), STRANGER);
+        let army = self.about(lens.name(Cause::Army(id)))?.name;
+        let other = |id| mention(lens.name(Cause::Army(id)), STRANGER);
         let (key, facts) = match *deed {
             Deed::Mustered => ("army_mustered", facts![]),
             Deed::Recruited { conscripts } => (if conscripts { "army_conscripted" } else { "army_raised" }, facts![]),
@@ -106,7 +106,7 @@ impl Teller<'_> {
     fn side(&self, battle: &BattleRecord, camp: Camp) -> String {
         let armies = battle.armies.iter().filter(|one| one.camp == camp);
         let (known, unknown): (Vec<_>, Vec<_>) =
-            armies.map(|one| self.lens.name(Source::Army(one.army))).partition(Option::is_some);
+            armies.map(|one| self.lens.name(Cause::Army(one.army))).partition(Option::is_some);
         list(known.into_iter().chain(unknown.into_iter().take(1)).map(|army| mention(army, STRANGER)), "and")
     }
 }

@@ -4,15 +4,15 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Listed;
-use super::books::{self, Figure};
-use super::leaves::Year;
 use super::maps::Atlas;
-use super::teller::{Passage, Teller, Topic, facts, known};
+use super::narrator::{Narrator, Passage, Topic, facts, known};
+use super::pages::Year;
+use super::tables::{self, Figure};
 use super::things::{Thing, counted, number};
 use super::war::is_known;
 use crate::campaign::Headline;
 use crate::document::thousands;
-use crate::kingdom::{Rule, Source};
+use crate::kingdom::{Cause, Rule};
 use crate::replay::{Happening, Record};
 use crate::report::{Edition, Page, charts};
 
@@ -31,8 +31,8 @@ pub fn page(edition: &Edition, year: &Year, months: &[&Record], listed: &[&Liste
     let (before, last) = (edition.record(months[0].number - 1), months[months.len() - 1]);
     let mut page = edition.page(&year.route, "chronicle/year.md", &year.name, last);
     page.summary = format!("{} in {}", edition.content.campaign.kingdom.name, year.name);
-    let mut teller = Teller::new(edition, last);
-    teller.tell_year(before, months);
+    let mut narrator = Narrator::new(edition, last);
+    narrator.tell_year(before, months);
 
     let id = year.route.trim_start_matches("chronicle/");
     let map = atlas.realm(last.number, before.number);
@@ -41,8 +41,8 @@ pub fn page(edition: &Edition, year: &Year, months: &[&Record], listed: &[&Liste
     let charts = charts.into_iter().filter(|_| months.len() > 2);
     let summary = Summary {
         name: &year.name,
-        passages: teller.finish(&mut page),
-        figures: books::figures(edition, before, last),
+        passages: narrator.finish(&mut page),
+        figures: tables::figures(edition, before, last),
         months: listed,
         map: map
             .map(|map| edition.draw(&mut page, &format!("{id}-map"), || map.draw(450.0, 260.0)))
@@ -55,7 +55,7 @@ pub fn page(edition: &Edition, year: &Year, months: &[&Record], listed: &[&Liste
     page
 }
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// It tells only of what the players knew at the time, in either edition.
     fn tell_year(&mut self, before: &Record, months: &[&Record]) {
         let (from, to) = (before.standing[Headline::Size], self.record.standing[Headline::Size]);
@@ -98,7 +98,7 @@ impl Teller<'_> {
                         *events.entry(self.kingdom.rules.events.name(event)).or_default() += 1;
                         continue;
                     }
-                    Happening::Change { amount, cause: Source::Rule(Rule::Income), .. } => {
+                    Happening::Change { amount, cause: Cause::Rule(Rule::Income), .. } => {
                         taxes += amount;
                         continue;
                     }

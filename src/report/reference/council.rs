@@ -1,14 +1,14 @@
 //! Leadership roles and edicts.
 
 use super::words::{all, capital, cell, dice, figures, given, joined, unrest, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::document::signed;
 use crate::rules::{Act, Boosts, Class, Edict, Level, Role, Rules, Stat};
 use crate::source::list;
 
 pub fn roles(rules: &Rules) -> Section {
     let usual = usual_abdication(rules);
-    let entries = Entry::each(&rules.roles, |entry, role| {
+    let entries = Article::each(&rules.roles, |entry, role| {
         let skill = role.skill.as_deref().filter(|_| rules.leadership.ranks_per_bonus > 0);
         let own_terms = abdication(role).filter(|terms| Some(terms) != usual.as_ref());
         entry
@@ -83,7 +83,7 @@ pub fn edicts(rules: &Rules) -> Section {
     Section::new(
         "Edicts",
         Layout::TwoColumns,
-        Entry::each(&rules.edicts, |entry, edict| {
+        Article::each(&rules.edicts, |entry, edict| {
             let cost =
                 given(figures(rules, &edict.lowering), |cost| format!("{cost} for each step, until the year ends"));
             levels(entry.sentences("Cutting back", [cost]), edict)
@@ -92,7 +92,7 @@ pub fn edicts(rules: &Rules) -> Section {
 }
 
 /// A column for every figure that a level can have; the unused ones drop out.
-fn levels(entry: Entry, edict: &Edict) -> Entry {
+fn levels(entry: Article, edict: &Edict) -> Article {
     let others = [">Unrest", ">Rolled Consumption", ">Claims", ">Income", ">Sales", "Notes"];
     let stats = Stat::ALL.iter().map(|stat| format!(">{}", stat.title()));
     let headings: Vec<String> = ["Level".to_owned()].into_iter().chain(stats).chain(others.map(String::from)).collect();

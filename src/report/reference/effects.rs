@@ -1,6 +1,7 @@
 //! An event's effects as sentences.
 
 use super::words::{capital, change, count, dice, given, joined, when};
+use crate::rules::events::Changes;
 use crate::rules::{Changed, Demand, Effect, Lasts, Rules, Wish};
 
 pub fn describe(rules: &Rules, effects: &[Effect]) -> String {
@@ -50,7 +51,7 @@ fn deeds(rules: &Rules, effect: &Effect) -> String {
 }
 
 /// "Unrest +1, Economy −1d4".
-pub(super) fn amounts(changes: &crate::rules::special::Changes) -> String {
+pub(super) fn amounts(changes: &Changes) -> String {
     joined(changes.0.iter().map(|&(changed, amount)| {
         let name = match changed {
             Changed::Treasury => "Treasury".into(),

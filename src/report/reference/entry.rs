@@ -11,7 +11,7 @@ pub struct Section {
     pub layout: Layout,
     /// The label of every fact, for [`Layout::Rows`].
     pub labels: Vec<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Article>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -28,7 +28,7 @@ pub enum Layout {
 
 /// One thing, or one topic, of the rules.
 #[derive(Debug, Default, Serialize)]
-pub struct Entry {
+pub struct Article {
     pub name: String,
     /// Such as "building"; empty for a topic.
     pub kind: &'static str,
@@ -71,8 +71,8 @@ pub struct Column {
 }
 
 impl Section {
-    pub fn new(title: &'static str, layout: Layout, entries: impl IntoIterator<Item = Entry>) -> Self {
-        let entries: Vec<Entry> = entries.into_iter().filter(|entry| !entry.is_empty_topic()).collect();
+    pub fn new(title: &'static str, layout: Layout, entries: impl IntoIterator<Item = Article>) -> Self {
+        let entries: Vec<Article> = entries.into_iter().filter(|entry| !entry.is_empty_topic()).collect();
         let mut labels: Vec<String> = Vec::new();
         for fact in entries.iter().flat_map(|entry| &entry.facts) {
             if !labels.contains(&fact.label) {
@@ -89,7 +89,7 @@ impl Section {
     }
 }
 
-impl Entry {
+impl Article {
     pub fn topic(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }

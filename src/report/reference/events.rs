@@ -1,13 +1,12 @@
 //! Events, and the tables that choose them.
 
-use super::effects;
 use super::words::{all, dice, given, joined, percentile, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section, effects};
 use crate::rules::{Event, Outcome, Rules, Tally, Target};
 use crate::source::list;
 
 pub fn tables(rules: &Rules) -> Section {
-    let entries = Entry::each(&rules.event_tables, |entry, table| {
+    let entries = Article::each(&rules.event_tables, |entry, table| {
         let rows = table.rows.iter().map(|row| {
             let named = row.event.map(|id| rules.events.name(id)).or(row.table.map(|id| rules.event_tables.name(id)));
             let result = named.map(|name| joined([when(true, name), when(row.again, "and roll again")]));
@@ -24,7 +23,7 @@ pub fn tables(rules: &Rules) -> Section {
 }
 
 pub fn events(rules: &Rules) -> Section {
-    let entries = Entry::each(&rules.events, |entry, event| {
+    let entries = Article::each(&rules.events, |entry, event| {
         let entry = entry
             .note(joined([place(event.target).map(String::from), when(event.is_continuous(), "continuous")]))
             .fact("Needs", rules.buildings.either(&event.needs))
@@ -108,7 +107,7 @@ fn tally(rules: &Rules, tally: &Tally) -> String {
 }
 
 /// Best first, as a player hopes to read them.
-fn outcomes(rules: &Rules, entry: Entry, event: &Event) -> Entry {
+fn outcomes(rules: &Rules, entry: Article, event: &Event) -> Article {
     let entry = event.outcomes.iter().enumerate().rev().fold(entry, |entry, (passed, outcome)| {
         let label = match (event.checks.len(), passed) {
             (0, _) => "Then".to_owned(),

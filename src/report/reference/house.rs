@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Entry, Origin, Section};
+use super::{Article, Origin, Section};
 use crate::rules::{Layers, Rules, built_in_names};
 use crate::source::{Reader, Sources, Span, Text};
 
@@ -48,12 +48,12 @@ pub fn mark(sections: &mut [Section], printed: &[Section]) -> Vec<Change> {
     changes
 }
 
-fn twin<'a>(sections: &'a [Section], title: &str, entry: &Entry) -> Option<&'a Entry> {
+fn twin<'a>(sections: &'a [Section], title: &str, entry: &Article) -> Option<&'a Article> {
     sections.iter().find(|section| section.title == title)?.entries.iter().find(|other| other.name == entry.name)
 }
 
 /// What the rule book has in place of each part that differs.
-fn differences(new: &Entry, old: &Entry) -> Vec<String> {
+fn differences(new: &Article, old: &Article) -> Vec<String> {
     let was = |text: &str| format!("{}.", text.trim_end_matches('.'));
     let mut found = Vec::new();
     if new.note != old.note {

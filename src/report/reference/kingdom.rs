@@ -1,7 +1,7 @@
 //! What holds for the kingdom as a whole.
 
 use super::words::{bands, capital, count, figures, given, joined, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::document::{signed, thousands};
 use crate::rules::{Alignments, Figures, Rules, Stat};
 use crate::source::list;
@@ -11,10 +11,10 @@ pub fn basics(rules: &Rules) -> Section {
     Section::new("The kingdom", Layout::TwoColumns, topics.map(|topic| topic(rules)))
 }
 
-fn totals(rules: &Rules) -> Entry {
+fn totals(rules: &Rules) -> Article {
     let floor =
         |name: &str, stops: bool| Some(format!("{name} {} below 0", if stops { "never falls" } else { "can fall" }));
-    Entry::topic("Figures")
+    Article::topic("Figures")
         .fact("At the start", figures(rules, &rules.base))
         .fact("Each hex", figures(rules, &rules.per_hex))
         .fact("Each district", figures(rules, &rules.per_district))
@@ -26,12 +26,12 @@ fn totals(rules: &Rules) -> Entry {
         )
 }
 
-fn alignment(rules: &Rules) -> Entry {
-    halves(rules, Entry::topic("Alignment"), &rules.alignments)
+fn alignment(rules: &Rules) -> Article {
+    halves(rules, Article::topic("Alignment"), &rules.alignments)
 }
 
 /// A fact for what each half of an alignment adds.
-pub fn halves(rules: &Rules, entry: Entry, of: &Alignments) -> Entry {
+pub fn halves(rules: &Rules, entry: Article, of: &Alignments) -> Article {
     let halves: [(&str, &Figures); 5] = [
         ("Lawful", &of.lawful),
         ("Chaotic", &of.chaotic),
@@ -42,8 +42,8 @@ pub fn halves(rules: &Rules, entry: Entry, of: &Alignments) -> Entry {
     halves.into_iter().fold(entry, |entry, (half, gives)| entry.fact(half, figures(rules, gives)))
 }
 
-fn renown(rules: &Rules) -> Entry {
-    let entry = Entry { aliases: vec!["Fame".into(), "Infamy".into()], ..Entry::topic("Fame and Infamy") };
+fn renown(rules: &Rules) -> Article {
+    let entry = Article { aliases: vec!["Fame".into(), "Infamy".into()], ..Article::topic("Fame and Infamy") };
     let Some(renown) = &rules.fame else { return entry };
     let sizes = list(renown.sizes.iter().map(i64::to_string), "and");
     let from = |stats: &[Stat]| {
@@ -64,7 +64,7 @@ fn renown(rules: &Rules) -> Entry {
         )
 }
 
-fn ranks(rules: &Rules) -> Entry {
+fn ranks(rules: &Rules) -> Article {
     let multiplies = rules.ranks.iter().any(|rank| rank.edict_multiplier != 1);
     let has_titles = rules.ranks.windows(2).any(|pair| pair[0].title != pair[1].title);
     let rows = bands(&rules.ranks, |rank| rank.size).map(|(sizes, rank)| {
@@ -72,10 +72,10 @@ fn ranks(rules: &Rules) -> Entry {
         let multiplier = when(multiplies, format!("×{}", rank.edict_multiplier)).unwrap_or_default();
         vec![sizes, title, rank.boosts.to_string(), multiplier]
     });
-    Entry::topic("Ranks").table(&["Size", "Title", ">Ruler’s stats", ">Edicts"], rows)
+    Article::topic("Ranks").table(&["Size", "Title", ">Ruler’s stats", ">Edicts"], rows)
 }
 
-fn limits(rules: &Rules) -> Entry {
+fn limits(rules: &Rules) -> Article {
     let mut kinds: Vec<&str> = Vec::new();
     for kind in rules.limits.iter().flat_map(|row| row.most.keys()) {
         if !kinds.contains(&&**kind) {
@@ -88,11 +88,11 @@ fn limits(rules: &Rules) -> Entry {
         let most = kinds.iter().map(|&kind| row.most.get(kind).map_or("any".into(), |most| thousands(most.value)));
         [sizes].into_iter().chain(most).collect()
     });
-    Entry { aliases: vec!["limits".into()], ..Entry::topic("Monthly limits") }.table(&headings, rows)
+    Article { aliases: vec!["limits".into()], ..Article::topic("Monthly limits") }.table(&headings, rows)
 }
 
 pub fn milestones(rules: &Rules) -> Section {
-    let entries = Entry::each(&rules.milestones, |entry, milestone| {
+    let entries = Article::each(&rules.milestones, |entry, milestone| {
         let needs = joined([
             when(milestone.size > 0, format!("size {}", milestone.size)),
             when(milestone.settlements > 0, count(milestone.settlements, "settlement")),
@@ -105,5 +105,5 @@ pub fn milestones(rules: &Rules) -> Section {
 }
 
 pub fn advice(rules: &Rules) -> Section {
-    Section::new("At the table", Layout::Notes, Entry::each(&rules.advice, |entry, _| Entry { kind: "", ..entry }))
+    Section::new("At the table", Layout::Notes, Article::each(&rules.advice, |entry, _| Article { kind: "", ..entry }))
 }

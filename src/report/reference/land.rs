@@ -1,14 +1,15 @@
 //! Terrain, improvements and what nature put in a hex.
 
+use super::settlements::buildings;
 use super::words::{all, bp, capital, count, dice, figures, given, joined, unrest, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::rules::{Feature, Id, Need, Price, Rules, Terrain};
 use crate::source::list;
 
 pub fn terrain(rules: &Rules) -> Section {
     let entries = rules.terrain.iter().map(|(id, terrain)| {
         let wait = if terrain.site_months == 0 { "at once".into() } else { count(terrain.site_months, "month") };
-        let entry = Entry::thing(&rules.terrain, id)
+        let entry = Article::thing(&rules.terrain, id)
             .fact("To explore", when(terrain.explore_days > 0, count(terrain.explore_days, "day")).unwrap_or_default())
             .fact("To settle", terrain.site_cost.map(|cost| format!("{}, {wait}", bp(cost))).unwrap_or_default())
             .fact("Gives", figures(rules, &terrain.figures));
@@ -28,17 +29,17 @@ pub fn natural_features(rules: &Rules) -> Section {
     Section::new("Special terrain", Layout::ThreeColumns, features(rules, false)).sorted()
 }
 
-fn features(rules: &Rules, built: bool) -> impl Iterator<Item = Entry> {
+fn features(rules: &Rules, built: bool) -> impl Iterator<Item = Article> {
     rules.features.iter().filter(move |(_, feature)| feature.is_improvement() == built).map(move |(id, feature)| {
-        let entry = Entry::thing(&rules.features, id);
-        priced(rules, Entry { kind: if built { "improvement" } else { entry.kind }, ..entry }, feature)
+        let entry = Article::thing(&rules.features, id);
+        priced(rules, Article { kind: if built { "improvement" } else { entry.kind }, ..entry }, feature)
             .sentences("Gives", benefits(rules, feature))
             .sentences("Needs", conditions(rules, feature))
             .sentences("Also", uses(rules, feature))
     })
 }
 
-fn priced(rules: &Rules, entry: Entry, feature: &Feature) -> Entry {
+fn priced(rules: &Rules, entry: Article, feature: &Feature) -> Article {
     let unless =
         given(rules.features.either(&feature.unless), |unless| format!(" and no {unless}")).unwrap_or_default();
     let double = given(rules.features.either(&feature.doubled_by), |by| format!("double in a hex with a {by}{unless}"));
@@ -90,7 +91,7 @@ fn conditions(rules: &Rules, feature: &Feature) -> Vec<Option<String>> {
     });
     let simple = [
         when(!matches!(feature.cost, Some(Price::ByTerrain(_))), rules.terrain.either(&feature.terrain)),
-        given(super::buildings::companies(rules, &feature.requires), |kinds| format!("{kinds} in one settlement")),
+        given(buildings::companies(rules, &feature.requires), |kinds| format!("{kinds} in one settlement")),
         when(feature.least_size > 0, format!("a kingdom of size {} or more", feature.least_size)),
         given(rivals, |rivals| format!("no {rivals} in its hex")),
         line,

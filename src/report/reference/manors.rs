@@ -1,18 +1,18 @@
 //! Villages and manors.
 
 use super::words::{all, bp, coins, count, dice, figures, given, joined, unrest, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::document::signed;
 use crate::rules::{Building, Manors, Rules, Stat};
 use crate::source::list;
 
 pub fn manors(rules: &Rules) -> Section {
-    let topics: [fn(&Rules, &Manors) -> Entry; 5] = [villages, ladder, support, household, advanced];
+    let topics: [fn(&Rules, &Manors) -> Article; 5] = [villages, ladder, support, household, advanced];
     let entries = rules.manors.iter().flat_map(|manors| topics.map(|topic| topic(rules, manors)));
     Section::new("Villages and manors", Layout::TwoColumns, entries)
 }
 
-fn villages(rules: &Rules, manors: &Manors) -> Entry {
+fn villages(rules: &Rules, manors: &Manors) -> Article {
     let terms = &manors.villages;
     let room = [
         Some(format!("no building fills more than {}", count(terms.most_lots, "lot"))),
@@ -22,7 +22,7 @@ fn villages(rules: &Rules, manors: &Manors) -> Entry {
     let wells = rules.buildings.either(&terms.wells);
     let sale =
         format!("one a month, on the village’s own Economy against DC {}, for {}", terms.sale_dc, bp(terms.sale_bp));
-    Entry::topic("Villages")
+    Article::topic("Villages")
         .fact("Site", "As for a district. It adds no Consumption, and its buildings’ bonuses stay in it.")
         .fact(
             "Prices",
@@ -37,9 +37,9 @@ fn villages(rules: &Rules, manors: &Manors) -> Entry {
         .sentences("Sales", [Some(sale)])
 }
 
-fn ladder(rules: &Rules, manors: &Manors) -> Entry {
+fn ladder(rules: &Rules, manors: &Manors) -> Article {
     let thriving = |villages: i64| when(villages > 0, count(villages, "thriving village"));
-    let entry = Entry::topic("Manors")
+    let entry = Article::topic("Manors")
         .fact("Thriving", format!("Economy, Loyalty and Stability of {} each.", signed(manors.thriving)))
         .fact("Each manor", figures(rules, &manors.base))
         .fact("Each village", figures(rules, &manors.per_village));
@@ -61,23 +61,23 @@ fn ladder(rules: &Rules, manors: &Manors) -> Entry {
     })
 }
 
-fn support(rules: &Rules, manors: &Manors) -> Entry {
+fn support(rules: &Rules, manors: &Manors) -> Article {
     let terms = &manors.support;
     let sale = [
         Some(format!("one medium item a month, on its villages’ Economy against DC {}", terms.sale_dc)),
         Some(format!("a dear minor item brings {}", bp(terms.minor_bp))),
         unrest(terms.sale_unrest).map(|it| format!("after a sale, {it} unless their Stability passes the same DC")),
     ];
-    Entry::topic("Full support")
+    Article::topic("Full support")
         .fact("When", format!("The last seat stands, and {} thrive.", count(manors.charters.len() as i64, "village")))
         .fact("Manor", figures(rules, &terms.manor))
         .fact("Kingdom", joined([Some(format!("{} a month", bp(terms.tribute))), Some(figures(rules, &terms.kingdom))]))
         .sentences("Sales", sale)
 }
 
-fn household(rules: &Rules, manors: &Manors) -> Entry {
+fn household(rules: &Rules, manors: &Manors) -> Article {
     let own = rules.of_manor(manors);
-    let entry = own.roles.iter().fold(Entry::topic("Leaders of a manor"), |entry, (id, role)| {
+    let entry = own.roles.iter().fold(Article::topic("Leaders of a manor"), |entry, (id, role)| {
         let stat = role.boosts.fixed().map_or("one stat".into(), Stat::title);
         let reach = match Some(id) {
             role if role == manors.ruler() => "each village and the manor",
@@ -94,7 +94,7 @@ fn household(rules: &Rules, manors: &Manors) -> Entry {
     })
 }
 
-fn advanced(rules: &Rules, manors: &Manors) -> Entry {
+fn advanced(rules: &Rules, manors: &Manors) -> Article {
     let terms = &manors.advanced;
     let consumption = [
         terms.houses_per_consumption.map(|per| format!("1 for each {per} houses of a village")),
@@ -119,7 +119,7 @@ fn advanced(rules: &Rules, manors: &Manors) -> Entry {
     ]);
     let troops =
         format!("each company gives {}, offense {}", figures(rules, &terms.per_troop), signed(terms.troop_offense));
-    Entry::topic("A manor’s own books")
+    Article::topic("A manor’s own books")
         .fact("Checks", "Its villages’ stats and its leaders’ bonuses, less its own Unrest, against its own DC.")
         .sentences("Consumption", [Some(joined(consumption))])
         .sentences("Building", building)

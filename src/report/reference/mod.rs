@@ -3,11 +3,8 @@
 //! To describe another kind of thing, write a function from [`Rules`] to a [`Section`] and add it to [`SECTIONS`].
 //! The template, `rules --show` and the marking of house rules need no change.
 
-mod armies;
-pub(super) mod attributes;
-mod buildings;
 mod council;
-mod edges;
+mod edicts;
 mod effects;
 mod entry;
 mod events;
@@ -17,22 +14,22 @@ mod land;
 mod manors;
 mod month;
 pub(super) mod moves;
-pub(super) mod powers;
-mod settlements;
-mod special;
+pub mod settlements;
 #[cfg(test)]
 mod tests;
-mod war;
+pub mod war;
 pub(super) mod words;
 
 use serde::Serialize;
 
 pub(super) use council::vacancy;
-pub use entry::{Entry, Layout, Origin, Section, Table};
+pub use entry::{Article, Layout, Origin, Section, Table};
 pub(super) use month::describe as describe_step;
+use settlements::{attributes, buildings};
+use war::{armies, powers};
 pub(super) use words::capital;
 
-use crate::campaign::Content;
+use crate::campaign::LoadedCampaign;
 use crate::rules::Rules;
 use crate::source::{Names, fold};
 
@@ -42,8 +39,8 @@ const SECTIONS: &[fn(&Rules) -> Section] = &[
     month::steps,
     council::roles,
     council::edicts,
-    special::edicts,
-    special::missions,
+    edicts::edicts,
+    edicts::missions,
     land::terrain,
     land::improvements,
     land::natural_features,
@@ -78,7 +75,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn new(content: &Content) -> Self {
+    pub fn new(content: &LoadedCampaign) -> Self {
         let mut sections = describe(&content.rules);
         let printed = house::built_in_rules(&content.layers).map(|rules| describe(&rules)).unwrap_or_default();
         let house_rules = house::mark(&mut sections, &printed);
@@ -86,11 +83,11 @@ impl Reference {
     }
 
     /// A whole section by its exact title; else every entry of that name, as a Watchtower is of two kinds.
-    pub fn find(&self, name: &str) -> Vec<&Entry> {
+    pub fn find(&self, name: &str) -> Vec<&Article> {
         if let Some(section) = self.sections.iter().find(|section| fold(section.title) == fold(name)) {
             return section.entries.iter().collect();
         }
-        let answers = |entry: &&Entry| {
+        let answers = |entry: &&Article| {
             let mut names = Names::new("");
             names.push(&entry.name, entry.aliases.iter().map(String::as_str));
             names.find(name).is_some()
@@ -104,7 +101,7 @@ impl Reference {
         entries.map(String::as_str).chain(self.sections.iter().map(|section| section.title))
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    fn entries(&self) -> impl Iterator<Item = &Article> {
         self.sections.iter().flat_map(|section| &section.entries)
     }
 }

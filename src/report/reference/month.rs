@@ -1,7 +1,7 @@
 //! The month, step by step, in the order of these rules.
 
 use super::words::{bp, by_class, coins, count, dice, given, joined, rolled_unrest, unrest, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::rules::{Rules, Step};
 use crate::source::list;
 
@@ -9,7 +9,8 @@ type Sentences = Vec<Option<String>>;
 
 pub fn steps(rules: &Rules) -> Section {
     let phases = rules.phases.iter().map(|phase| {
-        let entry = Entry { aliases: vec![phase.name.to_string()], ..Entry::topic(&format!("{} phase", phase.name)) };
+        let entry =
+            Article { aliases: vec![phase.name.to_string()], ..Article::topic(&format!("{} phase", phase.name)) };
         let entry = entry.note(if phase.needs_land { "skipped with no land" } else { "" });
         phase.steps.iter().fold(entry, |entry, &step| {
             let (label, sentences) = describe(rules, step);

@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::matters::Matter;
+use super::ongoing::Ongoing;
 use super::{Fact, Tale};
-use crate::kingdom::{Origin, Progress, Realm, Source, Tie};
+use crate::kingdom::abroad::realms;
+use crate::kingdom::edicts::endowments;
+use crate::kingdom::{Cause, Origin, Progress, Realm, Tie};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, given, joined, when};
 use crate::report::{Edition, Outline};
-use crate::rules::special::Relation;
+use crate::rules::abroad::Relation;
 use crate::rules::{Id, Stat};
 use crate::source::list;
 
@@ -64,7 +66,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
 }
 
 fn name(edition: &Edition, id: Id<Realm>) -> Option<Named> {
-    edition.today().name(Source::Realm(id, Tie::Itself)).map(|named| Named { route: ROUTE.into(), ..named })
+    edition.today().name(Cause::Realm(id, Tie::Itself)).map(|named| Named { route: ROUTE.into(), ..named })
 }
 
 pub(super) fn neighbours(edition: &Edition) -> Vec<Neighbour> {
@@ -72,7 +74,7 @@ pub(super) fn neighbours(edition: &Edition) -> Vec<Neighbour> {
     let stats = [Stat::Economy, Stat::Loyalty, Stat::Stability, Stat::Consumption];
     let terms = stats.map(|stat| if kingdom.realms().next().is_some() { kingdom.terms(stat) } else { Vec::new() });
     let realms = kingdom.realms().filter_map(|(id, realm)| {
-        let is_its = |source| matches!(source, Source::Realm(other, Tie::Agreement(_) | Tie::Trade) if other == id);
+        let is_its = |source| matches!(source, Cause::Realm(other, Tie::Agreement(_) | Tie::Trade) if other == id);
         let worth = stats.iter().zip(&terms).map(|(&stat, terms)| {
             (
                 stat,
@@ -114,7 +116,7 @@ fn intelligence(edition: &Edition, id: Id<Realm>, realm: &Realm) -> Vec<Fact> {
     let refusals = list(refusals.map(|(aim, again)| format!("{aim} until turn {again}")), "and");
     let facts = [
         Some(Fact::new("For the GM", figures)),
-        diplomacy.map(|rules| Fact::new("An envoy’s DC", kingdom.diplomacy_dc(rules, id, false).to_string())),
+        diplomacy.map(|rules| Fact::new("An envoy’s DC", realms::diplomacy_dc(kingdom, rules, id, false).to_string())),
         given(refusals, |text| text).map(|text| Fact::new("Refuses", text)),
     ];
     facts.into_iter().flatten().collect()
@@ -129,18 +131,18 @@ pub(super) fn things<'a>(edition: &Edition<'a>) -> Vec<(&'static str, Option<Nam
 fn undertakings<'a>(edition: &Edition<'a>) -> Vec<(&'static str, Option<Named>, &'a Origin)> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let routes = kingdom.affairs.routes.iter();
-    let routes = routes.map(|route| ("Trade route", lens.name(Source::Realm(route.to, Tie::Trade)), &route.origin));
-    let endowments = kingdom.endowments().map(|(endowed, _)| {
-        ("Endowment", lens.name(Source::Building(endowed.settlement, endowed.building)), &endowed.origin)
+    let routes = routes.map(|route| ("Trade route", lens.name(Cause::Realm(route.to, Tie::Trade)), &route.origin));
+    let endowments = endowments::standing(kingdom).map(|(endowed, _)| {
+        ("Endowment", lens.name(Cause::Building(endowed.settlement, endowed.building)), &endowed.origin)
     });
     routes.chain(endowments).collect()
 }
 
-pub(super) fn ventures(edition: &Edition) -> Vec<Matter> {
+pub(super) fn ventures(edition: &Edition) -> Vec<Ongoing> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (affairs, special) = (&kingdom.affairs, &kingdom.rules.special_edicts);
     let matter = |name: String, origin: &Origin, effect: String, lasts: String| {
-        Some(Matter { named: Named::plain(name, lens.mark(origin)?), effect, lasts })
+        Some(Ongoing { named: Named::plain(name, lens.mark(origin)?), effect, lasts })
     };
     let months = |last: i64| words::count((last - kingdom.turn).max(1), "month");
     let routes = affairs.routes.iter().map(|route| {
@@ -149,7 +151,7 @@ pub(super) fn ventures(edition: &Edition) -> Vec<Matter> {
             Progress::Outbound { arrives, .. } => format!("arrives in {}", months(arrives)),
             Progress::Established { last, .. } => format!("for {} more", months(last)),
         };
-        let name = lens.name(Source::Realm(route.to, Tie::Trade))?.name;
+        let name = lens.name(Cause::Realm(route.to, Tie::Trade))?.name;
         matter(name, &route.origin, format!("{} from {}", capital(cargo), from.name), lasts)
     });
     let expeditions = affairs.expeditions.iter().map(|party| {
@@ -160,8 +162,8 @@ pub(super) fn ventures(edition: &Edition) -> Vec<Matter> {
         let effect = format!("Being made in {}", lens.settlement(work.settlement)?.name);
         matter(work.item.to_string(), &work.origin, effect, format!("ready in {}", months(work.ready)))
     });
-    let endowments = kingdom.endowments().map(|(endowed, _)| {
-        let building = lens.name(Source::Building(endowed.settlement, endowed.building))?.name;
+    let endowments = endowments::standing(kingdom).map(|(endowed, _)| {
+        let building = lens.name(Cause::Building(endowed.settlement, endowed.building))?.name;
         let name = endowed.name.as_deref().map_or(building.clone(), str::to_owned);
         let effect = if endowed.name.is_some() { format!("Endowed {building}") } else { "Endowed".into() };
         matter(name, &endowed.origin, effect, String::new())

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::district;
+use super::settlements::district;
 use crate::draw::grid::{self, Tile};
 use crate::kingdom::Category;
 use crate::report::reference::words::capital;

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::campaign::{Calendar, Headline};
+use crate::kingdom::manors;
 use crate::replay::Record;
 use crate::report::lens::Named;
 use crate::report::{Edition, Outline, charts};
@@ -18,9 +19,9 @@ struct Row {
     figures: IndexMap<&'static str, i64>,
 }
 
-pub(in crate::report) fn outline(edition: &Edition) -> Outline {
+pub fn outline(edition: &Edition) -> Outline {
     let months = &edition.history.months;
-    if months.is_empty() || edition.kingdom().is_only_manors() {
+    if months.is_empty() || manors::is_only_manors(edition.kingdom()) {
         return Outline::default();
     }
     let mut page = edition.sheet("charts", "charts.md", "Fortunes of the realm");

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Tale;
 use crate::draw::timeline::{Bar, Row, Timeline};
-use crate::kingdom::Person;
+use crate::kingdom::{Cause, Person, council, manors};
 use crate::replay::Happening;
 use crate::report::lens::Named;
 use crate::report::reference::words::{capital, count, joined};
@@ -61,7 +61,7 @@ struct Tenure {
 }
 
 pub(in crate::report) fn outline(edition: &Edition) -> Outline {
-    if edition.kingdom().is_only_manors() {
+    if manors::is_only_manors(edition.kingdom()) {
         return Outline::default();
     }
     let (kingdom, lens, tenures) = (edition.kingdom(), edition.today(), tenures(edition));
@@ -74,7 +74,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     let timeline =
         has_changed.then(|| edition.draw(&mut page, "council-timeline", || timeline(edition, &tenures).draw(500.0)));
     let tale = |tenure: &Tenure| {
-        let source = crate::kingdom::Source::Leader(tenure.role, tenure.person);
+        let source = Cause::Leader(tenure.role, tenure.person);
         edition.tale(&mut page, lens.name(source), &kingdom.person(tenure.person).origin)
     };
     let tales: Vec<Tale> = tenures.iter().filter_map(tale).collect();
@@ -93,8 +93,8 @@ pub(super) fn seats(edition: &Edition) -> Vec<Seat> {
             named: Named::plain(person.name.as_deref().unwrap_or_default(), lens.mark(&person.origin)?),
             title: person.title.as_deref().unwrap_or_default().to_owned(),
             ability: person.ability.map(|ability| capital(ability.word())).unwrap_or_default(),
-            bonus: kingdom.bonus_of(person),
-            stats: kingdom.stats_of(person).map(Stat::title).collect(),
+            bonus: council::bonus_of(kingdom, person),
+            stats: council::stats_of(kingdom, person).map(Stat::title).collect(),
             since: edition.month(person.origin.since),
         })
     };

@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use super::odds::Check;
+use super::{ongoing, settlements};
+use crate::kingdom::manors;
 use crate::report::{Edition, Page};
 use crate::rules::Stat;
 
@@ -28,17 +30,17 @@ pub(in crate::report) fn page(edition: &Edition, others: &[Page]) -> Page {
     let mut page = edition.sheet("index", "index.md", &identity.name);
     page.summary = super::kingdom::summary(edition);
     let told = edition.tell(&mut page, &identity.notes, edition.now());
-    let (map, tales) = (super::land::draw_map(edition, &mut page), super::matters::tales(edition, &mut page));
+    let (map, tales) = (super::land::draw_map(edition, &mut page), ongoing::tales(edition, &mut page));
     let months = others.iter().rev().filter(|other| other.is_month && other.listed).take(NEWS);
     page.set("summary", &page.summary.clone());
     page.set("told", &told);
-    let has_realm = !edition.kingdom().is_only_manors();
+    let has_realm = !manors::is_only_manors(edition.kingdom());
     page.set("stats", &has_realm.then(|| Stat::CHECKS.map(|stat| Check::of(edition.kingdom(), stat, 0))));
     page.set("figures", &has_realm.then(|| super::kingdom::figures(edition)));
     page.set("manors", &super::manor::summaries(edition));
     page.set("map", &map);
     page.set("months", &months.map(Link::to).collect::<Vec<_>>());
-    page.set("settlements", &super::settlement::summaries(edition));
+    page.set("settlements", &settlements::summaries(edition));
     page.set("tales", &tales);
     page.set("pages", &others.iter().filter(|other| other.nav.is_some()).map(Link::to).collect::<Vec<_>>());
     page

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::odds::Check;
-use super::{Fact, Tile, tally};
+use super::settlements::{self, traits};
+use super::{Fact, Tile, ongoing, tally};
 use crate::campaign::Headline;
 use crate::document::{signed, thousands};
-use crate::kingdom::{Category, Kingdom, Term};
+use crate::kingdom::{Category, Kingdom, Term, allowance, edicts, manors, money, standing};
 use crate::report::reference::words::{self, capital, joined, when};
 use crate::report::{Edition, Outline};
 use crate::rules::Stat;
@@ -32,7 +33,7 @@ pub(super) struct Edict {
 }
 
 pub(in crate::report) fn outline(edition: &Edition) -> Outline {
-    if edition.kingdom().is_only_manors() {
+    if manors::is_only_manors(edition.kingdom()) {
         return Outline::default();
     }
     let mut page = edition.sheet("kingdom", "kingdom.md", "Kingdom sheet");
@@ -46,20 +47,20 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     page.set("edicts", &edicts(edition.kingdom()));
     page.set("land", &super::land::holdings(edition));
     page.set("limits", &limits(edition.kingdom()));
-    page.set("settlements", &super::settlement::summaries(edition));
+    page.set("settlements", &settlements::summaries(edition));
     let armies = crate::report::war::ArmyList::new(edition, &mut page);
     page.set("armies", &armies);
     page.set("realms", &super::abroad::neighbours(edition));
     page.set("manors", &super::manor::summaries(edition));
     page.set("moves", &super::moves::table(edition.kingdom()));
-    page.set("matters", &super::matters::in_force(edition));
+    page.set("matters", &ongoing::in_force(edition));
     Outline::printed(page)
 }
 
 /// "A neutral good barony of 12 hexes and 3,250 people."
 pub(super) fn summary(edition: &Edition) -> String {
     let (kingdom, now) = (edition.kingdom(), &edition.now().standing);
-    if kingdom.is_only_manors() {
+    if manors::is_only_manors(kingdom) {
         return format!(
             "{}, and no crown above.",
             capital(&words::count(super::manor::summaries(edition).len() as i64, "manor"))
@@ -119,7 +120,7 @@ pub(super) fn shown_figures(kingdom: &Kingdom) -> impl Iterator<Item = Headline>
     use Headline::*;
     let all = [Treasury, Unrest, Consumption, ControlDc, Size, Population, Fame, Infamy];
     let is_used = |&figure: &Headline| figure != ControlDc || kingdom.rules.moves.is_none();
-    all.into_iter().filter(is_used).filter(|&figure| kingdom.headlines().any(|kept| kept == figure))
+    all.into_iter().filter(is_used).filter(|&figure| standing::headlines(kingdom).any(|kept| kept == figure))
 }
 
 /// The lines of the panel "The realm": whatever has no box or table of its own.
@@ -127,7 +128,7 @@ fn facts(edition: &Edition) -> Vec<Fact> {
     let (kingdom, now) = (edition.kingdom(), &edition.now().standing);
     let seat = kingdom.capital.filter(|_| kingdom.rules.leadership.capital.is_some());
     let seat = seat.and_then(|id| edition.today().settlement(id));
-    let (room, income) = (kingdom.food_storage(), kingdom.total(Stat::Income));
+    let (room, income) = (money::food_storage(kingdom), kingdom.total(Stat::Income));
     let consumption = columns(edition, Stat::Consumption).into_iter();
     let consumption =
         consumption.map(|(column, amount)| Some(format!("{} {}", column.word().to_lowercase(), signed(amount))));
@@ -143,7 +144,7 @@ fn facts(edition: &Edition) -> Vec<Fact> {
                 Stat::SETTLEMENT_MODIFIERS.map(|stat| Some(words::figure(&kingdom.rules, stat, kingdom.total(stat))));
             Fact::new("Everywhere", joined(modifiers))
         }),
-        super::character::works_due(edition),
+        traits::works_due(edition),
         (income != 0).then(|| Fact::new("Standing income", format!("{} a month", words::bp(income)))),
         (room > 0 || kingdom.stored_food > 0)
             .then(|| Fact::new("Stored food", format!("{} of {}", thousands(kingdom.stored_food), words::bp(room)))),
@@ -156,9 +157,10 @@ fn facts(edition: &Edition) -> Vec<Fact> {
 pub(super) fn edicts(kingdom: &Kingdom) -> Vec<Edict> {
     let rules = &*kingdom.rules;
     let edicts = rules.edicts.iter().filter_map(|(id, edict)| {
-        let (issued, in_force) = (kingdom.level(id)?, kingdom.level_in_force(id));
+        let (issued, in_force) = (kingdom.level(id)?, edicts::level_in_force(kingdom, id));
         let effects = in_force.map(|level| &edict.levels[level]).map(|level| {
-            let figures = level.figures.iter().map(|(stat, amount)| (stat, kingdom.edict_amount(id, stat, amount)));
+            let figures =
+                level.figures.iter().map(|(stat, amount)| (stat, edicts::effective(kingdom, id, stat, amount)));
             joined([
                 Some(words::figures(rules, &figures.collect())),
                 level.rolled_consumption.map(|dice| format!("Consumption {}", words::change(dice))),
@@ -174,5 +176,5 @@ pub(super) fn edicts(kingdom: &Kingdom) -> Vec<Edict> {
 }
 
 fn limits(kingdom: &Kingdom) -> Vec<Amount> {
-    kingdom.limits().into_iter().map(|(name, amount)| Amount { name: capital(name), amount }).collect()
+    allowance::limits(kingdom).into_iter().map(|(name, amount)| Amount { name: capital(name), amount }).collect()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Tale, tally};
+use crate::kingdom::land::countryside;
 use crate::kingdom::{Hex, Origin, Where};
 use crate::report::lens::Named;
 use crate::report::reference::words::capital;
@@ -26,7 +27,7 @@ struct Count {
 }
 
 #[derive(Serialize)]
-struct Place {
+struct NamedPlace {
     label: String,
     #[serde(flatten)]
     named: Named,
@@ -48,8 +49,9 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     let mut page = edition.sheet("map", "map.md", "The land");
     let map = draw_map(edition, &mut page);
     // A map shows the ordinary hexes well enough.
-    let is_notable = |place: &Place| map.is_empty() || !place.named.name.is_empty() || !place.settlements.is_empty();
-    let places: Vec<Place> =
+    let is_notable =
+        |place: &NamedPlace| map.is_empty() || !place.named.name.is_empty() || !place.settlements.is_empty();
+    let places: Vec<NamedPlace> =
         kingdom.land().all_hexes().filter_map(|(id, _)| place(edition, id)).filter(is_notable).collect();
     let counted =
         Origin { since: edition.history.opening.number, ..kingdom.origin(&edition.content.campaign.land.notes) };
@@ -76,10 +78,10 @@ pub(super) fn draw_map(edition: &Edition, page: &mut Page) -> String {
     edition.draw(page, "map", || edition.drawn_map.get_or_init(|| map.draw(510.0, 560.0).into()).clone())
 }
 
-fn place(edition: &Edition, id: Id<Hex>) -> Option<Place> {
+fn place(edition: &Edition, id: Id<Hex>) -> Option<NamedPlace> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (rules, hex) = (&kingdom.rules, &kingdom.land()[id]);
-    Some(Place {
+    Some(NamedPlace {
         named: Named::plain(hex.name.as_deref().unwrap_or_default(), lens.mark(&hex.origin)?),
         label: hex.label.to_string(),
         terrain: hex.terrain.map(|terrain| capital(rules.terrain.name(terrain))).unwrap_or_default(),
@@ -93,7 +95,7 @@ fn place(edition: &Edition, id: Id<Hex>) -> Option<Place> {
 fn dangers(edition: &Edition) -> Vec<Peril> {
     let (kingdom, mut by_danger) = (edition.kingdom(), BTreeMap::<i64, Vec<String>>::new());
     for (id, hex) in kingdom.land().claimed().filter(|(_, hex)| edition.today().mark(&hex.origin).is_some()) {
-        by_danger.entry(kingdom.danger_of(Where::Hex(id))).or_default().push(hex.label.to_string());
+        by_danger.entry(countryside::danger_of(kingdom, Where::Hex(id))).or_default().push(hex.label.to_string());
     }
     by_danger
         .into_iter()

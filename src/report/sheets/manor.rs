@@ -3,10 +3,13 @@
 use serde::Serialize;
 
 use super::odds::Check;
-use super::{Fact, Tale, Tile, council, district, kingdom, matters};
+use super::settlements::district;
+use super::{Fact, Tale, Tile, council, kingdom, ongoing};
 use crate::campaign::Headline;
 use crate::document::{signed, thousands};
-use crate::kingdom::{Kingdom, Manor, Rung, Settlement, Source};
+use crate::kingdom::manors::{self, figures, household, ladder, villages};
+use crate::kingdom::settlements::layout;
+use crate::kingdom::{Cause, Kingdom, Manor, Rung, Settlement};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, bp, capital, count, joined};
 use crate::report::{Edition, Outline, Page};
@@ -83,13 +86,16 @@ fn summary(own: &Edition, id: Id<Manor>) -> Option<Summary> {
     let (books, lens, now) = (own.kingdom(), own.today(), &own.now().standing);
     let manor = &books.land()[id];
     Some(Summary {
-        named: lens.name(Source::Manor(id))?,
-        seat: books.seat_name(id).unwrap_or_default().to_owned(),
+        named: lens.name(Cause::Manor(id))?,
+        seat: household::seat_name(books, id).unwrap_or_default().to_owned(),
         hex: manor.place.hex().and_then(|hex| lens.hex(hex)).map(|hex| hex.name).unwrap_or_default(),
-        ruler: books.noble(id).and_then(|noble| lens.person(noble)).map(|noble| noble.name).unwrap_or_default(),
+        ruler: household::noble(books, id)
+            .and_then(|noble| lens.person(noble))
+            .map(|noble| noble.name)
+            .unwrap_or_default(),
         advanced: manor.advanced,
         ours: books.land().is_vassal(id),
-        supported: books.is_supported(id),
+        supported: ladder::is_supported(books, id),
         next: ladder(books, id).into_iter().find(|step| !step.done).map(|step| step.text).unwrap_or_default(),
         villages: books.land().villages(id).filter_map(|(village, _)| lens.settlement(village)).collect(),
         population: now[Headline::Population],
@@ -108,11 +114,12 @@ fn sheet(edition: &Edition, id: Id<Manor>) -> Option<Page> {
     let villages: Vec<Village> =
         manor.villages.iter().filter_map(|it| village(own, &mut page, it.settlement)).collect();
     let tale = |(person, leader): (_, &crate::kingdom::Person)| {
-        edition.tale(&mut page, own.today().name(Source::Leader(leader.role, person)), &leader.origin)
+        edition.tale(&mut page, own.today().name(Cause::Leader(leader.role, person)), &leader.origin)
     };
     let tales: Vec<Tale> = books.leaders().filter_map(tale).collect();
     // Without books of its own, a manor is none the worse for an empty seat.
-    let is_listed = |role| !books.leads_a_village(role) && (manor.advanced || !books.seat(role).holders.is_empty());
+    let is_listed =
+        |role| !household::leads_a_village(books, role) && (manor.advanced || !books.seat(role).holders.is_empty());
     let seats = books.rules.roles.iter().zip(council::seats(own)).filter(|((role, _), _)| is_listed(*role));
     page.summary =
         format!("{} and {} people.", capital(&count(villages.len() as i64, "village")), thousands(summary.population));
@@ -125,7 +132,7 @@ fn sheet(edition: &Edition, id: Id<Manor>) -> Option<Page> {
     page.set("villages", &villages);
     page.set("council", &seats.map(|(_, seat)| seat).collect::<Vec<_>>());
     page.set("facts", &facts(books, id, rules));
-    page.set("matters", &matters::in_force(own));
+    page.set("matters", &ongoing::in_force(own));
     page.set("tales", &tales);
     Some(page)
 }
@@ -134,7 +141,7 @@ fn figures(own: &Edition, id: Id<Manor>) -> Vec<Tile> {
     let (books, manor) = (own.kingdom(), &own.kingdom().land()[id]);
     let kept = [Headline::Treasury, Headline::Unrest, Headline::Consumption].into_iter().filter(|_| manor.advanced);
     let tiles = kept.chain([Headline::ControlDc, Headline::Population]).map(|figure| kingdom::tile(own, figure));
-    let troops = words::when(manor.troops.value > 0, format!("offense {}", signed(books.offense(id))));
+    let troops = words::when(manor.troops.value > 0, format!("offense {}", signed(household::offense(books, id))));
     tiles.chain([Tile::new("Defense", signed(books.total(Stat::Defense)), troops.unwrap_or_default())]).collect()
 }
 
@@ -152,25 +159,26 @@ fn ladder(books: &Kingdom, id: Id<Manor>) -> Vec<Step> {
         };
         Step { text, done }
     };
-    books.ladder(id).into_iter().map(step).collect()
+    ladder::rungs(books, id).into_iter().map(step).collect()
 }
 
 fn village(own: &Edition, page: &mut Page, id: Id<Settlement>) -> Option<Village> {
     let (books, lens) = (own.kingdom(), own.today());
     let (named, totals, town) = (lens.settlement(id)?, books.totals_of(id), &books.land()[id]);
-    let outlying = town.working().filter(|(_, built)| books.spots_for(built.kind) == [crate::kingdom::Spot::Unplaced]);
+    let outlying =
+        town.working().filter(|(_, built)| layout::spots_for(books, built.kind) == [crate::kingdom::Spot::Unplaced]);
     let outlying = super::tally(outlying.filter_map(|(building, _)| Some((lens.building(id, building)?.name, 1))));
     let outlying =
         outlying.into_iter().map(|(name, many)| Some(if many > 1 { format!("{name} ×{many}") } else { name }));
     Some(Village {
         named,
-        leader: books.village_leader(id).and_then(|leader| lens.person(leader)).unwrap_or_default(),
+        leader: household::village_leader(books, id).and_then(|leader| lens.person(leader)).unwrap_or_default(),
         population: totals[Stat::Population],
         economy: totals[Stat::Economy],
         loyalty: totals[Stat::Loyalty],
         stability: totals[Stat::Stability],
         defense: totals[Stat::Defense],
-        thriving: books.thrives(id),
+        thriving: ladder::thrives(books, id),
         lacks: lacks(books, id),
         plan: district::districts(own, page, id).into_iter().next()?.plan,
         outlying: joined(outlying),
@@ -178,14 +186,14 @@ fn village(own: &Edition, page: &mut Page, id: Id<Settlement>) -> Option<Village
 }
 
 fn lacks(books: &Kingdom, village: Id<Settlement>) -> String {
-    let short = Stat::CHECKS.into_iter().zip(books.short_of_thriving(village));
+    let short = Stat::CHECKS.into_iter().zip(ladder::short_of_thriving(books, village));
     let short = short.map(|(stat, short)| words::when(short > 0, format!("{short} {}", stat.title())));
-    joined([words::when(!books.has_water(village), "water")].into_iter().chain(short))
+    joined([words::when(!villages::has_water(books, village), "water")].into_iter().chain(short))
 }
 
 fn facts(books: &Kingdom, id: Id<Manor>, rules: &Manors) -> Vec<Fact> {
-    let (manor, all, supported) = (&books.land()[id], &*books.rules, books.is_supported(id));
-    let seat = books.seat_building(id).into_iter().flat_map(|seat| all.buildings[seat].figures.iter());
+    let (manor, all, supported) = (&books.land()[id], &*books.rules, ladder::is_supported(books, id));
+    let seat = household::seat_building(books, id).into_iter().flat_map(|seat| all.buildings[seat].figures.iter());
     let gives = joined([
         Some(words::figures(all, &seat.filter(|(stat, _)| !stat.is_local()).collect())),
         words::when(supported, words::figures(all, &rules.support.kingdom)),
@@ -201,14 +209,15 @@ fn facts(books: &Kingdom, id: Id<Manor>, rules: &Manors) -> Vec<Fact> {
         words::coins(all, rules.villages.most_gp),
         rules.villages.sale_dc
     );
-    let hoard = rules.advanced.hoard.filter(|_| books.is_hoarding() && manor.advanced);
+    let hoard = rules.advanced.hoard.filter(|_| manors::is_hoarding(books) && manor.advanced);
     let facts = [
         words::given(gives, |gives| gives)
             .filter(|_| books.land().is_vassal(id))
             .map(|gives| Fact::new("To the kingdom", gives)),
         (!manor.villages.is_empty()).then(|| Fact::new("Village sales", cheap)),
-        supported
-            .then(|| Fact::new("Medium item", sale(books.castle_modifier(id, Stat::Economy), rules.support.sale_dc))),
+        supported.then(|| {
+            Fact::new("Medium item", sale(figures::castle_modifier(books, id, Stat::Economy), rules.support.sale_dc))
+        }),
         (manor.troops.value > 0).then(|| Fact::new("Companies of troops", thousands(manor.troops.value))),
         hoard.map(|hoard| Fact::new("Envy", format!("over {} calls for a Loyalty check in Upkeep", bp(hoard)))),
     ];
@@ -222,8 +231,8 @@ pub(super) fn village_facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> 
     let (books, lens) = (own.kingdom(), own.today());
     let fact = |label, named: Option<Named>| named.map(|it| Fact { hidden: it.hidden, ..Fact::new(label, it.name) });
     let facts = [
-        fact("Manor", lens.name(Source::Manor(manor))),
-        fact("Leader", books.village_leader(id).and_then(|leader| lens.person(leader))),
+        fact("Manor", lens.name(Cause::Manor(manor))),
+        fact("Leader", household::village_leader(books, id).and_then(|leader| lens.person(leader))),
         words::given(lacks(books, id), |lacks| lacks).map(|lacks| Fact::new("Still lacks", lacks)),
     ];
     facts.into_iter().flatten().collect()

@@ -2,21 +2,18 @@
 
 pub(super) mod abroad;
 pub(super) mod blanks;
-mod character;
+pub mod chart_page;
 pub(super) mod council;
-mod district;
-pub(super) mod fortunes;
 pub(super) mod front;
-mod growth;
 pub(super) mod kingdom;
 pub(super) mod land;
 pub(super) mod manor;
-mod matters;
 mod moves;
 mod odds;
+mod ongoing;
 mod options;
 pub(super) mod secrets;
-pub(super) mod settlement;
+pub mod settlements;
 pub(super) mod turn;
 
 use serde::Serialize;
@@ -29,7 +26,7 @@ use crate::replay::Record;
 
 /// A line of a sheet, such as "Government: Oligarchy".
 #[derive(Serialize)]
-struct Fact {
+pub(super) struct Fact {
     label: String,
     text: String,
     hidden: bool,

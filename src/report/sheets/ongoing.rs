@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::Tale;
-use crate::kingdom::{Modifier, Origin, Petition, Running, Scope, Source, Until};
+use crate::kingdom::{Cause, Modifier, Origin, Petition, RunningEvent, Scope, Until};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined, when};
 use crate::report::{Edition, Page};
 
 #[derive(Serialize)]
-pub(super) struct Matter {
+pub(super) struct Ongoing {
     /// "Plague in Stagfall".
     #[serde(flatten)]
     pub named: Named,
@@ -18,16 +18,16 @@ pub(super) struct Matter {
     pub lasts: String,
 }
 
-pub(super) fn in_force(edition: &Edition) -> Vec<Matter> {
+pub(super) fn in_force(edition: &Edition) -> Vec<Ongoing> {
     let kingdom = edition.kingdom();
     let events = kingdom.events.iter().filter_map(|running| {
         let lasts = if running.begun { "goes on" } else { "spreads next month" };
-        Some(Matter { named: event(edition, running)?, effect: String::new(), lasts: lasts.into() })
+        Some(Ongoing { named: event(edition, running)?, effect: String::new(), lasts: lasts.into() })
     });
     let petitions = kingdom.petitions.iter().filter_map(|petition| demand(edition, petition));
     let next_consumption = kingdom.next_consumption.iter().map(|(percent, _)| Some(format!("{percent}% of the usual")));
     let spoilage = when(kingdom.spoilage != 0, format!("{} more", words::bp(kingdom.spoilage)));
-    let harvest = words::given(joined(next_consumption.chain([spoilage])), |effect| effect).map(|effect| Matter {
+    let harvest = words::given(joined(next_consumption.chain([spoilage])), |effect| effect).map(|effect| Ongoing {
         named: Named::plain("Next Consumption", false),
         effect,
         lasts: "once".into(),
@@ -36,7 +36,7 @@ pub(super) fn in_force(edition: &Edition) -> Vec<Matter> {
 }
 
 /// "Plague in Stagfall".
-pub(super) fn event(edition: &Edition, running: &Running) -> Option<Named> {
+pub(super) fn event(edition: &Edition, running: &RunningEvent) -> Option<Named> {
     let (lens, name) = (edition.today(), edition.kingdom().rules.events.name(running.kind));
     let place = running.settlement.map_or_else(|| lens.hex(running.hex?), |town| lens.settlement(town));
     let name =
@@ -44,17 +44,17 @@ pub(super) fn event(edition: &Edition, running: &Running) -> Option<Named> {
     Some(Named::plain(name, lens.mark(&running.origin)?))
 }
 
-fn demand(edition: &Edition, petition: &Petition) -> Option<Matter> {
+fn demand(edition: &Edition, petition: &Petition) -> Option<Ongoing> {
     let rules = &edition.kingdom().rules;
     let thing = petition
         .improvement
         .map_or_else(|| rules.buildings.either(&petition.buildings), |id| rules.features.name(id).into());
     let effect = format!("{}: {thing}", if petition.demolish { "Demolish" } else { "Build" });
-    Some(Matter { named: event(edition, &petition.event)?, effect, lasts: "by the next Event phase".into() })
+    Some(Ongoing { named: event(edition, &petition.event)?, effect, lasts: "by the next Event phase".into() })
 }
 
 /// Modifiers of one source, place and duration are added up, as a long reign leaves many alike.
-fn modifiers(edition: &Edition) -> impl Iterator<Item = Matter> {
+fn modifiers(edition: &Edition) -> impl Iterator<Item = Ongoing> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let named = |modifier: &Modifier| {
         let Named { name, hidden, .. } = lens.name(modifier.source).filter(|_| lens.shows(modifier.hidden))?;
@@ -76,7 +76,7 @@ fn modifiers(edition: &Edition) -> impl Iterator<Item = Matter> {
     }
     let matters = alike.into_iter().map(|(((name, hidden), lasts), modifiers)| {
         let figures = super::tally(modifiers.iter().flat_map(|modifier| modifier.figures.iter()));
-        Matter {
+        Ongoing {
             named: Named::plain(name, hidden),
             effect: words::figures(&kingdom.rules, &figures.into_iter().collect()),
             lasts,
@@ -103,6 +103,6 @@ pub(super) fn opening(edition: &Edition) -> Vec<(Option<Named>, Origin)> {
         campaign.events.iter().map(|event| entry(kingdom.rules.events.name(event.kind).into(), &event.terms.notes));
     let reasons = kingdom.reasons.iter().enumerate().filter(|(_, reason)| reason.origin.since <= since);
     let reasons =
-        reasons.map(|(index, reason)| (lens.name(Source::Reason(crate::rules::Id::new(index))), reason.origin.clone()));
+        reasons.map(|(index, reason)| (lens.name(Cause::Reason(crate::rules::Id::new(index))), reason.origin.clone()));
     edicts.chain(reasons).chain(events).collect()
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::advice::options::{Offer, Options, Spots, Subject, Way, grouped};
 use crate::campaign::Turn;
-use crate::kingdom::{Kingdom, Source, Where};
+use crate::kingdom::{Cause, Kingdom, Where, manors};
 use crate::report::Edition;
 use crate::report::lens::{Lens, Named};
 use crate::rules::{Changed, Step};
@@ -44,7 +44,7 @@ struct Row {
 }
 
 pub(super) fn next_month(edition: &Edition) -> Choices {
-    if edition.kingdom().is_only_manors() {
+    if manors::is_only_manors(edition.kingdom()) {
         return Choices::default();
     }
     let mut options = Options::of(edition.content, edition.history, &Turn::default(), Spots::First);
@@ -74,10 +74,10 @@ fn is_known(subject: Subject, kingdom: &Kingdom, lens: Lens) -> bool {
     match subject {
         Subject::Building { settlement, way: Way::Replacing(old), .. } => {
             let mut olds = kingdom.land()[settlement].standing().filter(|(_, built)| built.kind == old);
-            olds.any(|(id, _)| lens.sees(Source::Building(settlement, id)))
+            olds.any(|(id, _)| lens.sees(Cause::Building(settlement, id)))
         }
-        Subject::Building { settlement, .. } => lens.sees(Source::Settlement(settlement)),
-        Subject::Claim(Where::Hex(hex)) | Subject::Improvement(_, Where::Hex(hex)) => lens.sees(Source::Hex(hex)),
+        Subject::Building { settlement, .. } => lens.sees(Cause::Settlement(settlement)),
+        Subject::Claim(Where::Hex(hex)) | Subject::Improvement(_, Where::Hex(hex)) => lens.sees(Cause::Hex(hex)),
         _ => true,
     }
 }

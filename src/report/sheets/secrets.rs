@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{growth, matters};
+use super::ongoing;
+use super::settlements::growth;
 use crate::campaign::Notes;
-use crate::kingdom::{Origin, Source, Where};
-use crate::replay::{Entry, Happening, Record};
+use crate::kingdom::{Cause, Origin, Where};
+use crate::replay::{Happening, LogEntry, Record};
 use crate::report::lens::Named;
 use crate::report::reference::words::capital;
 use crate::report::{Edition, Outline, Page};
@@ -59,7 +60,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     page.summary = "All that is hidden, every secret, every price set and every rule waived.".into();
     let things = things(edition);
     let secrets = secrets(edition, &mut page, &things);
-    let waivers = edition.history.judge.waivers.iter().map(|waiver| Waiver {
+    let waivers = edition.history.violations.waivers.iter().map(|waiver| Waiver {
         month: edition.month(waiver.turn),
         code: waiver.problem.code.word(),
         message: capital(&waiver.problem.message),
@@ -81,12 +82,12 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
     let plain = |name: String, origin: &Origin| Some(Named::plain(name, origin.is_hidden()));
     let mut things: Vec<Thing> = Vec::new();
     for (index, person) in kingdom.people.iter().enumerate() {
-        things.push(("Leader", lens.name(Source::Leader(person.role, Id::new(index))), &person.origin));
+        things.push(("Leader", lens.name(Cause::Leader(person.role, Id::new(index))), &person.origin));
     }
     things.extend(kingdom.land().all_hexes().map(|(id, hex)| ("Hex", lens.hex(id), &hex.origin)));
     for (id, town) in kingdom.land().all_towns() {
         things.push(("Settlement", lens.settlement(id), &town.origin));
-        things.extend(town.held().map(|(at, held)| ("Attribute", lens.name(Source::Attribute(id, at)), &held.origin)));
+        things.extend(town.held().map(|(at, held)| ("Attribute", lens.name(Cause::Attribute(id, at)), &held.origin)));
         for (district, number) in town.districts.iter().zip(1..) {
             let name = district.name.as_deref().map_or_else(|| format!("District {number}"), str::to_owned);
             things.push(("District", plain(format!("{name} of {}", town.name), &district.origin), &district.origin));
@@ -104,20 +105,20 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
         }
     }
     for (index, army) in kingdom.armies.iter().enumerate() {
-        things.push(("Army", lens.name(Source::Army(Id::new(index))), &army.origin));
+        things.push(("Army", lens.name(Cause::Army(Id::new(index))), &army.origin));
         let commander = army.officer().map(|officer| (format!("{} of {}", officer.name, army.name), &officer.origin));
         things.extend(commander.map(|(name, origin)| ("Commander", plain(name, origin), origin)));
     }
     things.extend(super::abroad::things(edition));
     for (id, manor) in kingdom.land().all_manors() {
-        things.push(("Manor", lens.name(Source::Manor(id)), &manor.origin));
+        things.push(("Manor", lens.name(Cause::Manor(id)), &manor.origin));
         let people = kingdom.household(id).into_iter().flat_map(|own| own.people.iter().enumerate());
-        things.extend(people.map(|(index, it)| ("Leader", lens.name(Source::Vassal(id, Id::new(index))), &it.origin)));
+        things.extend(people.map(|(index, it)| ("Leader", lens.name(Cause::Vassal(id, Id::new(index))), &it.origin)));
     }
     things.extend(kingdom.items.iter().map(|item| ("Item", plain(item.name.to_string(), &item.origin), &item.origin)));
-    things.extend(kingdom.events.iter().map(|running| ("Event", matters::event(edition, running), &running.origin)));
+    things.extend(kingdom.events.iter().map(|running| ("Event", ongoing::event(edition, running), &running.origin)));
     for (index, reason) in kingdom.reasons.iter().enumerate() {
-        things.push(("Ruling", lens.name(Source::Reason(Id::new(index))), &reason.origin));
+        things.push(("Ruling", lens.name(Cause::Reason(Id::new(index))), &reason.origin));
     }
     things
 }
@@ -156,7 +157,7 @@ fn secrets(edition: &Edition, page: &mut Page, things: &[Thing]) -> Vec<Secret> 
         secret(whole(&campaign.kingdom.name), &campaign.kingdom.notes, edition.now()),
         secret(whole("The countryside"), &campaign.land.notes, edition.now()),
     ];
-    let standing = matters::opening(edition);
+    let standing = ongoing::opening(edition);
     let standing = standing.iter().map(|(named, origin)| (named, origin));
     for (named, origin) in things.iter().map(|(_, named, origin)| (named, *origin)).chain(standing) {
         secrets.push(secret(named.clone(), &origin.notes, edition.record_of(origin)));
@@ -183,19 +184,19 @@ fn prices<'a>(edition: &'a Edition, record: &'a Record) -> impl Iterator<Item = 
 }
 
 /// A few words for an action or an event.
-fn deed(edition: &Edition, entry: &Entry) -> Option<String> {
+fn deed(edition: &Edition, entry: &LogEntry) -> Option<String> {
     let kingdom = edition.kingdom();
     if let Some((what, town, building)) = growth::change(entry) {
-        let source = building.map_or(Source::Settlement(town), |building| Source::Building(town, building));
+        let source = building.map_or(Cause::Settlement(town), |building| Cause::Building(town, building));
         return Some(format!("{what}: {}", kingdom.name_of(source)));
     }
     let place = |land: Where| land.hex().map_or("a hex".into(), |hex| kingdom.land()[hex].label.to_string());
     Some(match entry.what {
         Happening::Claimed { land, .. } => format!("Claimed: {}", place(land)),
         Happening::Lost { land, .. } => format!("Lost: {}", place(land)),
-        Happening::Improved { feature, land, .. } => kingdom.name_of(Source::Feature(feature, land.hex())),
-        Happening::EdictChanged { edict, to, .. } => kingdom.name_of(Source::Edict(edict, to)),
-        Happening::Event { event, .. } => kingdom.name_of(Source::Event(event)),
+        Happening::Improved { feature, land, .. } => kingdom.name_of(Cause::Feature(feature, land.hex())),
+        Happening::EdictChanged { edict, to, .. } => kingdom.name_of(Cause::Edict(edict, to)),
+        Happening::Event { event, .. } => kingdom.name_of(Cause::Event(event)),
         Happening::Affair(crate::replay::Affair::Issued { edict, .. }) => edict.title().into(),
         Happening::Change { cause, .. } | Happening::Check { cause, .. } => kingdom.name_of(cause),
         _ => return None,

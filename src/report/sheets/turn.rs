@@ -3,14 +3,16 @@
 use serde::Serialize;
 
 use super::odds::Check;
-use super::{kingdom, matters};
+use super::{kingdom, ongoing};
 use crate::campaign::{EventEntry, Headline, Turn};
 use crate::document::signed;
-use crate::kingdom::{BUILDINGS, CLAIMS, Kingdom, SETTLEMENTS, Source};
-use crate::replay::{Happening, Month, Need, Record, Wanted};
+use crate::kingdom::war::forces;
+use crate::kingdom::{BUILDINGS, CLAIMS, Cause, Kingdom, SETTLEMENTS, allowance, council, edicts, items, manors};
+use crate::replay::{Happening, Need, Record, Wanted, events, steps};
 use crate::report::lens::Named;
+use crate::report::reference;
 use crate::report::reference::words::{self, bp, capital, given, joined};
-use crate::report::{Edition, Outline, reference};
+use crate::report::{Edition, Outline};
 use crate::rules::{self, Act, Stat};
 
 #[derive(Serialize)]
@@ -43,7 +45,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     let (kingdom, next) = (edition.kingdom(), edition.history.next_month(edition.content));
     let mut page = edition.sheet("turn-sheet", "turn-sheet.md", &format!("Turn sheet for {}", next.name));
     page.listed = false;
-    let has_realm = !kingdom.is_only_manors();
+    let has_realm = !manors::is_only_manors(kingdom);
     let phases = kingdom.rules.phases.iter().enumerate();
     let phases = phases.filter(|(_, phase)| has_realm && (!phase.needs_land || kingdom.size() > 0));
     let phases = phases.map(|(position, phase)| {
@@ -55,7 +57,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     page.set("stats", &has_realm.then(|| Stat::CHECKS.map(|stat| Check::of(kingdom, stat, 0))));
     page.set("has_moves", &kingdom.rules.moves.is_some());
     page.set("phases", &phases.chain(manor_months(edition, &next)).collect::<Vec<_>>());
-    page.set("matters", &matters::in_force(edition));
+    page.set("matters", &ongoing::in_force(edition));
     page.set("options", &super::options::next_month(edition));
     Outline::printed(page)
 }
@@ -79,7 +81,7 @@ fn step(edition: &Edition, next: &Record, step: rules::Step) -> Step {
     let plain = Step { name: name.into(), rule: rule.unwrap_or_default(), ..Step::default() };
     let own = |stat| vec![Roll { cause: Named::default(), check: Check::of(kingdom, stat, 0) }];
     let forbidden = |act: Act| {
-        let role = kingdom.vacancy_that(|vacancy| vacancy.forbids.contains(&act))?;
+        let role = council::vacancy_that(kingdom, |vacancy| vacancy.forbids.contains(&act))?;
         Some(format!("Not without a {}", kingdom.rules.roles.name(role)))
     };
     let limited = |plain: Step, act: Option<Act>, is_its: &dyn Fn(&str) -> bool| match act.and_then(forbidden) {
@@ -135,7 +137,7 @@ fn step(edition: &Edition, next: &Record, step: rules::Step) -> Step {
 fn manor_months<'a>(edition: &'a Edition, next: &'a Record) -> impl Iterator<Item = Phase> + 'a {
     let manors = edition.kingdom().land().all_manors().filter(|(_, manor)| manor.advanced);
     manors.filter_map(|(id, _)| {
-        let (name, own) = (edition.today().name(Source::Manor(id))?.name, edition.of_manor(id));
+        let (name, own) = (edition.today().name(Cause::Manor(id))?.name, edition.of_manor(id));
         let books = own.kingdom();
         let checks = |step: rules::Step| {
             let phase = books.rules.phases.iter().position(|phase| phase.steps.contains(&step));
@@ -165,7 +167,7 @@ fn manor_months<'a>(edition: &'a Edition, next: &'a Record) -> impl Iterator<Ite
 }
 
 fn within_limits(kingdom: &Kingdom, plain: Step, is_its: &dyn Fn(&str) -> bool) -> Step {
-    let limits = kingdom.limits().into_iter().filter(|(limit, _)| is_its(limit));
+    let limits = allowance::limits(kingdom).into_iter().filter(|(limit, _)| is_its(limit));
     let status = joined(limits.map(|(limit, most)| Some(format!("{limit}: up to {most}"))));
     Step { status: capital(&status), lines: 1, ..plain }
 }
@@ -177,7 +179,7 @@ fn consumption(next: &Record) -> String {
         _ => None,
     });
     let dice = next.needs.iter().filter_map(|need| match (need.cause, need.wanted) {
-        (Source::Edict(..), Wanted::Dice(dice)) => Some(format!(" {}", words::change(dice))),
+        (Cause::Edict(..), Wanted::Dice(dice)) => Some(format!(" {}", words::change(dice))),
         _ => None,
     });
     let standing = next.standing[Headline::Consumption];
@@ -186,8 +188,8 @@ fn consumption(next: &Record) -> String {
 
 fn army_pay(edition: &Edition) -> Option<String> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let known = kingdom.own_armies().filter(|&(id, _)| lens.sees(Source::Army(id)));
-    let pay: i64 = known.map(|(_, army)| kingdom.monthly_pay(army)).sum();
+    let known = kingdom.own_armies().filter(|&(id, _)| lens.sees(Cause::Army(id)));
+    let pay: i64 = known.map(|(_, army)| forces::monthly_pay(kingdom, army)).sum();
     (pay > 0).then(|| format!("and {} for the armies", bp(pay)))
 }
 
@@ -195,7 +197,7 @@ fn empty_slots(edition: &Edition) -> String {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let towns = kingdom.land().towns().filter(|&(id, _)| lens.settlement(id).is_some());
     let empty = |class: &rules::Class| {
-        let count: i64 = towns.clone().map(|(id, _)| kingdom.empty_slots(id, *class)).sum();
+        let count: i64 = towns.clone().map(|(id, _)| items::empty_slots(kingdom, id, *class)).sum();
         words::when(count > 0, format!("{count} {class}"))
     };
     given(joined(rules::Class::ALL.iter().map(empty)), |slots| format!("Empty: {slots}")).unwrap_or_default()
@@ -203,16 +205,17 @@ fn empty_slots(edition: &Edition) -> String {
 
 fn standing_unrest(edition: &Edition) -> String {
     let kingdom = edition.kingdom();
-    let vacancies = kingdom.vacancies().map(|(role, vacancy)| (Source::Vacancy(role), vacancy.unrest));
-    let edicts = kingdom.levels_in_force().map(|(source, level)| (source, level.unrest));
+    let vacancies = council::vacancies(kingdom).map(|(role, vacancy)| (Cause::Vacancy(role), vacancy.unrest));
+    let edicts = edicts::levels_in_force(kingdom).map(|(source, level)| (source, level.unrest));
     let held = kingdom.rules.roles.iter().filter(|&(id, _)| !kingdom.seat(id).holders.is_empty());
-    let duties = held.map(|(id, role)| (Source::Role(id), role.upkeep_unrest));
+    let duties = held.map(|(id, role)| (Cause::Role(id), role.upkeep_unrest));
     let causes = vacancies.chain(edicts).chain(duties).filter(|&(_, unrest)| unrest != 0);
     joined(causes.map(|(cause, unrest)| Some(format!("{} {}", kingdom.name_of(cause), signed(unrest)))))
 }
 
 fn vacancies(kingdom: &Kingdom) -> String {
-    let felt = kingdom.vacancies().filter(|&(role, _)| !super::council::penalty(&kingdom.rules, role).is_empty());
+    let felt =
+        council::vacancies(kingdom).filter(|&(role, _)| !super::council::penalty(&kingdom.rules, role).is_empty());
     let roles = felt.map(|(role, _)| Some(kingdom.rules.roles.name(role).to_owned()));
     given(joined(roles), |roles| format!("Vacant: {roles}")).unwrap_or_default()
 }
@@ -224,7 +227,7 @@ fn income(kingdom: &Kingdom) -> String {
 
 fn running_events(edition: &Edition) -> Vec<Roll> {
     let running = edition.kingdom().events.iter().enumerate().filter(|(_, running)| running.begun);
-    let known = running.filter_map(|(position, running)| Some((position, matters::event(edition, running)?)));
+    let known = running.filter_map(|(position, running)| Some((position, ongoing::event(edition, running)?)));
     let rolls = known.flat_map(|(position, cause)| {
         event_checks(edition.kingdom(), position).into_iter().map(move |check| Roll { cause: cause.clone(), check })
     });
@@ -239,15 +242,10 @@ fn event_checks(kingdom: &Kingdom, position: usize) -> Vec<Check> {
         return event.checks.iter().map(|&stat| Check::of(kingdom, stat, kingdom.total(Stat::EventChecks))).collect();
     }
     trial.events.swap(0, position);
-    let (mut dice, mut judge) = Default::default();
-    let mut month = Month::begin(&mut trial, &turn, &mut dice, &mut judge);
-    month.events(&[EventEntry::bare(kind)]);
-    month
-        .needs
-        .iter()
-        .filter(|need| need.cause == Source::Event(kind))
-        .filter_map(|need| asked(kingdom, need))
-        .collect()
+    let (mut dice, mut violations) = Default::default();
+    let mut month = steps::begin(&mut trial, &turn, &mut dice, &mut violations);
+    events::play(&mut month, &[EventEntry::bare(kind)]);
+    month.needs.iter().filter(|need| need.cause == Cause::Event(kind)).filter_map(|need| asked(kingdom, need)).collect()
 }
 
 fn asked(kingdom: &Kingdom, need: &Need) -> Option<Check> {
@@ -261,7 +259,7 @@ fn further_checks(edition: &Edition, next: &Record, phase: usize) -> Option<Step
     let needs =
         next.needs.iter().filter(|need| need.phase == Some(phase) && need.manor.is_none() && lens.shows(need.hidden));
     let rolls = needs
-        .filter(|need| !matches!(need.cause, Source::Rule(_)))
+        .filter(|need| !matches!(need.cause, Cause::Rule(_)))
         .filter_map(|need| Some(Roll { cause: lens.name(need.cause)?, check: asked(kingdom, need)? }));
     let rolls: Vec<Roll> = rolls.collect();
     (!rolls.is_empty()).then(|| Step { name: "Also".into(), rolls, ..Step::default() })

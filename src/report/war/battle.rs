@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::{ToldRound, tell_rounds};
 use crate::campaign::Fate;
-use crate::kingdom::{Kingdom, Source};
+use crate::kingdom::{Cause, Kingdom};
 use crate::replay::{BattleRecord, Participant};
 use crate::report::lens::Lens;
 
 #[derive(Serialize)]
-pub(in crate::report) struct BattleReport {
+pub struct BattleReport {
     /// Those that the reader knows of.
     armies: Vec<Combatant>,
     /// None if only the result was recorded, or if they would give a hidden army away.
@@ -44,7 +44,7 @@ impl BattleReport {
 
 impl Combatant {
     fn new(kingdom: &Kingdom, lens: Lens, battle: &BattleRecord, one: &Participant) -> Option<Self> {
-        let named = lens.name(Source::Army(one.army))?;
+        let named = lens.name(Cause::Army(one.army))?;
         let is_our_foe = |other: &Participant| other.camp != one.camp && kingdom.army(other.army).is_ours();
         let earns = one.end.fate == Fate::Defeated && battle.armies.iter().any(is_our_foe);
         Some(Self {

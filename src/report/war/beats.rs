@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::campaign::Fate;
-use crate::replay::battle::{Beat, Blow, Idle, Phase, Round};
+use crate::replay::war::battle::{Beat, Blow, Idle, Phase, Round};
 use crate::rules::war::War;
 
 #[derive(Debug, Serialize)]

@@ -2,17 +2,18 @@
 
 use serde::Serialize;
 
-use crate::kingdom::{Army, Kingdom, Officer, Origin, Source};
+use crate::kingdom::war::forces;
+use crate::kingdom::{Army, Cause, Kingdom, Officer, Origin};
 use crate::report::edition::Told;
 use crate::report::lens::Lens;
-use crate::report::reference::powers;
+use crate::report::reference::war::powers;
 use crate::report::reference::words::{all, capital};
 use crate::report::{Edition, Page};
 use crate::rules::war::{Power, Rated, War};
 use crate::rules::{Catalog, Id, Thing};
 
 #[derive(Serialize)]
-pub(in crate::report) struct ArmyList {
+pub struct ArmyList {
     pub own: Vec<Card>,
     pub others: Vec<Card>,
     /// BP a month for those in `own`.
@@ -96,10 +97,10 @@ struct Trait {
 impl ArmyList {
     pub fn new(edition: &Edition, page: &mut Page) -> Self {
         let (kingdom, lens) = (edition.kingdom(), edition.today());
-        let known = kingdom.hosts().filter(|&(id, _)| lens.sees(Source::Army(id))).map(|(_, army)| army);
+        let known = kingdom.all_armies().filter(|&(id, _)| lens.sees(Cause::Army(id))).map(|(_, army)| army);
         let (own, others): (Vec<&Army>, Vec<&Army>) = known.partition(|army| army.is_ours());
         Self {
-            pay: own.iter().map(|army| kingdom.monthly_pay(army)).sum(),
+            pay: own.iter().map(|army| forces::monthly_pay(kingdom, army)).sum(),
             soldiers: own.iter().map(|army| army.headcount(&kingdom.rules.war)).sum(),
             own: own.iter().map(|army| Card::new(edition, page, army)).collect(),
             others: others.iter().map(|army| Card::new(edition, page, army)).collect(),
@@ -169,8 +170,8 @@ impl Figures {
             speed: army.speed,
             morale: army.spirits(war),
             morale_check: army.morale_bonus(war) + steady_morale(war, army),
-            consumption: kingdom.weekly_pay(army),
-            pay: kingdom.monthly_pay(army),
+            consumption: forces::weekly_pay(kingdom, army),
+            pay: forces::monthly_pay(kingdom, army),
             states: army.states().collect(),
             strategies: (war.strategies.iter())
                 .map(|(id, strategy)| Stance {

@@ -1,20 +1,20 @@
-//! Special edicts, and the splitting and joining of kingdoms: the figures of each.
+//! Edicts: the standing ones, and what all special edicts share.
 
-mod abroad;
 mod home;
+pub mod standing;
 
 use std::sync::Arc;
 
-pub use abroad::{Bribe, Cargo, Diplomacy, Espionage, Independence, Mission, Talks, Trade, Vassalage};
 pub use home::{Commission, Endowment, Exploration, Festival, FestivalKind, Sequel};
 
-pub use super::events::Changes;
+use super::abroad::{Diplomacy, Espionage, Relation, Trade, Vassalage};
+use super::events::Changes;
 use super::{About, Building, Changed, Id, Role, Rules, Stat};
 use crate::dice::Amount;
 use crate::source::{record, words};
 
 words! {
-    pub enum Special: "special edict" {
+    pub enum SpecialEdict: "special edict" {
         Diplomacy = "diplomacy",
         Exploration = "exploration",
         Trade = "trade",
@@ -23,27 +23,6 @@ words! {
         Endowment = "endowment",
         Espionage = "espionage",
         Festival = "festival",
-    }
-
-    /// How a realm regards the kingdom, from worst to best.
-    #[derive(Default)]
-    pub enum Attitude: "attitude" {
-        Hostile = "hostile",
-        Unfriendly = "unfriendly",
-        #[default]
-        Indifferent = "indifferent",
-        Friendly = "friendly",
-        Helpful = "helpful",
-    }
-
-    /// Each includes those before it.
-    #[derive(Default)]
-    pub enum Relation: "relation" {
-        #[default]
-        None = "none",
-        Embassy = "embassy",
-        Treaty = "treaty",
-        Alliance = "alliance",
     }
 }
 
@@ -120,26 +99,26 @@ impl Rules {
 }
 
 impl SpecialEdicts {
-    pub fn issuing(&self, edict: Special) -> Option<&Issuing> {
+    pub fn issuing(&self, edict: SpecialEdict) -> Option<&Issuing> {
         Some(match edict {
-            Special::Diplomacy => &self.diplomacy.as_ref()?.issuing,
-            Special::Exploration => &self.exploration.as_ref()?.issuing,
-            Special::Trade => &self.trade.as_ref()?.issuing,
-            Special::Vassalage => &self.vassalage.as_ref()?.issuing,
-            Special::Commission => &self.commission.as_ref()?.issuing,
-            Special::Endowment => &self.endowment.as_ref()?.issuing,
-            Special::Espionage => &self.espionage.as_ref()?.issuing,
-            Special::Festival => &self.festival.as_ref()?.issuing,
+            SpecialEdict::Diplomacy => &self.diplomacy.as_ref()?.issuing,
+            SpecialEdict::Exploration => &self.exploration.as_ref()?.issuing,
+            SpecialEdict::Trade => &self.trade.as_ref()?.issuing,
+            SpecialEdict::Vassalage => &self.vassalage.as_ref()?.issuing,
+            SpecialEdict::Commission => &self.commission.as_ref()?.issuing,
+            SpecialEdict::Endowment => &self.endowment.as_ref()?.issuing,
+            SpecialEdict::Espionage => &self.espionage.as_ref()?.issuing,
+            SpecialEdict::Festival => &self.festival.as_ref()?.issuing,
         })
     }
 
     /// The kinds that these rules have.
-    pub fn in_play(&self) -> impl Iterator<Item = (Special, &Issuing)> {
-        Special::ALL.iter().filter_map(|&edict| Some((edict, self.issuing(edict)?)))
+    pub fn in_play(&self) -> impl Iterator<Item = (SpecialEdict, &Issuing)> {
+        SpecialEdict::ALL.iter().filter_map(|&edict| Some((edict, self.issuing(edict)?)))
     }
 }
 
-impl Special {
+impl SpecialEdict {
     pub fn title(self) -> &'static str {
         match self {
             Self::Diplomacy => "Diplomatic edict",
@@ -151,23 +130,5 @@ impl Special {
             Self::Espionage => "Espionage edict",
             Self::Festival => "Festival edict",
         }
-    }
-}
-
-impl Attitude {
-    pub fn shifted(self, steps: i64) -> Self {
-        Self::ALL[(self as i64 + steps).clamp(0, Self::Helpful as i64) as usize]
-    }
-}
-
-impl Relation {
-    /// The next less close one.
-    pub fn below(self) -> Self {
-        Self::ALL[(self as usize).saturating_sub(1)]
-    }
-
-    /// "an embassy".
-    pub fn phrase(self) -> &'static str {
-        ["no relations", "an embassy", "a treaty", "an alliance"][self as usize]
     }
 }

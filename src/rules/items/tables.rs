@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 
-use super::{Class, Layers, Rules};
+use crate::rules::{Class, Layers, Rules};
 use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, Sources, Spanned, record, words};
 
 /// Rows by name.

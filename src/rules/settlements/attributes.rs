@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::catalog::things;
-use super::{About, Building, Edict, Id, Rules, Traits};
 use crate::dice::Amount;
+use crate::rules::catalog::things;
+use crate::rules::{About, Building, Edict, Id, Rules, Traits};
 use crate::source::{record, words};
 
 words! {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::catalog::things;
-use super::{About, Class, Edict, Feature, Figures, Id, Size, Stat, Terrain};
 use crate::dice::Amount;
+use crate::rules::catalog::things;
+use crate::rules::{About, Class, Edict, Feature, Figures, Id, InVillage, Size, Stat, Terrain};
 use crate::source::{record, words};
 
 words! {
@@ -54,15 +54,15 @@ record! {
         /// A building that it counts as only where duplicates cost more.
         duplicate_of: Option<Id<Building>>,
         /// Buildings that its settlement must have; each entry of a list must be met.
-        requires: Vec<Company>,
+        requires: Vec<BuildingGroup>,
         /// The least size of a settlement that can have it.
         needs_size: Option<Id<Size>>,
         /// A class of item for which its settlement must have a slot.
         requires_items: Option<Class>,
         /// Buildings that must be adjacent.
-        beside: Option<Company>,
+        beside: Option<BuildingGroup>,
         /// Buildings that must not be adjacent.
-        not_beside: Option<Company>,
+        not_beside: Option<BuildingGroup>,
         /// Whether it must touch a water border.
         needs_water: bool,
         /// Whether it is a water border to its neighbours.
@@ -92,7 +92,7 @@ record! {
         /// What it adds to improvements in the land around.
         serves: Option<Service>,
         /// How it differs in a village.
-        village: super::InVillage,
+        village: InVillage,
         /// A bonus that grows with what is on show there, by `exhibit`.
         exhibit: Option<Exhibit>,
         /// Figures that only a settlement's first one gives.
@@ -118,7 +118,7 @@ record! {
         [required] figure: Stat,
     }
 
-    pub struct Company short "of" {
+    pub struct BuildingGroup short "of" {
         /// Any of these buildings.
         of: Vec<Id<Building>>,
         /// How many.

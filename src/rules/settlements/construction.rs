@@ -1,7 +1,7 @@
 //! What holds for the price and the fabric of every building.
 
-use super::{Building, Id};
 use crate::dice::Amount;
+use crate::rules::{Building, Id};
 use crate::source::record;
 
 record! {

@@ -1,5 +1,9 @@
 //! What holds for every settlement, for each size of settlement, and for each exotic kind.
 
+pub mod attributes;
+pub mod buildings;
+pub mod construction;
+
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -39,7 +43,7 @@ record! {
         /// The sizes of settlement, from the smallest.
         sizes: Catalog<Size>,
         /// Exotic kinds of settlement.
-        kinds: Catalog<Kind>,
+        kinds: Catalog<ExoticKind>,
     }
 
     pub struct BaseValueCap {
@@ -108,7 +112,7 @@ record! {
         natural_walls: i64; 0..=100,
     }
 
-    pub struct Kind {
+    pub struct ExoticKind {
         [flat] about: About,
         [flat] traits: Traits,
         /// The terrain in which it can be founded…
@@ -147,4 +151,4 @@ record! {
     }
 }
 
-things!(Size = "size of settlement", Kind = "kind of settlement");
+things!(Size = "size of settlement", ExoticKind = "kind of settlement");

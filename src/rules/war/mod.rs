@@ -6,9 +6,9 @@ mod recruiting;
 mod tags;
 mod troops;
 
-pub use powers::{Boon, Circumstance, Edge, Power, Resource, Special, Strategy, Tactic};
+pub use powers::{BattleCondition, Boon, Edge, Power, Resource, SpecialAbility, Strategy, Tactic};
 pub use rating::{Cr, Rated};
-pub use recruiting::{Calling, EliteLevel, Manpower, Militarism, Recruiting};
+pub use recruiting::{EliteLevel, Manpower, Militarism, Recruiting, SoldierClass};
 pub use tags::{Knack, Moment, Scale, Tag};
 pub use troops::{ArmySize, Overrides, Sample, Troops};
 
@@ -47,13 +47,13 @@ record! {
         /// What can be bought for an army.
         resources: Catalog<Resource>,
         /// Special abilities of an army's soldiers.
-        abilities: Catalog<Special>,
+        abilities: Catalog<SpecialAbility>,
         /// What a commander can learn.
         boons: Catalog<Boon>,
         /// Conditions of a battlefield, or of one army on it.
-        conditions: Catalog<Circumstance>,
+        conditions: Catalog<BattleCondition>,
         /// Character classes that soldiers can have.
-        classes: Catalog<Calling>,
+        classes: Catalog<SoldierClass>,
         /// Sample armies, which `like` can name.
         armies: Catalog<Sample>,
     }

@@ -50,7 +50,7 @@ record! {
         /// Taken off the bleeding that it suffers from the abilities in `resists`.
         resistance: i64; 0..=100,
         /// See `resistance`.
-        resists: Vec<Id<Special>>,
+        resists: Vec<Id<SpecialAbility>>,
         /// What an army that it hurts, or taunts, loses.
         weakens: Option<Weakening>,
         /// Hit points regained, or lost, as each round begins.
@@ -74,17 +74,17 @@ record! {
         /// Buildings whose Defense it ignores.
         bypasses: Vec<Id<Building>>,
         /// Abilities that do nothing to it.
-        immune: Vec<Id<Special>>,
+        immune: Vec<Id<SpecialAbility>>,
         /// Abilities of an attacker whose bonuses to OM and damage it halves.
-        evades: Vec<Id<Special>>,
+        evades: Vec<Id<SpecialAbility>>,
         /// Conditions whose penalties to OM and DV it ignores.
-        ignores: Vec<Id<Circumstance>>,
+        ignores: Vec<Id<BattleCondition>>,
         /// Conditions whose penalties to OM and DV it halves.
-        endures: Vec<Id<Circumstance>>,
+        endures: Vec<Id<BattleCondition>>,
         /// Conditions whose bonuses it halves for an enemy.
-        counters: Vec<Id<Circumstance>>,
+        counters: Vec<Id<BattleCondition>>,
         /// A condition that it brings on the whole field.
-        raises: Option<Id<Circumstance>>,
+        raises: Option<Id<BattleCondition>>,
         /// Mechanisms without a figure, such as "ranged" or "frightens".
         can: Vec<Knack>,
         /// What it makes the army, for other edges to ask about, such as "mounted".
@@ -147,7 +147,7 @@ record! {
         requires: Vec<Id<Building>>,
     }
 
-    pub struct Special {
+    pub struct SpecialAbility {
         [flat] about: About,
         [flat] power: Power,
     }
@@ -161,7 +161,7 @@ record! {
         roles: Vec<Id<Role>>,
     }
 
-    pub struct Circumstance {
+    pub struct BattleCondition {
         [flat] about: About,
         [flat] power: Power,
     }
@@ -180,9 +180,9 @@ record! {
 things!(
     Tactic = "tactic",
     Resource = "army resource",
-    Special = "special ability",
+    SpecialAbility = "special ability",
     Boon = "boon",
-    Circumstance = "battlefield condition",
+    BattleCondition = "battlefield condition",
     Strategy = "strategy",
 );
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ArmySize, Rated, Special, Troops};
+use super::{ArmySize, Rated, SpecialAbility, Troops};
 use crate::rules::{About, Building, Catalog, Edict, Feature, Figures, Id, things};
 use crate::source::record;
 
@@ -75,10 +75,10 @@ record! {
         size: i64,
     }
 
-    pub struct Calling {
+    pub struct SoldierClass {
         [flat] about: About,
         /// The special abilities gained at each level, from the first.
-        gains: Vec<Vec<Rated<Special>>>,
+        gains: Vec<Vec<Rated<SpecialAbility>>>,
         /// Whether temples can hold its armies in reserve.
         religious: bool,
         /// The level from which its soldiers are elites.
@@ -92,4 +92,4 @@ record! {
     }
 }
 
-things!(Militarism = "level of militarism", Calling = "class");
+things!(Militarism = "level of militarism", SoldierClass = "class");

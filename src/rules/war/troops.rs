@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Calling, Cr, Rated, Resource, Special, Tactic};
+use super::{Cr, Rated, Resource, SoldierClass, SpecialAbility, Tactic};
 use crate::rules::{About, Building, Figures, Id, things};
 use crate::source::{Spanned, record};
 
@@ -49,7 +49,7 @@ record! {
         /// Who the soldiers are, such as "hill dwarves". Abilities such as favored enemy look at these words.
         soldiers: Option<Arc<str>>,
         /// The soldiers' character class, which brings its special abilities.
-        class: Option<Id<Calling>>,
+        class: Option<Id<SoldierClass>>,
         /// Their level in that class.
         level: Option<i64>; 1..=20,
         /// Its alignment, such as "CE".
@@ -65,9 +65,9 @@ record! {
         /// Its resources; a number counts engines or gives the mounts' challenge rating: "siege engines 2".
         resources: Vec<Spanned<Rated<Resource>>>,
         /// Its special abilities, as a stat block prints them: "regeneration 5", "favored enemy (orc)".
-        abilities: Vec<Spanned<Rated<Special>>>,
+        abilities: Vec<Spanned<Rated<SpecialAbility>>>,
         /// Special abilities that do nothing to it.
-        immune: Vec<Id<Special>>,
+        immune: Vec<Id<SpecialAbility>>,
         [flat] overrides: Overrides,
     }
 

@@ -1,7 +1,7 @@
 //! Offense checks, damage, and what a hit leaves behind.
 
 use super::checks::TO_ATTACK;
-use super::{Beat, Blow, Fight, Halt, Idle, Phase, Trial};
+use super::{Beat, Blow, Fight, Halt, Idle, MoraleReason, Phase};
 use crate::campaign::Fate;
 use crate::dice::Amount;
 use crate::kingdom::{Asset, Held};
@@ -137,7 +137,7 @@ impl<'a> Fight<'a, '_> {
         let Blow { army, target, .. } = strike.blow;
         let is_fearsome = strike.harms.iter().any(|held| held.edge.can.contains(&Knack::Frightens));
         let dc = self.war.battle.resist_dc + self.fighters[army].cr;
-        if is_fearsome && self.fighters[target].hp > 0 && !self.steadies(target, Trial::Fear, dc)? {
+        if is_fearsome && self.fighters[target].hp > 0 && !self.steadies(target, MoraleReason::Fear, dc)? {
             let fighter = &mut self.fighters[target];
             fighter.now.panicked |= fighter.now.afraid;
             fighter.next_idle = Some(Idle::Afraid);

@@ -1,8 +1,8 @@
 //! A battle's rolls: Offense checks, Morale checks and the smaller dice.
 
 use super::record::MissingRoll;
-use super::{Beat, Fight, Halt, Trial};
-use crate::dice::{Amount, Cup, Given, Missing, Outcome};
+use super::{Beat, Fight, Halt, MoraleReason};
+use crate::dice::{Amount, Given, Missing, Outcome, Rolls};
 use crate::rules::war::Knack;
 use crate::source::{Code, Diagnostic};
 
@@ -10,16 +10,16 @@ const D20: Amount = Amount::dice(1, 20);
 pub(super) const TO_ATTACK: &str = "to attack";
 
 impl Fight<'_, '_> {
-    fn halt(&self, missing: Missing, cup: Cup<'_>, army: usize, what: String) -> Halt {
+    fn halt(&self, missing: Missing, rolls: Rolls<'_>, army: usize, what: String) -> Halt {
         let name = &self.fighters[army].entrant.army.name;
         let what = match self.rounds.len() {
             0 => format!("{what} for {name}"),
             round => format!("{what} for {name} in round {round}"),
         };
-        Box::new(MissingRoll { missing, what, path: cup.path, span: cup.span })
+        Box::new(MissingRoll { missing, what, path: rolls.path, span: rolls.span })
     }
 
-    pub(super) fn roll(&mut self, army: usize, amount: Amount, why: &str) -> Result<i64, Halt> {
+    pub fn roll(&mut self, army: usize, amount: Amount, why: &str) -> Result<i64, Halt> {
         let rolled = self.dice.amount(&mut self.offense, amount).map(|(sum, _)| sum);
         rolled.map_err(|missing| self.halt(missing, self.offense, army, format!("{amount} of {why}")))
     }
@@ -51,7 +51,7 @@ impl Fight<'_, '_> {
     }
 
     /// An Offense check that only has to beat the DV.
-    pub(super) fn contest(&mut self, army: usize, foe: usize, why: &str) -> Result<bool, Halt> {
+    pub fn contest(&mut self, army: usize, foe: usize, why: &str) -> Result<bool, Halt> {
         let (om, dv) = (self.om(army, foe), self.dv(foe, army));
         let check = self.offense_check(army, om, dv, why)?;
         Ok(check.is_some_and(|(die, total)| die == Some(20) || (die != Some(1) && total > dv)))
@@ -61,7 +61,7 @@ impl Fight<'_, '_> {
     pub(super) fn morale_check(
         &mut self,
         army: usize,
-        trial: Trial,
+        trial: MoraleReason,
         bonus: i64,
         dc: i64,
     ) -> Result<(Option<i64>, bool), Halt> {
@@ -78,8 +78,8 @@ impl Fight<'_, '_> {
     }
 
     /// A Morale check against a DC. An army that cannot fail it rolls nothing.
-    pub(super) fn steadies(&mut self, army: usize, trial: Trial, dc: i64) -> Result<bool, Halt> {
-        if self.can(army, Knack::PassesMorale) || (trial == Trial::Rout && self.can(army, Knack::PassesRout)) {
+    pub(super) fn steadies(&mut self, army: usize, trial: MoraleReason, dc: i64) -> Result<bool, Halt> {
+        if self.can(army, Knack::PassesMorale) || (trial == MoraleReason::Rout && self.can(army, Knack::PassesRout)) {
             return Ok(true);
         }
         let (total, passed) = self.morale_check(army, trial, self.morale_bonus(army, trial), dc)?;

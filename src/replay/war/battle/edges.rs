@@ -1,6 +1,6 @@
 //! Which of an army's edges hold at each moment, and the OM, DV and Morale that they add up to.
 
-use super::{Fight, Idle, Phase, Trial};
+use super::{Fight, Idle, MoraleReason, Phase};
 use crate::kingdom::{Asset, Held};
 use crate::rules::war::{Edge, Knack, Moment, Strategy, Tag};
 
@@ -54,7 +54,7 @@ impl<'a> Fight<'a, '_> {
         self.fighters[army].choices.iter().find(|(text, _)| *text == choice).map(|(_, tag)| tag)
     }
 
-    pub(super) fn can(&self, army: usize, knack: Knack) -> bool {
+    pub fn can(&self, army: usize, knack: Knack) -> bool {
         self.is(army, &Tag::Knack(knack))
     }
 
@@ -83,11 +83,11 @@ impl<'a> Fight<'a, '_> {
         self.fighters[army].held.iter().copied().filter(move |held| wanted(held.edge) && self.holds(army, foe, held))
     }
 
-    pub(super) fn has(&self, army: usize, foe: Option<usize>, wanted: impl Fn(&Edge) -> bool) -> bool {
+    pub fn has(&self, army: usize, foe: Option<usize>, wanted: impl Fn(&Edge) -> bool) -> bool {
         self.live(army, foe, wanted).next().is_some()
     }
 
-    pub(super) fn sum(&self, army: usize, foe: Option<usize>, figure: impl Fn(&Edge) -> i64 + Copy) -> i64 {
+    pub fn sum(&self, army: usize, foe: Option<usize>, figure: impl Fn(&Edge) -> i64 + Copy) -> i64 {
         let edges = self.live(army, foe, move |edge| figure(edge) != 0);
         edges.map(|held| figure(held.edge) * self.fighters[army].factor(&held)).sum()
     }
@@ -156,18 +156,18 @@ impl<'a> Fight<'a, '_> {
             - self.losses(army, foe).1
     }
 
-    pub(super) fn morale_bonus(&self, army: usize, trial: Trial) -> i64 {
+    pub(super) fn morale_bonus(&self, army: usize, trial: MoraleReason) -> i64 {
         let edges = self.sum(army, None, move |edge| {
             edge.morale
                 + match trial {
-                    Trial::Tactic => edge.drill,
-                    Trial::Fear | Trial::Rout => edge.courage,
-                    Trial::Escape => edge.escape,
-                    Trial::Pursuit => edge.pursuit,
-                    Trial::Strategy | Trial::Taunt => 0,
+                    MoraleReason::Tactic => edge.drill,
+                    MoraleReason::Fear | MoraleReason::Rout => edge.courage,
+                    MoraleReason::Escape => edge.escape,
+                    MoraleReason::Pursuit => edge.pursuit,
+                    MoraleReason::Strategy | MoraleReason::Taunt => 0,
                 }
         });
-        let gripped = matches!(trial, Trial::Rout | Trial::Escape) && self.phase == Phase::Melee;
+        let gripped = matches!(trial, MoraleReason::Rout | MoraleReason::Escape) && self.phase == Phase::Melee;
         let grips = self.assailants(army).filter(|_| gripped).map(|foe| self.sum(foe, Some(army), |edge| edge.grip));
         self.fighters[army].morale + edges - grips.max().unwrap_or(0)
     }

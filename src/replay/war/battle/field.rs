@@ -3,9 +3,10 @@
 use super::{Battle, End, Entrant, Fought};
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate, Orders, PartyFight, Winner};
 use crate::dice::{Missing, Path};
-use crate::kingdom::{Army, Hex, Kingdom, Settlement, Shelter, unknown};
-use crate::rules::Id;
+use crate::kingdom::war::forces;
+use crate::kingdom::{Army, Hex, Kingdom, Settlement, Shelter, lookup, unknown};
 use crate::rules::war::Knack;
+use crate::rules::{Id, Terrain};
 use crate::source::{Code, Diagnostic, Spanned, Text};
 
 /// Enough for any table, and few enough that a fight stays quick.
@@ -20,17 +21,17 @@ pub struct Ground {
 
 impl Ground {
     pub fn named(kingdom: &Kingdom, settlement: Option<&Text>, hex: Option<&Text>) -> Result<Self, Diagnostic> {
-        let settlement = settlement.map(|name| kingdom.settlement_named(Some(name), name.span)).transpose()?;
-        let hex = hex.map(|label| kingdom.hex_named(label)).transpose()?;
+        let settlement = settlement.map(|name| lookup::settlement(kingdom, Some(name), name.span)).transpose()?;
+        let hex = hex.map(|label| lookup::hex(kingdom, label)).transpose()?;
         Ok(Self { settlement, hex: hex.or_else(|| kingdom.land()[settlement?].hex) })
     }
 
     pub fn shelter(self, kingdom: &Kingdom) -> Shelter {
-        let walls = self.settlement.map(|settlement| kingdom.shelter_of(settlement));
-        walls.or_else(|| self.hex.map(|hex| kingdom.shelter_in(hex))).unwrap_or_default()
+        let walls = self.settlement.map(|settlement| forces::shelter_of(kingdom, settlement));
+        walls.or_else(|| self.hex.map(|hex| forces::shelter_in(kingdom, hex))).unwrap_or_default()
     }
 
-    pub fn terrain(self, kingdom: &Kingdom) -> Option<Id<crate::rules::Terrain>> {
+    pub fn terrain(self, kingdom: &Kingdom) -> Option<Id<Terrain>> {
         let land = kingdom.land();
         self.hex.and_then(|hex| land[hex].terrain).or_else(|| land[self.settlement?].terrain)
     }

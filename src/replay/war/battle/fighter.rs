@@ -6,8 +6,8 @@ use super::{End, Entrant, Idle};
 use crate::campaign::Fate;
 use crate::dice::Amount;
 use crate::kingdom::{Asset, Held};
-use crate::rules::Id;
 use crate::rules::war::{Knack, Moment, Strategy, Tactic, Tag, War};
+use crate::rules::{Building, Id};
 use crate::source::fold;
 
 #[derive(Clone)]
@@ -58,7 +58,7 @@ pub(super) struct Fighter<'a> {
 
 /// The standing orders that outlast a round.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub struct Plan {
     pub strategy: Option<Id<Strategy>>,
     pub heal_at: Option<i64>,
     pub withdraw_at: Option<i64>,
@@ -154,7 +154,7 @@ impl<'a> Fighter<'a> {
     }
 
     /// What is left of its fortifications, without the parts that an attacker `ignores`.
-    pub fn shelter(&self, ignores: impl Fn(Id<crate::rules::Building>) -> bool) -> i64 {
+    pub fn shelter(&self, ignores: impl Fn(Id<Building>) -> bool) -> i64 {
         let parts = self.entrant.shelter.iter().filter(|(building, _)| !building.is_some_and(&ignores));
         (parts.map(|(_, defense)| defense).sum::<i64>() - self.battered).max(0)
     }

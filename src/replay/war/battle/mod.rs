@@ -16,19 +16,19 @@ mod round;
 mod tests;
 
 pub use field::{Ground, MOST_ARMIES};
-pub use record::{Beat, Blow, End, Fought, Halt, Idle, Phase, Round, Trial};
+use fighter::Fighter;
+pub use record::{Beat, Blow, End, Fought, Halt, Idle, MoraleReason, Phase, Round};
 
 use crate::campaign::{Camp, Fate, Orders, RoundEntry};
-use crate::dice::{Cup, Dice, Path, Rolls};
+use crate::dice::{Dice, Path, Rolls, WrittenRolls};
 use crate::kingdom::Army;
-use crate::rules::war::{Circumstance, Knack, Moment, Tag, War};
+use crate::rules::war::{BattleCondition, Knack, Moment, Tag, War};
 use crate::rules::{Building, Id, Rules, Terrain};
 use crate::source::{Code, Diagnostic, Span, own_name};
-use fighter::Fighter;
 
 /// Ends a fight whose armies heal and sink again for ever.
 const MOST_ROUNDS: usize = 200;
-static NO_ROLLS: Rolls = Rolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
+static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
 
 /// An army as it comes to the field.
 pub struct Entrant<'a> {
@@ -36,13 +36,13 @@ pub struct Entrant<'a> {
     pub camp: Camp,
     pub orders: Orders,
     /// The whole field's and its own.
-    pub conditions: Vec<Id<Circumstance>>,
+    pub conditions: Vec<Id<BattleCondition>>,
     /// The Defense that shelters it, by the building that gives each part.
     pub shelter: Vec<(Option<Id<Building>>, i64)>,
     pub om: i64,
     pub dv: i64,
     /// The rolls for its ambush, if it tries one.
-    pub ambush: Option<(Option<&'a Rolls>, Path)>,
+    pub ambush: Option<(Option<&'a WrittenRolls>, Path)>,
     pub span: Span,
 }
 
@@ -57,7 +57,7 @@ pub struct Battle<'a> {
 }
 
 /// A battle drawn up once, to be fought any number of times.
-pub struct Array<'a> {
+pub struct DrawnUp<'a> {
     battle: &'a Battle<'a>,
     fighters: Vec<Fighter<'a>>,
 }
@@ -71,8 +71,8 @@ struct Fight<'a, 'd> {
     /// Melee rounds begun so far.
     melee_round: i64,
     /// The round's Offense checks and further dice.
-    offense: Cup<'a>,
-    morale: Cup<'a>,
+    offense: Rolls<'a>,
+    morale: Rolls<'a>,
     beats: Vec<Beat>,
     rounds: Vec<Round>,
     problems: Vec<Diagnostic>,
@@ -87,14 +87,14 @@ impl<'a> Entrant<'a> {
 }
 
 impl Battle<'_> {
-    pub fn draw_up(&self) -> Array<'_> {
+    pub fn draw_up(&self) -> DrawnUp<'_> {
         let terrain = &self.rules.terrain;
         let ground: Vec<Tag> = (self.terrain.iter())
             .flat_map(|&id| terrain[id].about.aliases.iter().map(|alias| &**alias).chain([terrain.name(id)]))
             .map(Tag::word)
             .collect();
         let fighters = self.entrants.iter().map(|entrant| Fighter::new(&self.rules.war, entrant, &ground)).collect();
-        Array { battle: self, fighters }
+        DrawnUp { battle: self, fighters }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -102,10 +102,10 @@ impl Battle<'_> {
     }
 }
 
-impl Array<'_> {
+impl DrawnUp<'_> {
     pub fn fight(&self, dice: &mut Dice) -> Fought {
         let battle = self.battle;
-        let cup = Cup::new(&NO_ROLLS, battle.path, battle.span);
+        let rolls = Rolls::new(&NO_ROLLS, battle.path, battle.span);
         let mut fight = Fight {
             war: &battle.rules.war,
             battle,
@@ -113,8 +113,8 @@ impl Array<'_> {
             fighters: self.fighters.clone(),
             phase: Phase::Tactics,
             melee_round: 0,
-            offense: cup,
-            morale: cup,
+            offense: rolls,
+            morale: rolls,
             beats: Vec::new(),
             rounds: Vec::new(),
             problems: Vec::new(),
@@ -162,8 +162,8 @@ impl<'a> Fight<'a, '_> {
         let entry = self.battle.rounds.get(number);
         let path = self.battle.path.key("rounds").index(number);
         let span = entry.map_or(self.battle.span, |entry| entry.notes.span);
-        self.offense = Cup::new(entry.map_or(&NO_ROLLS, |entry| &entry.rolls), path, span);
-        self.morale = Cup::new(entry.map_or(&NO_ROLLS, |entry| &entry.morale), path.key("morale"), span);
+        self.offense = Rolls::new(entry.map_or(&NO_ROLLS, |entry| &entry.rolls), path, span);
+        self.morale = Rolls::new(entry.map_or(&NO_ROLLS, |entry| &entry.morale), path.key("morale"), span);
         self.phase = if ranged { Phase::Ranged } else { Phase::Melee };
         self.melee_round += i64::from(!ranged);
     }
@@ -182,11 +182,11 @@ impl<'a> Fight<'a, '_> {
 
     /// A spare check usually means that the table and the rules disagree on who rolled.
     fn note_spare_rolls(&mut self, number: usize) {
-        for (cup, kind) in [(self.offense, "Offense"), (self.morale, "Morale")] {
-            if cup.has_check() {
+        for (rolls, kind) in [(self.offense, "Offense"), (self.morale, "Morale")] {
+            if rolls.has_check() {
                 let message = format!("round {} lists more {kind} checks than the armies make", number + 1);
                 let hint = "an army that cannot attack rolls nothing; the chronicle shows who rolled what";
-                self.problems.push(Diagnostic::warning(Code::NoEffect, cup.span, message).hint(hint));
+                self.problems.push(Diagnostic::warning(Code::NoEffect, rolls.span, message).hint(hint));
             }
         }
     }
@@ -199,7 +199,7 @@ impl<'a> Fight<'a, '_> {
         let mut surprised = Vec::new();
         for (army, entrant) in battle.entrants.iter().enumerate() {
             let (Some((rolls, path)), Some(target)) = (entrant.ambush, self.target(army)) else { continue };
-            self.offense = Cup::new(rolls.unwrap_or(&NO_ROLLS), path, entrant.span);
+            self.offense = Rolls::new(rolls.unwrap_or(&NO_ROLLS), path, entrant.span);
             let sprung = self.doing(army, Moment::Ambushing, |fight| fight.contest(army, target, "to ambush"))?;
             self.beats.push(Beat::Ambush { army, target, sprung });
             surprised.extend(sprung.then_some(target));

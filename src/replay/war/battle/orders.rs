@@ -1,6 +1,7 @@
 //! The commander's part of a round: tactic, strategy, what is used, and withdrawing.
 
-use super::{Beat, Fight, Halt, Idle, Phase, Trial};
+use super::round::{AFTER_RETREAT, RESTING};
+use super::{Beat, Fight, Halt, Idle, MoraleReason, Phase};
 use crate::campaign::{Orders, RoundEntry};
 use crate::kingdom::{Asset, Held};
 use crate::rules::Id;
@@ -51,7 +52,7 @@ impl<'a> Fight<'a, '_> {
         let fighter = &mut self.fighters[army];
         // The bonus after a false retreat outlasts a change of tactic.
         fighter.held.retain(|held| match held.asset {
-            Asset::Tactic(old) => Some(old) != tactic && held.edge.when.contains(&super::round::AFTER_RETREAT),
+            Asset::Tactic(old) => Some(old) != tactic && held.edge.when.contains(&AFTER_RETREAT),
             _ => true,
         });
         fighter.tactic = tactic;
@@ -68,7 +69,7 @@ impl<'a> Fight<'a, '_> {
             return Ok(());
         }
         let dc = self.war.battle.tactic_dc.filter(|_| !wanted.power.can(Knack::Withdraws));
-        if dc.map_or(Ok(true), |dc| self.steadies(army, Trial::Tactic, dc))? {
+        if dc.map_or(Ok(true), |dc| self.steadies(army, MoraleReason::Tactic, dc))? {
             self.adopt_tactic(army, Some(tactic));
         }
         Ok(())
@@ -82,7 +83,7 @@ impl<'a> Fight<'a, '_> {
             || (self.war.strategies[wanted].om < 0 && self.can(army, Knack::Frenzied));
         let strategy = if forced { standard } else { wanted };
         let leaps = !forced && now.is_some_and(|now| now.index().abs_diff(strategy.index()) > 1);
-        if leaps && !self.steadies(army, Trial::Strategy, self.war.battle.strategy_dc)? {
+        if leaps && !self.steadies(army, MoraleReason::Strategy, self.war.battle.strategy_dc)? {
             self.fighters[army].plan.strategy = now;
             return Ok(());
         }
@@ -120,7 +121,7 @@ impl<'a> Fight<'a, '_> {
         let mut remedies = vec![remedy];
         if remedy.edge.rests {
             fighter.now.idle = Some(Idle::Healing);
-            remedies.extend(self.live(army, None, |edge| edge.heals > 0 && edge.when.contains(&super::round::RESTING)));
+            remedies.extend(self.live(army, None, |edge| edge.heals > 0 && edge.when.contains(&RESTING)));
         }
         for remedy in remedies {
             self.change_hp(army, remedy.edge.heals * self.fighters[army].factor(&remedy), remedy.asset);
@@ -169,7 +170,7 @@ impl<'a> Fight<'a, '_> {
     }
 
     /// It leaves if it wins any of its opposed checks, and unharmed if it wins them all. Gives whether it did.
-    pub(super) fn withdraw(&mut self, army: usize) -> Result<bool, Halt> {
+    pub fn withdraw(&mut self, army: usize) -> Result<bool, Halt> {
         let pursuers: Vec<usize> = self.assailants(army).collect();
         let mut shaken_off = 0;
         for &foe in &pursuers {
@@ -190,15 +191,18 @@ impl<'a> Fight<'a, '_> {
         if self.can(army, Knack::PassesMorale) || self.can(foe, Knack::PassesMorale) {
             return Ok(self.can(army, Knack::PassesMorale));
         }
-        let (total, passed) = self.morale_check(army, Trial::Escape, self.morale_bonus(army, Trial::Escape), 0)?;
+        let (total, passed) =
+            self.morale_check(army, MoraleReason::Escape, self.morale_bonus(army, MoraleReason::Escape), 0)?;
         let (dc, passed) = match total {
             None => (0, passed),
-            Some(total) => match self.morale_check(foe, Trial::Pursuit, self.morale_bonus(foe, Trial::Pursuit), 0)? {
-                (Some(pursuit), _) => (pursuit, total > pursuit),
-                (None, caught) => (total, !caught),
-            },
+            Some(total) => {
+                match self.morale_check(foe, MoraleReason::Pursuit, self.morale_bonus(foe, MoraleReason::Pursuit), 0)? {
+                    (Some(pursuit), _) => (pursuit, total > pursuit),
+                    (None, caught) => (total, !caught),
+                }
+            }
         };
-        self.beats.push(Beat::Morale { army, trial: Trial::Escape, total, dc, passed });
+        self.beats.push(Beat::Morale { army, trial: MoraleReason::Escape, total, dc, passed });
         Ok(passed)
     }
 }

@@ -59,7 +59,7 @@ pub struct Round {
 
 /// What a Morale check is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trial {
+pub enum MoraleReason {
     Tactic,
     Strategy,
     Taunt,
@@ -111,7 +111,7 @@ pub enum Beat {
     },
     Morale {
         army: usize,
-        trial: Trial,
+        trial: MoraleReason,
         total: Option<i64>,
         dc: i64,
         passed: bool,
@@ -153,7 +153,7 @@ impl fmt::Display for Phase {
     }
 }
 
-impl fmt::Display for Trial {
+impl fmt::Display for MoraleReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Tactic => "to change tactics",

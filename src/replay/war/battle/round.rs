@@ -1,14 +1,14 @@
 //! The steps of one round, in order.
 
 use super::fighter::ThisRound;
-use super::{Beat, Fight, Halt, Idle, Phase, Trial};
+use super::{Beat, Fight, Halt, Idle, MoraleReason, Phase};
 use crate::campaign::{Fate, RoundEntry};
 use crate::dice::Amount;
 use crate::kingdom::{Asset, Held};
 use crate::rules::war::{Knack, Moment, Tag};
 
-pub(super) static AFTER_RETREAT: Tag = Tag::Moment(Moment::AfterRetreat);
-pub(super) static RESTING: Tag = Tag::Moment(Moment::Resting);
+pub static AFTER_RETREAT: Tag = Tag::Moment(Moment::AfterRetreat);
+pub static RESTING: Tag = Tag::Moment(Moment::Resting);
 
 impl<'a> Fight<'a, '_> {
     pub(super) fn play_round(&mut self, entry: Option<&'a RoundEntry>) -> Result<(), Halt> {
@@ -72,7 +72,7 @@ impl<'a> Fight<'a, '_> {
         }
     }
 
-    pub(super) fn leave(&mut self, army: usize, fate: Fate) {
+    pub fn leave(&mut self, army: usize, fate: Fate) {
         self.fighters[army].fate = fate;
         self.beats.push(Beat::Leaves { army, fate });
     }
@@ -106,7 +106,7 @@ impl<'a> Fight<'a, '_> {
         let Some(taunt) = taunt.filter(|_| self.fighters[foe].taunts_shrugged < rules.taunt_passes) else {
             return Ok(());
         };
-        let passed = self.steadies(foe, Trial::Taunt, rules.resist_dc + self.fighters[army].cr)?;
+        let passed = self.steadies(foe, MoraleReason::Taunt, rules.resist_dc + self.fighters[army].cr)?;
         let taunted = &mut self.fighters[foe];
         if passed {
             taunted.taunts_shrugged += 1;
@@ -118,7 +118,7 @@ impl<'a> Fight<'a, '_> {
     }
 
     /// How many of an edge's engines are left.
-    pub(super) fn engines(&self, army: usize, held: &Held<'_>) -> i64 {
+    pub fn engines(&self, army: usize, held: &Held<'_>) -> i64 {
         let counted = matches!(held.asset, Asset::Resource(id) if self.war.resources[id].engines);
         held.rating - if counted { self.fighters[army].engines_lost } else { 0 }
     }
@@ -149,8 +149,8 @@ impl<'a> Fight<'a, '_> {
             return Ok(fighter.now.panicked);
         }
         let dc = self.war.battle.rout_dc;
-        Ok(!(self.steadies(army, Trial::Rout, dc)?
-            || (self.can(army, Knack::RerollsRout) && self.steadies(army, Trial::Rout, dc)?)))
+        Ok(!(self.steadies(army, MoraleReason::Rout, dc)?
+            || (self.can(army, Knack::RerollsRout) && self.steadies(army, MoraleReason::Rout, dc)?)))
     }
 
     fn rout(&mut self, mut fleeing: Vec<usize>) -> Result<(), Halt> {

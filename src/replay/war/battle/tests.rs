@@ -3,7 +3,8 @@
 use super::{Battle, Beat, Fought, Ground};
 use crate::campaign::{Camp, Fate, Loaded};
 use crate::dice::{Dice, Path};
-use crate::kingdom::Kingdom;
+use crate::kingdom::war::muster;
+use crate::kingdom::{Kingdom, lookup};
 
 /// `armies` are inline tables, and `battle` the keys of one battle.
 fn fight_with(rules: &str, armies: &str, battle: &str, dice: &mut Dice) -> Fought {
@@ -14,11 +15,11 @@ fn fight_with(rules: &str, armies: &str, battle: &str, dice: &mut Dice) -> Fough
     let content = loaded.content.unwrap();
     let (mut kingdom, mut problems) = (Kingdom::new(content.rules, None), Vec::new());
     for entry in &content.campaign.armies {
-        let army = kingdom.muster(entry, &mut problems).unwrap();
+        let army = muster::army(&kingdom, entry, &mut problems).unwrap();
         kingdom.add_army(army);
     }
     let entry = &content.campaign.turns[0].military.battles[0];
-    let armies: Vec<_> = entry.combatants().map(|(_, _, one)| kingdom.army_named(&one.army).unwrap()).collect();
+    let armies: Vec<_> = entry.combatants().map(|(_, _, one)| lookup::army(&kingdom, &one.army).unwrap()).collect();
     let battle = Battle::of(&kingdom, entry, &armies, Ground::default(), Path::new("battle"));
     let fought = battle.draw_up().fight(dice);
     assert_eq!([problems, battle.check(entry), fought.problems.clone()].concat(), []);

@@ -2,9 +2,9 @@
 
 use super::{case, outcome};
 use crate::document::signed;
-use crate::report::reference::Entry;
+use crate::report::reference::Article;
 use crate::report::reference::words::{capital, count, dice, figures, given, joined, when};
-use crate::rules::special::{Diplomacy, Talks, Vassalage};
+use crate::rules::abroad::{Diplomacy, Talks, Vassalage};
 use crate::rules::{Rules, Stat};
 use crate::source::list;
 
@@ -18,7 +18,7 @@ fn talks(rules: &Rules, talks: &Talks) -> [Option<String>; 5] {
     ]
 }
 
-pub(super) fn diplomacy(rules: &Rules, it: &Diplomacy, entry: Entry) -> Entry {
+pub(super) fn diplomacy(rules: &Rules, it: &Diplomacy, entry: Article) -> Article {
     let (third, shares, embassy, threat) = (&it.third_parties, &it.shares, &it.embassy, &it.threat);
     let numbers = |numbers: &[i64]| list(numbers.iter().map(|&number| signed(number)), "or");
     let dc = joined([
@@ -81,7 +81,7 @@ pub(super) fn diplomacy(rules: &Rules, it: &Diplomacy, entry: Entry) -> Entry {
         .sentences("A refusal", [Some(format!("holds for {}", count(it.wait_months, "month")))])
 }
 
-pub(super) fn dealings(rules: &Rules) -> Entry {
+pub(super) fn dealings(rules: &Rules) -> Article {
     let dealings = rules.special_edicts.diplomacy.iter().map(|diplomacy| &diplomacy.dealings);
     let rows = dealings.flat_map(|all| {
         all.iter().flat_map(move |(id, dealing)| dealing.cases.iter().map(move |case| (all.name(id), case)))
@@ -90,10 +90,10 @@ pub(super) fn dealings(rules: &Rules) -> Entry {
         let [pass, fail] = [&case.pass, &case.fail].map(|what| capital(&outcome(rules, what).unwrap_or_default()));
         vec![format!("{} ({})", capital(name), case.with), case.check.map(Stat::title).unwrap_or_default(), pass, fail]
     });
-    Entry::topic("Dealings without an edict").table(&["Act", "Check", "Passed", "Failed"], rows)
+    Article::topic("Dealings without an edict").table(&["Act", "Check", "Passed", "Failed"], rows)
 }
 
-pub(super) fn vassalage(rules: &Rules, it: &Vassalage, entry: Entry) -> Entry {
+pub(super) fn vassalage(rules: &Rules, it: &Vassalage, entry: Article) -> Article {
     entry
         .fact("Cost", format!("{} BP, and a grant of up to {}% of the Treasury", dice(it.cost), it.grant))
         .sentences("A colony", [when(true, "agrees at once to any embassy, treaty or alliance")])
@@ -107,9 +107,9 @@ pub(super) fn vassalage(rules: &Rules, it: &Vassalage, entry: Entry) -> Entry {
         )
 }
 
-pub(super) fn independence(rules: &Rules) -> Entry {
+pub(super) fn independence(rules: &Rules) -> Article {
     let entry =
-        Entry { aliases: vec!["independence".into(), "union".into()], ..Entry::topic("Independence and union") };
+        Article { aliases: vec!["independence".into(), "union".into()], ..Article::topic("Independence and union") };
     let Some(it) = &rules.independence else { return entry };
     let fresh =
         given(figures(rules, &it.fresh_start), |gift| format!("{gift} for the next {}", count(it.months, "month")));

@@ -2,12 +2,12 @@
 
 use super::{case, outcome, passed};
 use crate::document::signed;
-use crate::report::reference::Entry;
+use crate::report::reference::Article;
 use crate::report::reference::words::{all, bp, capital, coins, dice, figures, given, joined, unrest, when};
 use crate::rules::Rules;
-use crate::rules::special::{Commission, Endowment, Festival};
+use crate::rules::edicts::{Commission, Endowment, Festival};
 
-pub(super) fn commission(rules: &Rules, it: &Commission, entry: Entry) -> Entry {
+pub(super) fn commission(rules: &Rules, it: &Commission, entry: Article) -> Article {
     let (minor, medium) = (coins(rules, it.prices.minor), coins(rules, it.prices.medium));
     let savings = format!(
         "a medium slot saves {} of the month’s building there, and a major one {}",
@@ -33,7 +33,7 @@ pub(super) fn commission(rules: &Rules, it: &Commission, entry: Entry) -> Entry 
         )
 }
 
-pub(super) fn endowment(rules: &Rules, it: &Endowment, entry: Entry) -> Entry {
+pub(super) fn endowment(rules: &Rules, it: &Endowment, entry: Article) -> Article {
     entry
         .fact(
             "Cost",
@@ -48,7 +48,7 @@ pub(super) fn endowment(rules: &Rules, it: &Endowment, entry: Entry) -> Entry {
         .sentences("Captured", [Some(figures(rules, &it.captured)), case(rules, "if it is pulled down", &it.razed)])
 }
 
-pub(super) fn festival(rules: &Rules, it: &Festival, entry: Entry) -> Entry {
+pub(super) fn festival(rules: &Rules, it: &Festival, entry: Article) -> Article {
     let crowds = format!(
         "{}, and a further {} on Stability checks about the place",
         figures(rules, &it.crowds),

@@ -11,28 +11,28 @@ use ventures::{cargoes, espionage, exploration, trade};
 
 use super::effects::amounts;
 use super::words::{count, dice, given, joined, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::document::signed;
 use crate::rules::Rules;
-use crate::rules::special::{Consequence, Special};
+use crate::rules::edicts::{Consequence, SpecialEdict};
 
 pub fn edicts(rules: &Rules) -> Section {
     let special = &rules.special_edicts;
     let entries = special.in_play().filter_map(|(edict, issuing)| {
         let role = |role: Option<_>| role.map(|role| rules.roles.name(role)).unwrap_or_default();
         let about = issuing.about.about.as_deref().unwrap_or_default().to_owned();
-        let entry = Entry { about, aliases: vec![edict.word().into()], ..Entry::topic(edict.title()) }
+        let entry = Article { about, aliases: vec![edict.word().into()], ..Article::topic(edict.title()) }
             .note(role(issuing.leader))
             .fact("Not without", given(role(issuing.needs).into(), |role| format!("a {role}")).unwrap_or_default());
         Some(match edict {
-            Special::Diplomacy => diplomacy(rules, special.diplomacy.as_ref()?, entry),
-            Special::Exploration => exploration(rules, special.exploration.as_ref()?, entry),
-            Special::Trade => trade(rules, special.trade.as_ref()?, entry),
-            Special::Vassalage => vassalage(rules, special.vassalage.as_ref()?, entry),
-            Special::Commission => commission(rules, special.commission.as_ref()?, entry),
-            Special::Endowment => endowment(rules, special.endowment.as_ref()?, entry),
-            Special::Espionage => espionage(rules, special.espionage.as_ref()?, entry),
-            Special::Festival => festival(rules, special.festival.as_ref()?, entry),
+            SpecialEdict::Diplomacy => diplomacy(rules, special.diplomacy.as_ref()?, entry),
+            SpecialEdict::Exploration => exploration(rules, special.exploration.as_ref()?, entry),
+            SpecialEdict::Trade => trade(rules, special.trade.as_ref()?, entry),
+            SpecialEdict::Vassalage => vassalage(rules, special.vassalage.as_ref()?, entry),
+            SpecialEdict::Commission => commission(rules, special.commission.as_ref()?, entry),
+            SpecialEdict::Endowment => endowment(rules, special.endowment.as_ref()?, entry),
+            SpecialEdict::Espionage => espionage(rules, special.espionage.as_ref()?, entry),
+            SpecialEdict::Festival => festival(rules, special.festival.as_ref()?, entry),
         })
     });
     let limit = format!("{} of whatever kind, after the standing edicts", special.per_month);
@@ -41,7 +41,7 @@ pub fn edicts(rules: &Rules) -> Section {
         format!("a {seat} allows one more, and then the kingdom checks of each take {checks}")
     });
     let limits = [Some(limit), one_more].map(|line| line.filter(|_| special.in_play().next().is_some()));
-    let limit = Entry::topic("Issuing them").sentences("Each month", limits);
+    let limit = Article::topic("Issuing them").sentences("Each month", limits);
     let further = [dealings(rules), cargoes(rules), independence(rules)];
     Section::new("Special edicts", Layout::TwoColumns, [limit].into_iter().chain(entries).chain(further))
 }

@@ -4,12 +4,13 @@ use super::{case, outcome, passed};
 use crate::document::signed;
 use crate::report::reference::effects::amounts;
 use crate::report::reference::words::{all, bp, capital, coins, count, dice, given, joined, when};
-use crate::report::reference::{Entry, Layout, Section};
-use crate::rules::special::{Espionage, Exploration, Trade};
+use crate::report::reference::{Article, Layout, Section};
+use crate::rules::abroad::{Espionage, Trade};
+use crate::rules::edicts::Exploration;
 use crate::rules::{Rules, Stat};
 use crate::source::list;
 
-pub(super) fn exploration(rules: &Rules, it: &Exploration, entry: Entry) -> Entry {
+pub(super) fn exploration(rules: &Rules, it: &Exploration, entry: Article) -> Article {
     entry.fact("Cost", format!("{} BP for each month, paid at once", dice(it.cost))).sentences(
         "An encounter",
         [
@@ -21,7 +22,7 @@ pub(super) fn exploration(rules: &Rules, it: &Exploration, entry: Entry) -> Entr
     )
 }
 
-pub(super) fn trade(rules: &Rules, it: &Trade, entry: Entry) -> Entry {
+pub(super) fn trade(rules: &Rules, it: &Trade, entry: Article) -> Article {
     let dc = format!(
         "Economy, Loyalty and Stability against the Control DC, plus the route modifier (length ÷ {}), plus size less \
          length (at least 0), plus the settlement’s Corruption less its Productivity",
@@ -52,8 +53,8 @@ pub(super) fn trade(rules: &Rules, it: &Trade, entry: Entry) -> Entry {
     entry.table(&["Way", ">Length", ">Hexes a day", "Needs"], ways)
 }
 
-pub(super) fn cargoes(rules: &Rules) -> Entry {
-    let entry = Entry::topic("Kinds of trade route");
+pub(super) fn cargoes(rules: &Rules) -> Article {
+    let entry = Article::topic("Kinds of trade route");
     let Some(trade) = &rules.special_edicts.trade else { return entry };
     trade.cargoes.iter().fold(entry.note("one of each"), |entry, (id, cargo)| {
         let counted = joined([
@@ -74,7 +75,7 @@ pub(super) fn cargoes(rules: &Rules) -> Entry {
     })
 }
 
-pub(super) fn espionage(rules: &Rules, it: &Espionage, entry: Entry) -> Entry {
+pub(super) fn espionage(rules: &Rules, it: &Espionage, entry: Article) -> Article {
     let titles = |stats: &[Stat]| list(stats.iter().map(|stat| stat.title()), "and");
     let dc = format!(
         "Economy, Loyalty and Stability against the Control DC and the mission’s figure, plus the target’s {}, less its {}",
@@ -105,7 +106,7 @@ pub(super) fn espionage(rules: &Rules, it: &Espionage, entry: Entry) -> Entry {
 
 pub fn missions(rules: &Rules) -> Section {
     let entries = rules.special_edicts.espionage.iter().flat_map(|espionage| {
-        Entry::each(&espionage.missions, |entry, mission| {
+        Article::each(&espionage.missions, |entry, mission| {
             let at_war = mission.dc_at_war.map(|dc| format!("{} at war", signed(dc)));
             let price = espionage.price(mission, mission.dc);
             let price = price.chunk_by(|a, b| a == b).map(|same| match same.len() {

@@ -1,14 +1,14 @@
 //! Settlement attributes, and the tables that choose them.
 
-use super::settlements::traits;
-use super::words::{all, dice, given, percentile, unrest, when};
-use super::{Entry, Layout, Section};
+use super::traits;
 use crate::document::signed;
+use crate::report::reference::words::{all, dice, given, percentile, unrest, when};
+use crate::report::reference::{Article, Layout, Section};
 use crate::rules::{Attribute, Leaning, Rules};
 use crate::source::list;
 
 pub fn tables(rules: &Rules) -> Section {
-    let entries = Entry::each(&rules.attribute_tables, |entry, table| {
+    let entries = Article::each(&rules.attribute_tables, |entry, table| {
         let rows =
             table.rows.iter().map(|row| vec![percentile(&row.roll), rules.attributes.name(row.attribute).to_owned()]);
         let opposition = table.opposition.map(|terms| {
@@ -23,7 +23,7 @@ pub fn tables(rules: &Rules) -> Section {
 }
 
 pub fn attributes(rules: &Rules) -> Section {
-    let entries = Entry::each(&rules.attributes, |entry, attribute| {
+    let entries = Article::each(&rules.attributes, |entry, attribute| {
         let leanings = |leanings: &[Leaning]| list(leanings.iter().map(|leaning| leaning.word()), "or");
         let needs = [
             given(leanings(&attribute.only), |only| format!("a kingdom that is {only}")),

@@ -1,13 +1,13 @@
 //! Each building: its price, what it adds and what it needs.
 
-use super::words::{all, bp, count, figure, figures, given, joined, rolled_unrest, unrest, when};
-use super::{Entry, Layout, Section};
 use crate::document::thousands;
-use crate::rules::{Building, Class, Company, Reach, Rules, Stat};
+use crate::report::reference::words::{all, bp, count, figure, figures, given, joined, rolled_unrest, unrest, when};
+use crate::report::reference::{Article, Layout, Section, manors};
+use crate::rules::{Building, BuildingGroup, Class, Reach, Rules, Stat};
 use crate::source::list;
 
 pub fn buildings(rules: &Rules) -> Section {
-    let entries = Entry::each(&rules.buildings, |entry, building| {
+    let entries = Article::each(&rules.buildings, |entry, building| {
         let slots = Class::ALL.iter().map(|&class| (building.figures.get(class.stat()), class));
         entry
             .note(format!("{}, {}", price(building), footprint(building)))
@@ -21,7 +21,7 @@ pub fn buildings(rules: &Rules) -> Section {
             .fact("Upgrade from", rules.buildings.either(&building.upgrades))
             .sentences("Needs", conditions(rules, building))
             .sentences("Also", powers(rules, building).into_iter().chain(peculiarities(rules, building)))
-            .sentences("In a village", [Some(joined(super::manors::in_village(rules, building)))])
+            .sentences("In a village", [Some(joined(manors::in_village(rules, building)))])
     });
     Section::new("Buildings", Layout::ThreeColumns, entries).sorted()
 }
@@ -57,13 +57,13 @@ fn first_unrest(building: &Building) -> Option<String> {
     unrest(building.unrest).or(building.rolled_unrest.and_then(rolled_unrest)).map(|unrest| format!("{unrest} {time}"))
 }
 
-fn company(rules: &Rules, company: &Company) -> String {
+fn company(rules: &Rules, company: &BuildingGroup) -> String {
     let kinds = rules.buildings.either(&company.of);
     if company.count == 1 { kinds } else { format!("{} × {kinds}", company.count) }
 }
 
 /// "Temple or Shrine and Graveyard".
-pub fn companies(rules: &Rules, companies: &[Company]) -> String {
+pub fn companies(rules: &Rules, companies: &[BuildingGroup]) -> String {
     list(companies.iter().map(|of| company(rules, of)), "and")
 }
 

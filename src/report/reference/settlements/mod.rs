@@ -1,9 +1,12 @@
 //! What holds for every settlement, and for each size and exotic kind.
 
+pub mod attributes;
+pub mod buildings;
+
 use super::words::{all, bands, bp, coins, count, dice, figures, given, joined, unrest, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::document::signed;
-use crate::rules::{Borders, Kind, Material, Rules, Size, Stat, Traits};
+use crate::rules::{Borders, ExoticKind, Material, Rules, Size, Stat, Traits};
 use crate::source::list;
 
 pub fn general(rules: &Rules) -> Section {
@@ -11,7 +14,7 @@ pub fn general(rules: &Rules) -> Section {
     Section::new("Settlements", Layout::TwoColumns, topics.map(|topic| topic(rules)))
 }
 
-fn construction(rules: &Rules) -> Entry {
+fn construction(rules: &Rules) -> Article {
     let terms = &rules.construction;
     let discount = if terms.discounts_once { "the next one of each kind" } else { "every later one" };
     let magic_limit = terms.magic_per_month.map(|most| format!("on at most {} a month", count(most, "building")));
@@ -26,7 +29,7 @@ fn construction(rules: &Rules) -> Entry {
         when(terms.rubble_percent > 0, format!("any other saves {}% of the old one’s price", terms.rubble_percent)),
     ];
     let shared = if terms.neighbours_once { "only one other" } else { "any number of others" };
-    Entry::topic("Construction")
+    Article::topic("Construction")
         .fact("Discounts", format!("A building halves the price of {discount} in its settlement. They do not stack."))
         .fact(
             "Neighbors",
@@ -40,8 +43,8 @@ fn construction(rules: &Rules) -> Entry {
         .sentences("Ruin", rubble)
 }
 
-fn base_value(rules: &Rules) -> Entry {
-    let entry = Entry::topic("Base value");
+fn base_value(rules: &Rules) -> Article {
+    let entry = Article::topic("Base value");
     match &rules.settlements.base_value_caps[..] {
         [only] => entry.fact("At most", format!("{} in one settlement.", coins(rules, only.most))),
         caps => {
@@ -53,7 +56,7 @@ fn base_value(rules: &Rules) -> Entry {
     }
 }
 
-fn fabric(rules: &Rules) -> Entry {
+fn fabric(rules: &Rules) -> Article {
     let (terms, buildings) = (&rules.construction, &rules.buildings);
     let duplicates = terms.duplicates.as_ref().map(|duplicates| {
         let except = given(buildings.either(&duplicates.except), |kinds| format!("unless it is a {kinds}"));
@@ -77,7 +80,7 @@ fn fabric(rules: &Rules) -> Entry {
     });
     let upkeep = format!("each point from a building adds {} Consumption, and is lost in debt", terms.fame_upkeep);
     let homes = buildings.either(&terms.sharing_needs_small_square);
-    Entry::topic("Building options")
+    Article::topic("Building options")
         .sentences("Duplicates", [duplicates])
         .sentences("Wood", wood)
         .sentences(
@@ -90,7 +93,7 @@ fn fabric(rules: &Rules) -> Entry {
         .sentences("Fame", [when(terms.fame_upkeep > 0 && rules.fame.is_some(), upkeep)])
 }
 
-fn districts(rules: &Rules) -> Entry {
+fn districts(rules: &Rules) -> Article {
     let settlements = &rules.settlements;
     let growth = settlements.further_district.iter().flat_map(|growth| {
         [
@@ -107,19 +110,19 @@ fn districts(rules: &Rules) -> Entry {
         let kinds = rules.buildings.either(&settlements.walls);
         given(figures(rules, &every.figures), |gives| format!("{gives} for every {} × {kinds}", every.count))
     });
-    Entry::topic("Districts and walls").sentences("A further district", growth).sentences("Walls", walls)
+    Article::topic("Districts and walls").sentences("A further district", growth).sentences("Walls", walls)
 }
 
-fn spells(rules: &Rules) -> Entry {
+fn spells(rules: &Rules) -> Article {
     let caps = rules.settlements.spellcasting.iter().map(|cap| {
         let from = when(cap.lots > 0, format!(" from {}", count(cap.lots, "lot")));
         Some(format!("level {}{}", cap.most, from.unwrap_or_default()))
     });
-    Entry::topic("Spells for hire").sentences("At most", [given(joined(caps), |caps| caps)])
+    Article::topic("Spells for hire").sentences("At most", [given(joined(caps), |caps| caps)])
 }
 
-fn kingdom_wide(rules: &Rules) -> Entry {
-    let entry = Entry::topic("Kingdom-wide modifiers");
+fn kingdom_wide(rules: &Rules) -> Article {
+    let entry = Article::topic("Kingdom-wide modifiers");
     let Some(wide) = &rules.settlements.kingdom_wide else { return entry };
     let entry = entry.sentences(
         "Each modifier",
@@ -142,11 +145,11 @@ pub fn sizes(rules: &Rules) -> Section {
     Section::new(
         "Sizes of settlement",
         Layout::TwoColumns,
-        Entry::each(&rules.settlements.sizes, |entry, one| size(rules, entry, one)),
+        Article::each(&rules.settlements.sizes, |entry, one| size(rules, entry, one)),
     )
 }
 
-fn size(rules: &Rules, entry: Entry, size: &Size) -> Entry {
+fn size(rules: &Rules, entry: Article, size: &Size) -> Article {
     let every = size.every.iter().map(|every| {
         given(figures(rules, &every.figures), |gives| format!("{gives} for every {} of this size", every.count))
     });
@@ -173,11 +176,11 @@ pub fn kinds(rules: &Rules) -> Section {
     Section::new(
         "Exotic settlements",
         Layout::TwoColumns,
-        Entry::each(&rules.settlements.kinds, |entry, one| kind(rules, entry, one)),
+        Article::each(&rules.settlements.kinds, |entry, one| kind(rules, entry, one)),
     )
 }
 
-fn kind(rules: &Rules, entry: Entry, kind: &Kind) -> Entry {
+fn kind(rules: &Rules, entry: Article, kind: &ExoticKind) -> Article {
     let buildings = &rules.buildings;
     let sites =
         kind.terrain.iter().map(|&id| rules.terrain.name(id)).chain(kind.has.iter().map(|&id| rules.features.name(id)));

@@ -1,9 +1,9 @@
 //! Raising armies, and the sample armies.
 
-use super::words::{capital, cell, count, figures, given, joined, unrest, when};
-use super::{Entry, Layout, Section};
 use crate::document::signed;
 use crate::kingdom::Army;
+use crate::report::reference::words::{capital, cell, count, figures, given, joined, unrest, when};
+use crate::report::reference::{Article, Layout, Section};
 use crate::rules::Rules;
 use crate::rules::war::{Manpower, Troops};
 use crate::source::list;
@@ -14,12 +14,12 @@ pub fn recruitment(rules: &Rules) -> Section {
     Section::new("Recruiting", Layout::TwoColumns, topics.filter(|_| !rules.war.sizes.is_empty()))
 }
 
-fn raising(rules: &Rules) -> Entry {
+fn raising(rules: &Rules) -> Article {
     let (war, recruiting) = (&rules.war, &rules.war.recruiting);
     let limit =
         |limit| format!("raising, expanding, equipping or reinforcing an army counts among the month’s {limit}");
     let morale = |places| format!("a {places} gives Morale {}", signed(recruiting.morale));
-    let entry = Entry::topic("Raising an army")
+    let entry = Article::topic("Raising an army")
         .fact("Price", "That of its resources.")
         .sentences("Limit", [recruiting.limit.as_ref().map(limit)])
         .sentences(
@@ -49,12 +49,12 @@ fn raising(rules: &Rules) -> Entry {
     )
 }
 
-fn militarism(rules: &Rules, manpower: &Manpower) -> Entry {
+fn militarism(rules: &Rules, manpower: &Manpower) -> Article {
     let rows = manpower.levels.iter().map(|(id, level)| {
         let [soldiers, elites] = [level.manpower, level.elites].map(|percent| format!("{percent}%"));
         vec![capital(manpower.levels.name(id)), soldiers, elites, cell(level.defense)]
     });
-    Entry::topic("Manpower")
+    Article::topic("Manpower")
         .fact("Limit", "That share of the people can be soldiers, and as many militia. Any more are conscripts.")
         .sentences("Under arms", [given(figures(rules, &manpower.per_point), |loss| format!("{loss} for each percentage point beyond it"))])
         .sentences("Mercenaries", [given(figures(rules, &manpower.per_mercenary), |loss| format!("{loss} for each army; they take no manpower"))])
@@ -65,15 +65,15 @@ fn militarism(rules: &Rules, manpower: &Manpower) -> Entry {
         .table(&["Militarism", ">Manpower", ">Elites", ">Defense"], rows)
 }
 
-fn elites(manpower: &Manpower) -> Entry {
+fn elites(manpower: &Manpower) -> Article {
     let rows =
         manpower.elites.iter().map(|row| vec![row.level.to_string(), count(row.counts, "elite"), row.size.to_string()]);
-    Entry::topic("Elites")
+    Article::topic("Elites")
         .fact("Limit", "Their share cannot be exceeded. They are raised in a settlement with their class’s buildings.")
         .table(&["Level", "Each counts as", ">Least kingdom size"], rows)
 }
 
-fn classes(rules: &Rules) -> Entry {
+fn classes(rules: &Rules) -> Article {
     let war = &rules.war;
     let rows = war.classes.iter().map(|(id, class)| {
         let gains = (1..).zip(&class.gains).map(|(level, gains)| {
@@ -87,7 +87,7 @@ fn classes(rules: &Rules) -> Entry {
         vec![capital(war.classes.name(id)), gains, needs]
     });
     let rows = rows.filter(|row| row[1..].iter().any(|cell| !cell.is_empty()));
-    Entry::topic("Soldiers’ classes").table(&["Class", "Abilities by level", "Elites need"], rows)
+    Article::topic("Soldiers’ classes").table(&["Class", "Abilities by level", "Elites need"], rows)
 }
 
 pub fn samples(rules: &Rules) -> Section {
@@ -102,7 +102,7 @@ pub fn samples(rules: &Rules) -> Section {
             when(sample.least_size > 0, format!("size {}", sample.least_size)),
             Some(rules.buildings.either(&sample.requires)),
         ];
-        let entry = Entry::thing(&war.armies, id)
+        let entry = Article::thing(&war.armies, id)
             .fact("Size", war.sizes.name(army.size))
             .fact("CR", strength.acr.to_string())
             .fact("hp", strength.hp.to_string())

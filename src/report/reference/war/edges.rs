@@ -1,8 +1,8 @@
 //! What a tactic, resource, ability, boon or condition does, in words made from its figures.
 
-use super::words::{all, bp, capital, change, count, dice, given, joined, when};
 use crate::dice::Amount;
 use crate::document::signed;
+use crate::report::reference::words::{all, bp, capital, change, count, dice, given, joined, when};
 use crate::rules::Rules;
 use crate::rules::war::{Edge, Knack, Power, Scale, Tag};
 use crate::source::list;

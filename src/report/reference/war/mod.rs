@@ -1,7 +1,11 @@
 //! Mass combat: an army's figures, its keep, and a battle.
 
+pub mod armies;
+mod edges;
+pub mod powers;
+
 use super::words::{cell, count, figures, given, when};
-use super::{Entry, Layout, Section};
+use super::{Article, Layout, Section};
 use crate::document::{signed, thousands};
 use crate::rules::Rules;
 use crate::rules::war::{Cr, War};
@@ -12,21 +16,21 @@ pub fn mass_combat(rules: &Rules) -> Section {
     Section::new("Mass combat", Layout::TwoColumns, topics.into_iter().filter(|_| !war.sizes.is_empty()))
 }
 
-fn sizes(rules: &Rules) -> Entry {
+fn sizes(rules: &Rules) -> Article {
     let war = &rules.war;
     let scales = war.sizes.iter().any(|(_, size)| size.resources != Cr::default());
     let rows = war.sizes.iter().map(|(id, size)| {
         let multiplier = when(scales, format!("×{}", size.resources)).unwrap_or_default();
         vec![war.sizes.name(id).into(), thousands(size.soldiers), signed(size.cr), multiplier]
     });
-    Entry::topic("An army")
+    Article::topic("An army")
         .fact("CR", format!("One soldier’s, moved by the army’s size; at least {}.", war.least_cr))
         .fact("Hit points", "CR × the average of one hit die.")
         .fact("DV and OM", format!("DV is {} + CR. OM is CR.", war.base_dv))
         .table(&["Size", ">Soldiers", ">CR", ">Resource prices"], rows)
 }
 
-fn keep(rules: &Rules) -> Entry {
+fn keep(rules: &Rules) -> Article {
     let (war, pay, morale) = (&rules.war, &rules.war.pay, &rules.war.morale);
     let reserve = match pay.reserve_weeks {
         0 => "one in reserve costs nothing".into(),
@@ -39,7 +43,7 @@ fn keep(rules: &Rules) -> Entry {
         let ordinary = given(rules.buildings.either(&size.quarters), |ones| ones + &religious.unwrap_or_default());
         vec![war.sizes.name(id).into(), ordinary.unwrap_or("None".into())]
     });
-    Entry::topic("Pay and Morale")
+    Article::topic("Pay and Morale")
         .sentences(
             "Consumption",
             [
@@ -65,12 +69,12 @@ fn keep(rules: &Rules) -> Entry {
         .table(&["Size", "Held in reserve by"], quarters)
 }
 
-fn battle(war: &War) -> Entry {
+fn battle(war: &War) -> Article {
     let rules = &war.battle;
     let tactic =
         rules.tactic_dc.map_or("one for the whole battle".into(), |dc| format!("a DC {dc} Morale check changes it"));
     let in_a_row = if rules.taunt_in_a_row { " in a row" } else { "" };
-    Entry::topic("A battle")
+    Article::topic("A battle")
         .fact("Phases", "Tactics, a round of ranged attacks, then melee until one side is gone. Attacks are simultaneous.")
         .sentences("Tactic", [Some(tactic)])
         .fact("Attack", "d20 + OM deals what it exceeds the DV by. A natural 20 deals at least 1. A natural 1 misses, and costs the next attack.")
@@ -81,11 +85,11 @@ fn battle(war: &War) -> Entry {
         .fact("The party", format!("Winning its own fight adds {} to OM and DV; losing takes as much off.", rules.party))
 }
 
-fn strategy(war: &War) -> Entry {
+fn strategy(war: &War) -> Article {
     let rows = war.strategies.iter().map(|(id, strategy)| {
         vec![war.strategies.name(id).into(), cell(strategy.dv), cell(strategy.om), cell(strategy.damage)]
     });
-    Entry::topic("The strategy track")
+    Article::topic("The strategy track")
         .fact(
             "In melee",
             format!("One step a round is free. A longer move takes a DC {} Morale check.", war.battle.strategy_dc),
@@ -93,14 +97,14 @@ fn strategy(war: &War) -> Entry {
         .table(&["Strategy", ">DV", ">OM", ">Damage"], rows)
 }
 
-fn aftermath(rules: &Rules) -> Entry {
+fn aftermath(rules: &Rules) -> Article {
     let war = &rules.war;
     let hp = if war.battle.rout_resets_hp { "its CR" } else { "at least its CR" };
     let by_size = war
         .sizes
         .iter()
         .filter_map(|(id, size)| Some(vec![war.sizes.name(id).into(), figures(rules, size.defeat.as_ref()?)]));
-    Entry::topic("After a battle")
+    Article::topic("After a battle")
         .sentences(
             "Victory",
             [
@@ -129,10 +133,10 @@ fn aftermath(rules: &Rules) -> Entry {
         .table(&["Defeated", "The kingdom has"], by_size)
 }
 
-fn commanders(war: &War) -> Entry {
+fn commanders(war: &War) -> Article {
     let command = &war.command;
     let (killed, captured) = (command.killed, command.captured);
-    Entry::topic("Commanders")
+    Article::topic("Commanders")
         .fact("Morale check", "d20 + Morale + the commander’s Charisma modifier.")
         .sentences(
             "Experience",

@@ -1,8 +1,8 @@
 //! Tactics, resources, special abilities, boons and battlefield conditions.
 
 use super::edges::describe;
-use super::words::{all, bp, given, joined, when};
-use super::{Entry, Layout, Section};
+use crate::report::reference::words::{all, bp, given, joined, when};
+use crate::report::reference::{Article, Layout, Section};
 use crate::rules::war::Power;
 use crate::rules::{About, Catalog, Rules, Thing};
 
@@ -20,10 +20,10 @@ fn notes<T: Thing>(
     power: fn(&T) -> &Power,
     more: impl Fn(&T) -> Vec<Option<String>>,
 ) -> Section {
-    let entries = Entry::each(catalog, |entry, thing| {
+    let entries = Article::each(catalog, |entry, thing| {
         let figures = when(!entry.about.is_empty(), describe(rules, power(thing))).unwrap_or_default();
         let sentences = [Some(effect(rules, thing.about(), power(thing)))].into_iter().chain(more(thing));
-        Entry { about: sentences.flatten().collect::<Vec<_>>().join(" "), ..entry }.fact("Figures", figures)
+        Article { about: sentences.flatten().collect::<Vec<_>>().join(" "), ..entry }.fact("Figures", figures)
     });
     Section::new(title, Layout::Notes, entries).sorted()
 }
@@ -72,7 +72,7 @@ pub fn resources(rules: &Rules) -> Section {
         let uses = resource.power.edges().map(|edge| edge.use_cost).find(|&cost| cost > 0);
         let weekly = bp(resource.consumption) + if resource.consumption_each { each } else { "" };
         let weekly = joined([when(resource.consumption > 0, weekly), uses.map(|cost| format!("{} a use", bp(cost)))]);
-        Entry { about: String::new(), ..Entry::thing(&rules.war.resources, id) }
+        Article { about: String::new(), ..Article::thing(&rules.war.resources, id) }
             .fact("Effect", effect(rules, &resource.about, &resource.power))
             .fact("Price", bp(resource.cost) + each)
             .fact("A week", weekly)

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use crate::campaign::{Lots, Side};
 use crate::draw::grid;
-use crate::kingdom::{Built, Condition, Kingdom, Settlement, Spot};
+use crate::kingdom::settlements::{bonuses, layout};
+use crate::kingdom::{Condition, Kingdom, PlacedBuilding, Settlement, Spot};
 use crate::report::edition::{Told, slug};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined};
@@ -13,7 +14,7 @@ use crate::report::{Edition, Page};
 use crate::rules::{Building, Id, Rules};
 
 #[derive(Serialize)]
-pub(super) struct District {
+pub struct District {
     number: usize,
     #[serde(flatten)]
     named: Named,
@@ -53,7 +54,7 @@ struct Kind {
 
 /// A building, and where the plan shows it.
 struct Shown<'a> {
-    built: &'a Built,
+    built: &'a PlacedBuilding,
     district: usize,
     spot: Spot,
     hidden: bool,
@@ -62,7 +63,7 @@ struct Shown<'a> {
 }
 
 /// How the plan draws a building in this condition, and what the list calls that.
-fn condition(built: &Built) -> (grid::Condition, &'static str) {
+fn condition(built: &PlacedBuilding) -> (grid::Condition, &'static str) {
     match built.condition {
         Condition::Working => (grid::Condition::Sound, ""),
         Condition::Damaged => (grid::Condition::Damaged, "damaged"),
@@ -72,7 +73,7 @@ fn condition(built: &Built) -> (grid::Condition, &'static str) {
     }
 }
 
-pub(super) fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<District> {
+pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<District> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (town, all) = (&kingdom.land()[id], shown(edition, id));
     let describe = |(index, district): (usize, &crate::kingdom::District)| {
@@ -106,9 +107,9 @@ fn shown<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> Vec<Shown<'a>> {
     let town = &kingdom.land()[id];
     let is_known = |district: &usize| lens.mark(&town.districts[*district].origin).is_some();
     let first = (0..town.districts.len()).find(is_known).unwrap_or(0);
-    let mut suggested = kingdom.lay_out(id, |building| lens.building(id, building).is_some());
+    let mut suggested = layout::lay_out(kingdom, id, |building| lens.building(id, building).is_some());
     suggested.retain(|(_, district, _)| is_known(district));
-    let show = |building: Id<Built>, spot: Option<Spot>| {
+    let show = |building: Id<PlacedBuilding>, spot: Option<Spot>| {
         let built = &town[building];
         let suggestion =
             suggested.iter().find(|(other, ..)| *other == building).map(|&(_, district, spot)| (district, spot));
@@ -119,7 +120,7 @@ fn shown<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> Vec<Shown<'a>> {
             district,
             spot,
             hidden: built.origin.is_hidden(),
-            impassable: kingdom.is_impassable(town, built),
+            impassable: bonuses::is_impassable(kingdom, town, built),
             look: condition(built).0,
         })
     };
@@ -154,7 +155,7 @@ impl Shown<'_> {
     }
 }
 
-pub(super) fn drawn(rules: &Rules, kind: Id<Building>) -> grid::Building {
+pub fn drawn(rules: &Rules, kind: Id<Building>) -> grid::Building {
     let name = rules.buildings.name(kind);
     let icon = slug(rules.buildings[kind].icon.as_deref().unwrap_or(name));
     grid::Building { kind: name.to_owned(), icon, ..grid::Building::default() }
@@ -208,7 +209,7 @@ fn kinds<'a>(kingdom: &Kingdom, town: &Settlement, standing: impl Iterator<Item 
         let working = all.iter().map(|shown| shown.built).filter(|built| built.works());
         let figures = match town.manor {
             Some(_) => rules.buildings[all[0].built.kind].figures_in_village(working.count() as i64),
-            None => kingdom.figures_from(working),
+            None => bonuses::figures_from(kingdom, working),
         };
         let at = |shown: &&Shown| match shown.built.spot {
             Spot::Lots(lots) => Some(lots.to_string()),

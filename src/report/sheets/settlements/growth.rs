@@ -3,15 +3,15 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::tally;
-use crate::kingdom::{Built, Settlement, Source};
-use crate::replay::{Entry, Happening, Record};
+use crate::kingdom::{Cause, PlacedBuilding, Settlement};
+use crate::replay::{Happening, LogEntry, Record};
 use crate::report::Edition;
 use crate::report::lens::Named;
+use crate::report::sheets::tally;
 use crate::rules::Id;
 
 #[derive(Serialize)]
-pub(super) struct Month {
+pub struct Month {
     month: Named,
     changes: Vec<Change>,
 }
@@ -31,7 +31,7 @@ struct Buildings {
 }
 
 /// The months in which something changed.
-pub(super) fn history(edition: &Edition, town: Id<Settlement>) -> Vec<Month> {
+pub fn history(edition: &Edition, town: Id<Settlement>) -> Vec<Month> {
     let month = |record: &Record| {
         let changes = changes(edition, town, record);
         (!changes.is_empty()).then(|| Month { month: edition.month(record.number), changes })
@@ -46,7 +46,7 @@ fn changes(edition: &Edition, town: Id<Settlement>, record: &Record) -> Vec<Chan
         let Some((what, _, building)) = change(entry).filter(|&(_, settlement, _)| settlement == town) else {
             continue;
         };
-        let source = building.map_or(Source::Settlement(town), |building| Source::Building(town, building));
+        let source = building.map_or(Cause::Settlement(town), |building| Cause::Building(town, building));
         // What was hidden with its building is revealed with it; a hidden deed done to a known one stays hidden.
         let hidden = entry.hidden && !kingdom.is_hidden_at(source, record.number);
         if lens.shows(hidden) && lens.sees(source) {
@@ -62,10 +62,10 @@ fn changes(edition: &Edition, town: Id<Settlement>, record: &Record) -> Vec<Chan
 }
 
 /// A word for what was done, where, and to which building.
-type Deed = (&'static str, Id<Settlement>, Option<Id<Built>>);
+type Deed = (&'static str, Id<Settlement>, Option<Id<PlacedBuilding>>);
 
 /// What an entry of the log did to a settlement, or to one of its buildings.
-pub(super) fn change(entry: &Entry) -> Option<Deed> {
+pub fn change(entry: &LogEntry) -> Option<Deed> {
     Some(match entry.what {
         Happening::Settled { settlement, district: 0, .. } => ("Founded", settlement, None),
         Happening::Settled { settlement, .. } => ("New district", settlement, None),

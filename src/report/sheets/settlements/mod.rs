@@ -1,11 +1,15 @@
 //! A sheet for each settlement, and their index.
 
+pub mod district;
+pub mod growth;
+pub mod traits;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Fact, Tale, Tile, district, growth};
+use super::{Fact, Tale, Tile};
 use crate::document::{signed, thousands};
-use crate::kingdom::{Item, Settlement, Source};
+use crate::kingdom::{Cause, Item, Settlement, standing};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined};
 use crate::report::{Edition, Outline, Page};
@@ -47,7 +51,7 @@ struct Stock {
     price: String,
 }
 
-pub(in crate::report) fn outline(edition: &Edition) -> Outline {
+pub fn outline(edition: &Edition) -> Outline {
     let towns: Vec<Id<Settlement>> = edition.kingdom().land().all_towns().map(|(id, _)| id).collect();
     let mut sheets: Vec<Page> = towns.par_iter().filter_map(|&id| sheet(edition, id)).collect();
     if sheets.is_empty() {
@@ -74,7 +78,7 @@ pub(super) fn summaries(edition: &Edition) -> Vec<Summary> {
 
 fn summary(edition: &Edition, id: Id<Settlement>) -> Option<Summary> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let (town, figures) = (&kingdom.land()[id], kingdom.figures_of(id));
+    let (town, figures) = (&kingdom.land()[id], standing::of_settlement(kingdom, id));
     Some(Summary {
         named: lens.settlement(id)?,
         size: match town.kind.map(|kind| kingdom.rules.settlements.kinds.name(kind)) {
@@ -87,7 +91,7 @@ fn summary(edition: &Edition, id: Id<Settlement>) -> Option<Summary> {
         hex: town.hex.and_then(|hex| lens.hex(hex)).map(|hex| hex.name).unwrap_or_default(),
         founded: edition.month(town.origin.since),
         districts: town.districts.iter().filter_map(|district| lens.mark(&district.origin)).count(),
-        buildings: town.standing().filter(|&(building, _)| lens.sees(Source::Building(id, building))).count(),
+        buildings: town.standing().filter(|&(building, _)| lens.sees(Cause::Building(id, building))).count(),
         population: figures.population,
         base_value: figures.base_value,
         defense: figures.defense,
@@ -121,7 +125,7 @@ fn sheet(edition: &Edition, id: Id<Settlement>) -> Option<Page> {
 }
 
 fn figures(edition: &Edition, id: Id<Settlement>, districts: &[district::District]) -> Vec<Tile> {
-    let (figures, rules) = (edition.kingdom().figures_of(id), &*edition.kingdom().rules);
+    let (figures, rules) = (standing::of_settlement(edition.kingdom(), id), &*edition.kingdom().rules);
     let uncapped = figures.totals[Stat::BaseValue];
     let cap = words::when(uncapped > figures.base_value, format!("capped from {}", thousands(uncapped)));
     let lots: i64 = districts.iter().map(|district| district.lots).sum();
@@ -141,10 +145,10 @@ fn modifiers(edition: &Edition, id: Id<Settlement>) -> Vec<Tile> {
     let is_used =
         |stat: &Stat| totals[*stat] != 0 || rules.buildings.iter().any(|(_, kind)| kind.figures.get(*stat) != 0);
     let stats = Stat::SETTLEMENT_MODIFIERS.into_iter().chain([Stat::Danger]).filter(is_used);
-    let spells = edition.kingdom().figures_of(id).spellcasting;
+    let spells = standing::of_settlement(edition.kingdom(), id).spellcasting;
     let spells = spells.map(|level| Tile::new("Spells", level.to_string(), ""));
     stats
-        .map(|stat| Tile::new(stat.title(), signed(edition.kingdom().modifier_in(Some(id), stat)), ""))
+        .map(|stat| Tile::new(stat.title(), signed(standing::modifier_in(edition.kingdom(), Some(id), stat)), ""))
         .chain(spells)
         .collect()
 }
@@ -153,7 +157,7 @@ fn modifiers(edition: &Edition, id: Id<Settlement>) -> Vec<Tile> {
 fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
-    let givers = town.working().filter(|&(building, _)| lens.sees(Source::Building(id, building)));
+    let givers = town.working().filter(|&(building, _)| lens.sees(Cause::Building(id, building)));
     let offers = givers
         .flat_map(|(_, built)| rules.buildings[built.kind].discounts.iter().filter(|kind| !built.spent.contains(kind)));
     let mut halved: Vec<&str> = offers.map(|&kind| rules.buildings.name(kind)).collect();
@@ -164,11 +168,7 @@ fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
             Some(Fact { hidden: lens.mark(&running.origin)?, ..Fact::new("Going on", rules.events.name(running.kind)) })
         });
     let halved = (!halved.is_empty()).then(|| Fact::new("Half price here", halved.join(", ")));
-    events
-        .chain(super::manor::village_facts(edition, id))
-        .chain(super::character::facts(edition, id))
-        .chain(halved)
-        .collect()
+    events.chain(super::manor::village_facts(edition, id)).chain(traits::facts(edition, id)).chain(halved).collect()
 }
 
 fn stock<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> impl Iterator<Item = (Named, &'a Item)> {
@@ -182,7 +182,7 @@ fn shelf(edition: &Edition, id: Id<Settlement>, class: Class) -> Option<Shelf> {
     let price = |item: &Item| item.gp.map(|gp| words::coins(&kingdom.rules, gp)).unwrap_or_default();
     let items = stock(edition, id).filter(|(_, item)| item.class == class);
     let items: Vec<Stock> = items.map(|(named, item)| Stock { named, price: price(item) }).collect();
-    let slots = kingdom.figures_of(id).items.of(class);
+    let slots = standing::of_settlement(kingdom, id).items.of(class);
     let empty = (slots - items.len() as i64).max(0);
     (slots > 0 || !items.is_empty()).then(|| Shelf { class: capital(class.word()), slots, items, empty })
 }

@@ -1,18 +1,21 @@
 //! The lines of a sheet about a settlement's kind, attributes and building works.
 
-use super::Fact;
-use crate::kingdom::{Settlement, Source};
+use crate::kingdom::settlements::limits;
+use crate::kingdom::{Cause, Settlement, items};
 use crate::report::Edition;
-use crate::report::reference::attributes::effects;
+use crate::report::reference::settlements::attributes::effects;
 use crate::report::reference::words::{self, capital, count, given, joined};
+use crate::report::sheets::Fact;
 use crate::rules::{Class, Id};
 
-pub(super) fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
+pub fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
     let kind = town.kind.map(|kind| {
-        let squares =
-            format!("Prepared: {} of four lots.", count(town.squares + kingdom.squares_opened(town), "square"));
+        let squares = format!(
+            "Prepared: {} of four lots.",
+            count(town.squares + limits::squares_opened(kingdom, town), "square")
+        );
         let about = rules.settlements.kinds[kind].about.about.as_deref().unwrap_or_default();
         Fact::new(rules.settlements.kinds.name(kind), format!("{about} {squares}"))
     });
@@ -32,7 +35,7 @@ pub(super) fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
         Some(Fact { hidden: named.hidden, ..Fact::new("Being built", format!("{}: {progress}", named.name)) })
     });
     let rolled = Class::ALL.iter().map(|&class| {
-        let dice: Vec<String> = kingdom.rolled_items(town, class).into_iter().map(words::dice).collect();
+        let dice: Vec<String> = items::rolled(kingdom, town, class).into_iter().map(words::dice).collect();
         given(dice.join(" + "), |dice| format!("{dice} {class}"))
     });
     let rolled = given(joined(rolled), |items| items).map(|items| Fact::new("Also on sale each month", items));
@@ -40,10 +43,10 @@ pub(super) fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
 }
 
 /// What next month owes for the work in progress that the reader knows of.
-pub(super) fn works_due(edition: &Edition) -> Option<Fact> {
+pub fn works_due(edition: &Edition) -> Option<Fact> {
     let towns = edition.kingdom().land().towns();
     let buildings = towns
-        .flat_map(|(id, town)| town.standing().map(move |(building, built)| (Source::Building(id, building), built)));
+        .flat_map(|(id, town)| town.standing().map(move |(building, built)| (Cause::Building(id, building), built)));
     let works = buildings
         .filter_map(|(source, built)| built.under_way().filter(|work| !work.is_paid() && edition.today().sees(source)));
     let due: Vec<i64> = works.map(|work| work.next_payment()).collect();

@@ -1,0 +1,68 @@
+//! An event, in a turn or still going on in the opening position.
+
+use super::{GridPlace, PriceOverride};
+use crate::dice::WrittenRolls;
+use crate::rules::{Attribute, Building, Event, Feature, Id, Stat, Terrain};
+use crate::source::{Spanned, Text, record};
+
+record! {
+    pub struct EventEntry short "type" {
+        /// The event.
+        [required] kind as "type": Id<Event>,
+        /// The settlement that it strikes.
+        settlement as "in": Option<Text>,
+        /// The district's number or name; else the first.
+        district: Option<Text>,
+        /// The hex that it strikes; a list where it strikes several.
+        hex: Vec<Text>,
+        /// That hex's terrain, where land is kept as counts.
+        terrain: Option<Id<Terrain>>,
+        /// The role or leader that it strikes.
+        target: Option<Text>,
+        /// The lots that it strikes.
+        at: Vec<Spanned<GridPlace>>,
+        /// The buildings that it strikes, where they are not placed; or the one demanded.
+        building: Vec<Id<Building>>,
+        /// The improvements that it strikes, or the one demanded.
+        improvement: Vec<Id<Feature>>,
+        /// What is demanded is to be pulled down, not built.
+        demolish: bool,
+        /// Whether the kingdom pays what is asked.
+        pay: Option<bool>,
+        /// Whether the kingdom accepts what is offered.
+        accept: Option<bool>,
+        /// The level of adventurers hired to help with the first check.
+        hire: Option<i64>; 1..=30,
+        /// The attribute that it brings, in place of a roll.
+        attribute: Option<Id<Attribute>>,
+        /// The settlement modifier that this attribute changes, where it leaves a choice.
+        figure: Option<Stat>,
+        [flat] rolls: WrittenRolls,
+        [flat] terms: PriceOverride,
+    }
+}
+
+impl EventEntry {
+    /// An entry that says nothing but its kind.
+    pub fn bare(kind: Id<Event>) -> Self {
+        Self {
+            kind,
+            settlement: None,
+            district: None,
+            hex: Vec::new(),
+            terrain: None,
+            target: None,
+            at: Vec::new(),
+            building: Vec::new(),
+            improvement: Vec::new(),
+            demolish: false,
+            pay: None,
+            accept: None,
+            hire: None,
+            attribute: None,
+            figure: None,
+            rolls: WrittenRolls::default(),
+            terms: PriceOverride::default(),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Magic items: in stock, sold and bought.
+
+use super::{Notes, PriceOverride};
+use crate::dice::WrittenRolls;
+use crate::rules::Class;
+use crate::source::{Text, record};
+
+record! {
+    pub struct Sale short "item" {
+        /// The item's name.
+        item: Option<Text>,
+        /// Its price.
+        gp: Option<i64>; 0..=10_000_000,
+        /// Its price in coins, in rules that count so.
+        coins: Option<i64>; 0..=10_000_000,
+        /// "minor", "medium" or "major".
+        class: Option<Class>,
+        /// It is the party's own, not a shop's.
+        donated: bool,
+        /// The settlement where it is sold.
+        settlement as "in": Option<Text>,
+        /// The BP that it brought, in place of the rules' figure.
+        bp: Option<i64>; 0..=1_000_000,
+        [flat] rolls: WrittenRolls,
+        [flat] terms: PriceOverride,
+    }
+
+    pub struct Purchase short "item" {
+        /// The item's name.
+        [required] item: Text,
+        /// The settlement that has it.
+        settlement as "in": Option<Text>,
+        /// The Treasury pays, not the buyer.
+        with_bp: bool,
+        /// The Treasury pays for a leader's own use, which counts as a withdrawal.
+        personal: bool,
+        [flat] terms: PriceOverride,
+    }
+
+    pub struct ItemEntry short "item" {
+        /// The item's name.
+        [required] item: Text,
+        /// "minor", "medium" or "major".
+        class: Class = Class::Minor,
+        /// Its price.
+        gp: Option<i64>; 0..=10_000_000,
+        /// The settlement, in a turn; it may be left out while there is only one.
+        settlement as "in": Option<Text>,
+        [flat] notes: Notes,
+    }
+}

@@ -1,0 +1,4 @@
+//! Armies and battles.
+
+pub mod armies;
+pub mod battle;

@@ -1,0 +1,4 @@
+//! Foreign realms, and trade with them.
+
+pub mod realms;
+pub mod routes;

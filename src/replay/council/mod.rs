@@ -1,0 +1,4 @@
+//! The leaders, and the ruler's title.
+
+pub mod leaders;
+pub mod titles;

@@ -1,0 +1,98 @@
+//! Taking steps in a manor's own books.
+
+use std::mem::take;
+
+use super::deed;
+use crate::campaign::{ManorTurn, Notes};
+use crate::dice::Path;
+use crate::kingdom::{Cause, Manor, edicts};
+use crate::replay::{Happening, LogEntry, ManorDeed, Month};
+use crate::rules::{Class, Id};
+use crate::source::own_name;
+
+/// What a manor's month knows beyond its books.
+#[derive(Clone, Copy)]
+pub struct OwnMonth<'a> {
+    pub id: Id<Manor>,
+    pub entry: &'a ManorTurn,
+    /// Where that entry stands in the turn's list.
+    position: usize,
+    /// What the kingdom gets for a medium item.
+    pub medium_bp: i64,
+}
+
+/// Where a place in this month's entry lies within the kingdom's turn.
+pub fn in_the_turn(month: &Month, path: Path) -> Path {
+    month.manor.map_or(path, |manor| path.under("manor", manor.position))
+}
+
+pub fn all(month: &Month) -> impl Iterator<Item = Id<Manor>> + use<> {
+    (0..month.kingdom.land().manors.len()).map(Id::new)
+}
+
+/// Where the manor's entry stands in the turn's `manor` list.
+pub(super) fn entry_of(month: &Month, manor: Id<Manor>) -> Option<usize> {
+    let name = own_name(&month.kingdom.land()[manor].name);
+    month.turn.manors.iter().position(|entry| own_name(&entry.name) == name)
+}
+
+/// Takes steps in a manor's own books, and then settles what they mean for the kingdom.
+pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_>)) {
+    let (position, mut unwritten) = (entry_of(month, id), ManorTurn::default());
+    unwritten.own.turn.notes.span = month.turn.span();
+    let entry = position.map_or(&unwritten, |position| &month.turn.manors[position]);
+    // An entry that is still to be written comes after those that are.
+    let position = position.unwrap_or(month.turn.manors.len() + id.index());
+    let (manor, notes) = (&month.kingdom.land()[id], &entry.own.turn.notes);
+    let (name, hidden) = (manor.name.clone(), manor.origin.is_hidden() || notes.hidden || month.notes.hidden);
+    let allow = [&month.notes.allow[..], &month.turn.notes.allow, &manor.origin.notes.allow].concat();
+    let notes = Notes { span: notes.span, hidden, allow, ..Notes::default() };
+    let manor = OwnMonth { id, entry, position, medium_bp: sale_price(month, Class::Medium) };
+    let (answered, needed, mut own) = (month.dice.answered(), month.needs.len(), month.kingdom.lend(id));
+    let unrest = own.unrest;
+
+    let mut inner = Month::new(&mut own, &entry.own.turn, month.dice, month.violations);
+    (inner.manor, inner.phase, inner.notes, inner.needs) =
+        (Some(manor), month.phase, notes.clone(), take(&mut month.needs));
+    steps(&mut inner);
+    let log = inner.log;
+    month.needs = inner.needs;
+
+    let unrest = own.unrest - unrest;
+    month.kingdom.take_back(id, own);
+    month.dice.move_answers(answered, |path| path.under("manor", position));
+    for need in &mut month.needs[needed..] {
+        (need.manor, need.path) = (Some(id), need.path.under("manor", position));
+        need.text = format!("{}, in the [[turn.manor]] of {name}", need.text);
+    }
+    if !log.is_empty() {
+        month.action(&notes, |month| answer_for(month, id, log, unrest));
+    }
+}
+
+fn answer_for(month: &mut Month, id: Id<Manor>, log: Vec<LogEntry>, unrest: i64) {
+    let sent = log.iter().map(|entry| match entry.what {
+        Happening::Manor(_, ManorDeed::Tribute(bp) | ManorDeed::Dues(bp)) => bp,
+        _ => 0,
+    });
+    let sent = sent.sum();
+    deed::record(month, id, ManorDeed::Played(log));
+    if month.kingdom.land().is_vassal(id) {
+        month.change_treasury(sent, Cause::Manor(id));
+        month.change_unrest(unrest, Cause::Manor(id));
+    }
+}
+
+pub fn each_advanced(month: &mut Month, mut steps: impl FnMut(&mut Month<'_>)) {
+    for id in all(month) {
+        if month.kingdom.land()[id].advanced {
+            within(month, id, &mut steps);
+        }
+    }
+}
+
+/// What the kingdom gets for a shop's item.
+pub(super) fn sale_price(month: &Month, class: Class) -> i64 {
+    let by_tax = || edicts::levels_in_force(month.kingdom).find_map(|(_, level)| level.sale);
+    month.rules.money.sales.class_bp.or_else(by_tax).unwrap_or_default().of(class)
+}

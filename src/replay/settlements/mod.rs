@@ -1,0 +1,10 @@
+//! Settlements and their buildings.
+
+pub mod attributes;
+pub mod building;
+pub mod demolition;
+pub mod entries;
+pub mod existing;
+pub mod settling;
+pub mod towns;
+pub mod works;

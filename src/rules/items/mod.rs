@@ -1,0 +1,28 @@
+//! Magic items: selling them, and the tables that they are rolled on.
+
+pub mod tables;
+
+use super::Slots;
+use crate::source::record;
+
+record! {
+    #[derive(Default)]
+    pub struct Sales {
+        /// The Economy check's DC is this, plus 1 for each `dc_per` of the price.
+        dc: Option<i64>,
+        /// See `dc`.
+        dc_per: i64 = 1000; 1..=1_000_000,
+        /// The DC for each class of item, in place of `dc`.
+        class_dc: Option<Slots>,
+        /// The BP for each class of item, whoever owned it.
+        class_bp: Option<Slots>,
+        /// Coins of the price for each BP, when the item is the party's own.
+        donated_per_bp: i64 = 4000; 1..=1_000_000,
+        /// Whether the price may not exceed the settlement's base value.
+        within_base_value: bool,
+        /// Whether that holds for an item that appears in a slot too.
+        stock_within_base_value: bool = true,
+        /// A shop's item brings no BP: a check only clears its slot, and each after a month's first costs this much Economy.
+        clearing_economy: Option<i64>,
+    }
+}
