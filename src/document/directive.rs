@@ -1,7 +1,7 @@
 //! Reads one directive line: its name and its arguments.
 
 use super::escape::unescape;
-use super::{Inline, Width, markdown};
+use super::tree::Width;
 
 const POINTS_PER_MM: f32 = 72.0 / 25.4;
 
@@ -70,9 +70,9 @@ impl<'a> Directive<'a> {
         self.take(key).map(unescape).unwrap_or_default()
     }
 
-    /// An argument that may hold inline Markdown.
-    pub fn inlines(&mut self, key: &str) -> Vec<Inline> {
-        self.take(key).map(markdown::parse_inlines).unwrap_or_default()
+    /// An argument that may hold inline Markdown, with its values still escaped.
+    pub fn markdown(&mut self, key: &str) -> &'a str {
+        self.take(key).unwrap_or_default()
     }
 
     pub fn count(&mut self, key: &str, least: usize, most: usize) -> Result<Option<usize>, String> {

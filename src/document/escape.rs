@@ -12,7 +12,7 @@ pub fn escape(text: &str, out: &mut dyn Write) -> io::Result<()> {
         let end = at + c.len_utf8();
         // A space at either end would stop the `**` around a value from being emphasis.
         let at_edge = at == 0 || end == text.len();
-        let is_markup = c.is_ascii_punctuation() && !matches!(c, ',' | '/' | '?' | ';' | '%');
+        let is_markup = c.is_ascii_punctuation() && !matches!(c, ',' | '/' | '?' | ';');
         if is_markup || c.is_control() || (at_edge && c.is_whitespace()) {
             out.write_all(&text.as_bytes()[written..at])?;
             write!(out, "&#{};", if c.is_control() { 32 } else { c as u32 })?;

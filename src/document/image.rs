@@ -5,9 +5,10 @@ use std::io::Cursor;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 
-use super::svg;
+use super::{metadata, svg, zlib};
 
 const MAX_FILE: usize = 20 << 20;
 const MAX_PIXELS: u64 = 40_000_000;
@@ -23,7 +24,8 @@ pub type ImageLoader<'a> = dyn Fn(&str) -> Result<Arc<Image>, String> + Sync + '
 pub struct Image {
     /// Where the image goes in the output, named after its content so that two never clash.
     pub file: String,
-    /// The file to publish. An SVG is written anew from its shapes, which leaves no script or outside reference.
+    /// The file to publish, without metadata. An SVG is written anew from its shapes, which leaves no script or
+    /// outside reference.
     pub bytes: Arc<[u8]>,
     /// The natural width and height, in points.
     pub size: (f32, f32),
@@ -50,6 +52,8 @@ pub struct Bitmap {
     pub is_jpeg: bool,
     /// One byte a pixel, as zlib data.
     pub alpha: Option<Vec<u8>>,
+    /// The ICC profile that says what its colours mean, as zlib data.
+    pub profile: Option<Vec<u8>>,
 }
 
 impl Image {
@@ -57,8 +61,8 @@ impl Image {
     pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Image, String> {
         let image = match image::guess_format(&bytes) {
             _ if bytes.len() > MAX_FILE => Err(format!("it is larger than {} MB", MAX_FILE >> 20)),
-            Ok(ImageFormat::Png) => Image::raster(name, "png", bytes),
-            Ok(ImageFormat::Jpeg) => Image::raster(name, "jpg", bytes),
+            Ok(ImageFormat::Png) => Image::raster(name, "png", &bytes, metadata::strip_png),
+            Ok(ImageFormat::Jpeg) => Image::raster(name, "jpg", &bytes, metadata::strip_jpeg),
             _ if name.to_lowercase().ends_with(".svg") => Image::vector(name, &bytes),
             _ => Err("it is not a PNG, JPEG or SVG file".to_owned()),
         };
@@ -71,19 +75,26 @@ impl Image {
         Image { file, bytes: bytes.into(), size, pixels: 0, warning: None, vector: None, bitmap: OnceLock::new() }
     }
 
-    fn raster(name: &str, extension: &str, bytes: Vec<u8>) -> Result<Image, String> {
-        let (width, height) = decoder(&bytes).map_err(|error| error.to_string())?.dimensions();
+    fn raster(
+        name: &str,
+        extension: &str,
+        file: &[u8],
+        strip: fn(&[u8], Orientation) -> Vec<u8>,
+    ) -> Result<Image, String> {
+        let mut original = decoder(file).map_err(|error| error.to_string())?;
+        let (width, height) = original.dimensions();
         let pixels = u64::from(width) * u64::from(height);
         if pixels > MAX_PIXELS {
             return Err(format!("it has more than {} million pixels", MAX_PIXELS / 1_000_000));
         }
+        let bytes = strip(file, original.orientation().map_err(|error| error.to_string())?);
         let upright = upright_pixels(&bytes).map_err(|error| error.to_string())?;
         Ok(Image { pixels, ..Image::new(name, extension, bytes, (upright.width() as f32, upright.height() as f32)) })
     }
 
     fn vector(name: &str, bytes: &[u8]) -> Result<Image, String> {
         let (tree, warning) = svg::read(bytes)?;
-        let clean = tree.to_string(&usvg::WriteOptions::default()).into_bytes();
+        let clean = svg::write(&tree).into_bytes();
         let image = Image::new(name, "svg", clean, (tree.size().width(), tree.size().height()));
         Ok(Image { warning, vector: Some(tree), ..image })
     }
@@ -125,7 +136,7 @@ fn bitmap(bytes: &[u8]) -> ImageResult<Bitmap> {
     if pixels.width().max(pixels.height()) > PRINT_PIXELS {
         pixels = pixels.thumbnail(PRINT_PIXELS, PRINT_PIXELS);
     }
-    let deflate = |bytes: &[u8]| super::zlib::compress(bytes, 3);
+    let deflate = |bytes: &[u8]| zlib::compress(bytes, 3);
     let alpha = pixels.has_alpha().then(|| deflate(&pixels.to_rgba8().pixels().map(|p| p[3]).collect::<Vec<u8>>()));
     let rgb = pixels.into_rgb8();
     let is_jpeg = image::guess_format(bytes)? == ImageFormat::Jpeg;
@@ -135,7 +146,10 @@ fn bitmap(bytes: &[u8]) -> ImageResult<Bitmap> {
     } else {
         colour = deflate(&rgb);
     }
-    Ok(Bitmap { width: rgb.width(), height: rgb.height(), colour, is_jpeg, alpha })
+    // A profile of greys or inks no longer fits the pixels.
+    let profile = decoder(bytes)?.icc_profile()?.filter(|profile| profile.get(16..20) == Some(b"RGB "));
+    let profile = profile.as_deref().map(deflate);
+    Ok(Bitmap { width: rgb.width(), height: rgb.height(), colour, is_jpeg, alpha, profile })
 }
 
 fn file_name(name: &str, extension: &str, bytes: &[u8]) -> String {

@@ -3,23 +3,24 @@
 use super::directive::{Directive, Line};
 use super::tree::*;
 use super::walk::{Anchors, plain_text};
-use super::{Parts, markdown};
+use super::{Parts, markdown, weight};
 
 const MAX_DEPTH: usize = 16;
 const MAX_COLUMNS: usize = 12;
 
-/// The error quotes the directive at fault.
-pub fn parse(text: &str, path: &str, parts: &Parts) -> Result<Document, String> {
+/// The document and, if there is a limit to that, its [weight]. The error quotes the directive at fault.
+pub fn parse(text: &str, path: &str, parts: &Parts, limit: Option<usize>) -> Result<(Document, usize), String> {
     let print = PrintSettings { level: 1, ..PrintSettings::default() };
     let document = Document { path: path.to_owned(), print, ..Document::default() };
-    let mut parser = Parser { rest: text, parts, document, anchors: Anchors::default(), depth: 0 };
+    let mut parser = Parser { rest: text, parts, document, anchors: Anchors::default(), depth: 0, weight: 0, limit };
+    parser.weigh(|| weight::of_markdown(text))?;
     let blocks = parser.blocks(None)?;
     let mut document = Document { blocks, ..parser.document };
     if document.title.is_empty() {
         let headings = document.headings(Format::Html);
         document.title = headings.first().map(|heading| plain_text(&heading.content)).unwrap_or_default();
     }
-    Ok(document)
+    Ok((document, parser.weight))
 }
 
 struct Parser<'a> {
@@ -28,9 +29,24 @@ struct Parser<'a> {
     document: Document,
     anchors: Anchors,
     depth: usize,
+    weight: usize,
+    limit: Option<usize>,
 }
 
 impl<'a> Parser<'a> {
+    /// Counts something against the limit, before it is made.
+    fn weigh(&mut self, weight: impl FnOnce() -> usize) -> Result<(), String> {
+        let Some(limit) = self.limit else { return Ok(()) };
+        self.weight = self.weight.saturating_add(weight());
+        if self.weight > limit {
+            let most = limit >> 20;
+            return Err(format!(
+                "with its tables, stories and drawings written out, the page is over the limit of {most} MB"
+            ));
+        }
+        Ok(())
+    }
+
     /// The Markdown up to the next directive, and that directive.
     fn advance(&mut self) -> Result<(&'a str, Option<Line<'a>>), String> {
         let text = self.rest;
@@ -39,6 +55,7 @@ impl<'a> Parser<'a> {
             match Line::read(line)? {
                 Line::Markdown => length += line.len(),
                 directive => {
+                    self.weigh(|| weight::DIRECTIVE)?;
                     self.rest = &text[length + line.len()..];
                     return Ok((&text[..length], Some(directive)));
                 }
@@ -124,11 +141,11 @@ impl<'a> Parser<'a> {
     }
 
     /// A container that may hold any blocks.
-    fn wrapper(&self, directive: &mut Directive, blocks: Vec<Block>) -> Result<Block, String> {
+    fn wrapper(&mut self, directive: &mut Directive, blocks: Vec<Block>) -> Result<Block, String> {
         Ok(match directive.name {
             "masthead" => {
                 let arms = self.art(directive, "arms")?.map(|art| Figure::new(art, "Coat of arms".to_owned()));
-                Block::Masthead(Masthead { arms, aside: directive.inlines("aside"), blocks })
+                Block::Masthead(Masthead { arms, aside: inlines(directive, "aside"), blocks })
             }
             "flow" => Block::Flow { columns: columns(directive, 2)?, blocks },
             "panel" => Block::Panel(panel(directive, blocks)),
@@ -158,7 +175,10 @@ impl<'a> Parser<'a> {
             "document" => return self.settings(directive).map(|()| None),
             "figure" => return self.figure(directive),
             "story" => return self.story(directive),
-            "contents" => Block::Contents { depth: directive.count("depth", 1, 6)?.unwrap_or(2) },
+            "contents" => {
+                self.weigh(|| weight::CONTENTS)?;
+                Block::Contents { depth: directive.count("depth", 1, 6)?.unwrap_or(2) }
+            }
             "lines" => {
                 let count = directive.count("count", 0, 100)?.unwrap_or(1);
                 Block::Lines((!directive.flag("fill")).then_some(count))
@@ -183,16 +203,16 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn art(&self, directive: &mut Directive, key: &str) -> Result<Option<Art>, String> {
+    fn art(&mut self, directive: &mut Directive, key: &str) -> Result<Option<Art>, String> {
         let id = directive.text(key);
         match self.parts.figures.get(&id) {
             None if !id.is_empty() => Err(directive.error(&format!("this page has no figure `{id}`"))),
-            art => Ok(art.cloned()),
+            art => self.weigh(|| art.map_or(0, weight::of_art)).map(|()| art.cloned()),
         }
     }
 
-    fn figure(&self, directive: &mut Directive) -> Result<Option<Block>, String> {
-        let (alt, caption) = (directive.text("alt"), directive.inlines("caption"));
+    fn figure(&mut self, directive: &mut Directive) -> Result<Option<Block>, String> {
+        let (alt, caption) = (directive.text("alt"), inlines(directive, "caption"));
         let (width, max_height) = (directive.width("width")?, directive.length("height")?);
         let Some(art) = self.art(directive, "id")? else { return Ok(None) };
         let alt = match &art {
@@ -207,12 +227,19 @@ impl<'a> Parser<'a> {
         let shift = directive.count("shift", 0, 5)?.unwrap_or(1) as u8;
         let manner = if directive.flag("initial") { Manner::StoryWithInitial } else { Manner::Story };
         let mut blocks = match self.parts.stories.get(&id) {
-            Some(story) => story.blocks.to_vec(),
+            Some(story) => self.weigh(|| story.weight).map(|()| story.blocks.to_vec())?,
             None if id.is_empty() => return Ok(None),
             None => return Err(directive.error(&format!("this page has no story `{id}`"))),
         };
         self.anchors.assign(&mut blocks, shift);
         Ok(Some(Block::Group(manner, blocks)))
+    }
+}
+
+fn inlines(directive: &mut Directive, key: &str) -> Vec<Inline> {
+    match directive.markdown(key) {
+        "" => Vec::new(),
+        text => markdown::parse_inlines(text),
     }
 }
 
@@ -225,12 +252,12 @@ fn column(directive: &mut Directive, blocks: Vec<Block>) -> Result<Column, Strin
 }
 
 fn stat(directive: &mut Directive, blocks: Vec<Block>) -> Result<Stat, String> {
-    let [label, value, caption] = ["label", "value", "caption"].map(|key| directive.inlines(key));
+    let [label, value, caption] = ["label", "value", "caption"].map(|key| inlines(directive, key));
     Ok(Stat { label, value, caption, blocks })
 }
 
 fn panel(directive: &mut Directive, blocks: Vec<Block>) -> Panel {
-    Panel { title: directive.inlines("title"), note: directive.inlines("note"), blocks }
+    Panel { title: inlines(directive, "title"), note: inlines(directive, "note"), blocks }
 }
 
 fn styled_tables(mut blocks: Vec<Block>, directive: &mut Directive) -> Result<Vec<Block>, String> {

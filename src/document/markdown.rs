@@ -48,9 +48,11 @@ pub fn parse_inlines(text: &str) -> Vec<Inline> {
     }
 }
 
-/// A GM's Markdown, in which HTML is only text.
-pub fn parse_story<'a>(text: &'a str, images: &'a mut ImageFinder<'a>) -> Vec<Block> {
-    Reader::new(text, Some(images)).blocks()
+/// A GM's Markdown, in which HTML is only text. Also gives, for each outermost element, where it starts in `text` and
+/// among the blocks.
+pub fn parse_story<'a>(text: &'a str, images: &'a mut ImageFinder<'a>) -> (Vec<Block>, Vec<(usize, usize)>) {
+    let mut reader = Reader::new(text, Some(images));
+    (reader.blocks(), reader.starts)
 }
 
 struct Reader<'a> {
@@ -59,6 +61,7 @@ struct Reader<'a> {
     images: Option<&'a mut ImageFinder<'a>>,
     /// Images met in running text, which are placed after it.
     figures: Vec<Block>,
+    starts: Vec<(usize, usize)>,
     depth: usize,
 }
 
@@ -69,7 +72,7 @@ impl<'a> Reader<'a> {
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_SMART_PUNCTUATION;
         let events = cmark::Parser::new_ext(text, options).into_offset_iter().peekable();
-        Reader { events, images, figures: Vec::new(), depth: 0 }
+        Reader { events, images, figures: Vec::new(), starts: Vec::new(), depth: 0 }
     }
 
     fn is_template(&self) -> bool {
@@ -84,7 +87,11 @@ impl<'a> Reader<'a> {
             let content = self.inlines(None);
             blocks.extend(paragraph(content));
             blocks.append(&mut self.figures);
-            match self.events.next() {
+            let next = self.events.next();
+            if let Some((_, range)) = next.as_ref().filter(|_| self.depth == 0 && !self.is_template()) {
+                self.starts.push((range.start, blocks.len()));
+            }
+            match next {
                 Some((Event::Start(tag), _)) => {
                     self.depth += 1;
                     blocks.extend(self.block(tag));

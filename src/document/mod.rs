@@ -1,12 +1,16 @@
 //! Templates and stories become one document tree, which every output format is written from.
 
+mod comments;
 mod directive;
+mod edited;
 mod engine;
+mod error;
 mod escape;
 mod filters;
 mod image;
 mod layout;
 mod markdown;
+mod metadata;
 mod parts;
 mod phrasebook;
 mod placeholder;
@@ -17,14 +21,16 @@ mod templates;
 mod tests;
 mod tree;
 mod walk;
+mod weight;
 pub mod zlib;
 
-pub use engine::Engine;
+pub use engine::{Engine, PAGE_ALLOWANCE};
+pub use error::{StoryError, TemplateError};
 pub use filters::{signed, thousands};
 pub use image::{Bitmap, Image, ImageLoader, Picture};
 pub use parts::Parts;
 pub use phrasebook::{Fact, Sentence};
-pub use story::{Story, StoryError};
-pub use templates::{TemplateError, Templates};
+pub use story::Story;
+pub use templates::Templates;
 pub use tree::*;
 pub use walk::plain_text;

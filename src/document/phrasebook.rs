@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tera::{Context, Tera, Value};
+use tera::{Context, Value};
 
+use super::comments::{self, CommentKind};
+use super::engine::{Engine, SENTENCE_ALLOWANCE, render_capped};
+use super::error::TemplateError;
 use super::escape::escape;
-use super::templates::render_capped;
-use super::{Engine, TemplateError, filters};
+use super::filters;
 use crate::source::{list, nearest};
 
 /// The template that holds them. A campaign's own replaces only the sentences that it names.
@@ -59,13 +61,13 @@ struct Section<'a> {
 impl Phrasebook {
     pub fn load(built_in: &str, own: &str) -> Result<Self, TemplateError> {
         let (built_in, own) = (sections(built_in, "built-in"), sections(own, "own"));
-        let mut tera = filters::engine();
         let wordings = built_in.iter().chain(&own).flat_map(|section| &section.wordings);
-        tera.add_raw_templates(wordings.clone().map(|(wording, text)| (&wording.name, text))).map_err(|error| {
-            let error = TemplateError::from_tera(&error, PHRASEBOOK);
-            let at_fault = wordings.clone().find(|(wording, _)| wording.name == error.template);
-            at_fault.map_or(error.clone(), |(wording, _)| wording.fault(error.message))
-        })?;
+        let sources: Vec<(&str, &str)> = wordings.clone().map(|(wording, text)| (&*wording.name, *text)).collect();
+        let engine =
+            Engine::load(filters::engine(), &sources, !own.is_empty(), SENTENCE_ALLOWANCE).map_err(|error| {
+                let at_fault = wordings.clone().find(|(wording, _)| wording.name == error.template);
+                at_fault.map_or(error.clone(), |(wording, _)| wording.fault(error.message))
+            })?;
         let mut sentences = HashMap::new();
         for section in built_in.iter().chain(&own) {
             let Some(original) = built_in.iter().find(|original| original.key == section.key) else {
@@ -73,11 +75,11 @@ impl Phrasebook {
                 let guess = guess.map(|key| format!("; did you mean `{key}`?")).unwrap_or_default();
                 return Err(section.heading.fault(format!("there is no sentence `{}`{guess}", section.key)));
             };
-            section.wordings.iter().try_for_each(|(wording, _)| wording.check_facts(original, &tera))?;
+            section.wordings.iter().try_for_each(|(wording, _)| wording.check_facts(original, &engine))?;
             sentences.insert(section.key.into(), section.wordings.iter().map(|(wording, _)| wording.clone()).collect());
         }
         let facts = |section: &Section| (section.key.into(), section.facts.iter().map(|&fact| fact.into()).collect());
-        Ok(Self { engine: Engine::new(tera, !own.is_empty()), sentences, facts: built_in.iter().map(facts).collect() })
+        Ok(Self { engine, sentences, facts: built_in.iter().map(facts).collect() })
     }
 
     /// The sentences as one line of Markdown.
@@ -90,7 +92,10 @@ impl Phrasebook {
             page.get("kingdom").into_iter().for_each(|kingdom| context.insert_value("kingdom", kingdom.clone()));
             sentence.facts.iter().for_each(|(name, fact)| context.insert_value(*name, fact.value()));
             debug_assert!(self.facts[sentence.key].iter().all(|fact| context.contains_key(fact)), "{sentence:?}");
-            let text = self.engine.render(&wording.name, &context).map_err(|error| wording.fault(error.message))?;
+            let mut text = self.engine.render(&wording.name, &context).map_err(|error| wording.fault(error.message))?;
+            if self.engine.has_own() {
+                text = comments::separate(&text).0.text;
+            }
             let mut letters = text.chars();
             texts.extend(letters.next().map(|first| first.to_uppercase().chain(letters).collect::<String>()));
         }
@@ -114,9 +119,16 @@ impl Sentence {
 
 fn sections<'a>(text: &'a str, owner: &str) -> Vec<Section<'a>> {
     let (mut sections, mut start) = (Vec::<Section>::new(), 0);
+    let (_, comments) = comments::separate(text);
+    let mut comments = comments.iter().filter(|comment| comment.kind == CommentKind::Closed).peekable();
     for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
+        while comments.next_if(|comment| comment.range.end <= start).is_some() {}
+        let is_commented_out = comments.peek().is_some_and(|comment| comment.range.start < start);
         let place = Wording { name: format!("{owner}-{line}.md"), line, range: start..start + whole.trim_end().len() };
         start += whole.len();
+        if is_commented_out {
+            continue;
+        }
         if let Some(heading) = whole.trim().strip_prefix("## ") {
             let (key, facts) = heading.split_once(':').unwrap_or((heading, ""));
             let facts = facts.split(',').map(str::trim).filter(|fact| !fact.is_empty()).chain(["kingdom"]).collect();
@@ -134,9 +146,8 @@ impl Wording {
     }
 
     /// A slip is reported now, and not in some later month that happens to choose this wording.
-    fn check_facts(&self, section: &Section, tera: &Tera) -> Result<(), TemplateError> {
-        let used = tera.get_template_variables(&self.name).unwrap_or_default();
-        used.into_iter().filter(|fact| !section.facts.contains(fact)).min().map_or(Ok(()), |unknown| {
+    fn check_facts(&self, section: &Section, engine: &Engine) -> Result<(), TemplateError> {
+        engine.variables(&self.name).filter(|fact| !section.facts.contains(fact)).min().map_or(Ok(()), |unknown| {
             let known = list(section.facts.iter().map(|fact| format!("`{fact}`")), "and");
             Err(self.fault(format!("the sentence `{}` has no `{unknown}`; it has {known}", section.key)))
         })

@@ -7,8 +7,10 @@ use std::sync::LazyLock;
 
 use tera::{Context, ErrorKind, Tera, Value};
 
-use super::templates::Capped;
-use super::{StoryError, filters};
+use super::edited::Edited;
+use super::engine::Capped;
+use super::error::StoryError;
+use super::filters;
 
 const MAX_PLACEHOLDERS: usize = 500;
 const MAX_EXPRESSION: usize = 200;
@@ -39,24 +41,9 @@ const KEYWORDS: [&str; 13] =
 
 static ENGINE: LazyLock<Tera> = LazyLock::new(filters::engine);
 
-/// A story with its figures in place.
-pub struct Filled {
-    pub text: String,
-    /// For the end of each placeholder, its offset in `text` and in the original.
-    seams: Vec<(usize, usize)>,
-    original_length: usize,
-}
-
-impl Filled {
-    /// Where an offset in the filled text lies in the original.
-    pub fn original(&self, offset: usize) -> usize {
-        let seam = self.seams.iter().rfind(|(filled, _)| *filled <= offset);
-        seam.map_or(offset, |(filled, original)| original + (offset - filled)).min(self.original_length)
-    }
-}
-
-pub fn fill(text: &str, figures: &Context, errors: &mut Vec<StoryError>) -> Filled {
-    let mut filled = Filled { text: String::with_capacity(text.len()), seams: Vec::new(), original_length: text.len() };
+/// The story with its figures in place.
+pub fn fill(text: &str, figures: &Context, errors: &mut Vec<StoryError>) -> Edited {
+    let mut filled = Edited::of(text);
     let (mut copied, mut read, mut count) = (0, 0, 0);
     for (start, _) in text.match_indices('{') {
         let rest = &text[start..];
@@ -85,7 +72,7 @@ pub fn fill(text: &str, figures: &Context, errors: &mut Vec<StoryError>) -> Fill
             Ok(value) => {
                 filled.text.extend([&text[copied..start], &value]);
                 copied = read;
-                filled.seams.push((filled.text.len(), copied));
+                filled.resume_at(copied);
             }
             Err(error) => errors.push(error),
         }

@@ -5,40 +5,22 @@ use std::sync::Arc;
 
 use tera::Context;
 
-use super::placeholder::{self, Filled};
-use super::{Block, ImageLoader, markdown, walk};
+use super::comments::{self, Comment, CommentKind};
+use super::edited::Edited;
+use super::error::StoryError;
+use super::tree::{Block, Inline, Panel, Style};
+use super::{ImageLoader, markdown, placeholder, walk, weight};
 
 const MAX_LENGTH: usize = 1 << 20;
+/// With the short rows of its tables filled up.
+const MAX_WEIGHT: usize = 64 << 20;
 const MAX_PICTURES: usize = 100;
 
 /// Parsed Markdown, ready to be placed in any number of documents.
 #[derive(Debug, Clone, Default)]
 pub struct Story {
     pub(super) blocks: Arc<[Block]>,
-}
-
-/// A fault in a story. The story is still rendered, with the faulty part left as typed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct StoryError {
-    /// The bytes at fault in the story's text.
-    pub range: Range<usize>,
-    pub message: String,
-    pub help: Option<String>,
-    pub warning: bool,
-}
-
-impl StoryError {
-    pub(super) fn new(range: Range<usize>, message: impl Into<String>) -> StoryError {
-        StoryError { range, message: message.into(), help: None, warning: false }
-    }
-
-    pub(super) fn with_help(self, help: impl Into<String>) -> StoryError {
-        StoryError { help: Some(help.into()), ..self }
-    }
-
-    fn into_warning(self) -> StoryError {
-        StoryError { warning: true, ..self }
-    }
+    pub(super) weight: usize,
 }
 
 impl Story {
@@ -49,27 +31,111 @@ impl Story {
 
     /// Whether [`Story::render`] could find a fault: plain prose has none.
     pub fn can_be_faulty(text: &str) -> bool {
-        text.len() > MAX_LENGTH || text.contains('{') || text.contains("![")
+        text.len() > MAX_LENGTH || ["{", "![", "%%", "<!--", "|"].iter().any(|mark| text.contains(mark))
     }
 
+    /// Whether the players would be shown anything of it.
+    pub fn has_public_text(text: &str) -> bool {
+        !comments::separate(text).0.text.trim().is_empty()
+    }
+
+    /// The story as the players read it, without its comments.
     pub fn render(text: &str, figures: &Context, images: &ImageLoader) -> (Story, Vec<StoryError>) {
-        if text.len() > MAX_LENGTH {
-            let error = StoryError::new(0..0, format!("a story may be at most {} MB long", MAX_LENGTH >> 20));
-            return (Story::default(), vec![error]);
-        }
-        let mut errors = Vec::new();
-        let filled = placeholder::fill(text, figures, &mut errors);
-        let blocks = parse(&filled, images, &mut errors);
-        errors.sort_by_key(|error| error.range.start);
-        (Story { blocks: blocks.into() }, errors)
+        Story::read(text, figures, images, |_| false)
     }
 
+    /// The same, with each comment as a secret below the paragraph that it stood in.
+    pub fn render_for_gm(text: &str, figures: &Context, images: &ImageLoader) -> (Story, Vec<StoryError>) {
+        Story::read(text, figures, images, |comment| !comment.text.is_empty())
+    }
+
+    fn read(
+        text: &str,
+        figures: &Context,
+        images: &ImageLoader,
+        is_shown: fn(&Comment) -> bool,
+    ) -> (Story, Vec<StoryError>) {
+        let refusal = |message| (Story::default(), vec![StoryError::new(0..0, message)]);
+        if text.len() > MAX_LENGTH {
+            return refusal(format!("a story may be at most {} MB long", MAX_LENGTH >> 20));
+        }
+        let (public, mut comments) = comments::separate(text);
+        let mut errors = Vec::new();
+        let filled = placeholder::fill(&public.text, figures, &mut errors);
+        let weight_of = |comment: &Comment| weight::of_markdown(comment.text);
+        let weight = comments.iter().map(weight_of).fold(weight::of_markdown(&filled.text), usize::saturating_add);
+        if weight > MAX_WEIGHT {
+            return refusal(format!("with its tables written out, a story may be at most {} MB", MAX_WEIGHT >> 20));
+        }
+        let (blocks, mut starts) = parse(&filled, images, &mut errors);
+        for StoryError { range, .. } in &mut errors {
+            *range = public.original(range.start)..public.original(range.end.saturating_sub(1)) + 1;
+        }
+        errors.extend(comments.iter().filter_map(warning));
+        errors.sort_by_key(|error| error.range.start);
+
+        starts.iter_mut().for_each(|(start, _)| *start = public.original(filled.original(*start)));
+        comments.retain(is_shown);
+        let mut story = Story { blocks: with_secrets(blocks, &starts, &comments).into(), weight };
+        story.weight += walk::arts(&story.blocks).into_iter().map(weight::of_art).sum::<usize>();
+        (story, errors)
+    }
+
+    /// Without its secrets.
     pub fn plain_text(&self) -> String {
-        walk::words(&self.blocks)
+        walk::words(self.blocks.iter().filter(|block| !matches!(block, Block::Secret(_))))
     }
 }
 
-fn parse(filled: &Filled, images: &ImageLoader, errors: &mut Vec<StoryError>) -> Vec<Block> {
+/// Says so where the players get less than the GM may have meant them to.
+fn warning(comment: &Comment) -> Option<StoryError> {
+    let error = match comment.kind {
+        CommentKind::Unclosed { opening, closing } => {
+            let message = format!("this `{opening}` is never closed, so the rest of the story is a secret");
+            StoryError::new(comment.range.clone(), message)
+                .with_help(format!("end the comment with `{closing}`; to print the marks, write `\\{opening}`"))
+        }
+        CommentKind::Embed => StoryError::new(comment.range.clone(), "an embedded note or picture is left out")
+            .with_help("to show a picture, write its path as in `![](art/map.png)`"),
+        _ => return None,
+    };
+    Some(error.into_warning())
+}
+
+/// `starts` says where in the story each outermost element starts, and which block it begins with.
+fn with_secrets(blocks: Vec<Block>, starts: &[(usize, usize)], comments: &[Comment]) -> Vec<Block> {
+    let place = |comment: &Comment| {
+        // A link's words stand where its target ends.
+        let at = if comment.kind == CommentKind::LinkTarget { comment.range.end } else { comment.range.start };
+        starts.get(starts.partition_point(|(start, _)| *start <= at)).map_or(usize::MAX, |(_, block)| *block)
+    };
+    let (mut all, mut blocks, mut taken) = (Vec::new(), blocks.into_iter(), 0);
+    for group in comments.chunk_by(|first, second| place(first) == place(second)) {
+        let place = place(&group[0]).max(taken);
+        all.extend(blocks.by_ref().take(place - taken));
+        taken = place;
+        let title = vec![Inline::Text("Secret".to_owned())];
+        all.push(Block::Secret(Panel { title, note: Vec::new(), blocks: group.iter().flat_map(shown).collect() }));
+    }
+    all.extend(blocks);
+    all
+}
+
+/// A comment's placeholders stay as typed, and its pictures are not read.
+fn shown(comment: &Comment) -> Vec<Block> {
+    let named = |label: &str| {
+        let name = Inline::Styled(Style::Emphasis, vec![Inline::Text(comment.text.to_owned())]);
+        vec![Block::Paragraph(vec![Inline::Text(label.to_owned()), name])]
+    };
+    match comment.kind {
+        CommentKind::FrontMatter => vec![Block::Code(comment.text.replace('\r', ""))],
+        CommentKind::LinkTarget => named("Links to "),
+        CommentKind::Embed => named("Embeds "),
+        CommentKind::Closed | CommentKind::Unclosed { .. } => markdown::parse_story(comment.text, &mut |_, _| None).0,
+    }
+}
+
+fn parse(filled: &Edited, images: &ImageLoader, errors: &mut Vec<StoryError>) -> (Vec<Block>, Vec<(usize, usize)>) {
     let mut count = 0;
     let mut find_image = |path: &str, range: Range<usize>| {
         let range = filled.original(range.start)..filled.original(range.end);

@@ -43,6 +43,37 @@ pub fn read(bytes: &[u8]) -> Result<(usvg::Tree, Option<&'static str>), String> 
     Ok((tree, xml.descendants().any(is_left_out).then_some(LEFT_OUT)))
 }
 
+/// The shapes as a file, without those that cannot be seen, and with numbers for ids.
+///
+/// An editor makes ids from the names of layers, and usvg writes them out with only their quotes escaped.
+pub fn write(tree: &usvg::Tree) -> String {
+    let written = tree.to_string(&usvg::WriteOptions::default());
+    let mut numbers = HashMap::new();
+    let mut rename = |id: &str| {
+        let next = numbers.len();
+        format!("i{}", numbers.entry(id.to_owned()).or_insert(next))
+    };
+    let (mut svg, mut pieces) = (String::new(), written.split('"'));
+    while let Some(markup) = pieces.next() {
+        svg.push_str(markup);
+        let Some(value) = pieces.next() else { break };
+        let value = if markup.ends_with(" id=") {
+            rename(value)
+        } else if markup.ends_with("href=") {
+            format!("#{}", rename(value.strip_prefix('#').unwrap_or(value)))
+        } else if let Some(ids) = value.strip_prefix("url(#").and_then(|ids| ids.strip_suffix(')')) {
+            ids.split(") url(#").map(|id| format!("url(#{})", rename(id))).collect::<Vec<_>>().join(" ")
+        } else {
+            value.to_owned()
+        };
+        svg.extend(["\"", &value, "\""]);
+    }
+    // Each path is one line.
+    svg.split_inclusive('\n')
+        .filter(|line| !(line.contains("<path ") && line.contains(r#" visibility="hidden""#)))
+        .collect()
+}
+
 fn too_large() -> String {
     format!("with all that it repeats written out, it is over the limit of {} MB", MAX_UNFOLDED >> 20)
 }

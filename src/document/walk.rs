@@ -47,7 +47,7 @@ impl Block {
 }
 
 /// Visits, in reading order, every block that `format` shows.
-fn visit<'a>(blocks: &'a [Block], format: Format, visitor: &mut impl FnMut(&'a Block)) {
+fn visit<'a>(blocks: impl IntoIterator<Item = &'a Block>, format: Format, visitor: &mut impl FnMut(&'a Block)) {
     for block in blocks {
         if matches!(block, Block::Only(formats, _) if !formats.contains(&format)) {
             continue;
@@ -94,7 +94,18 @@ impl Document {
     }
 }
 
-pub(super) fn words(blocks: &[Block]) -> String {
+/// The pictures of a story, as often as they are shown.
+pub(super) fn arts(blocks: &[Block]) -> Vec<&Art> {
+    let mut arts = Vec::new();
+    visit(blocks, Format::Html, &mut |block| {
+        if let Block::Figure(figure) = block {
+            arts.push(&figure.art);
+        }
+    });
+    arts
+}
+
+pub(super) fn words<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
     let mut words = String::new();
     let mut add = |text: &str| words.extend(text.split_ascii_whitespace().flat_map(|word| [word, " "]));
     visit(blocks, Format::Html, &mut |block| match block {

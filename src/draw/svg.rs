@@ -50,8 +50,8 @@ impl Svg {
                 '&' => self.0.push_str("&amp;"),
                 '<' => self.0.push_str("&lt;"),
                 '>' => self.0.push_str("&gt;"),
-                // XML has no way to spell these.
-                '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => self.0.push(' '),
+                // XML forbids or discourages these.
+                '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => self.0.push(' '),
                 _ => self.0.push(letter),
             }
         }

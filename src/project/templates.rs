@@ -64,8 +64,9 @@ impl Overrides {
         };
         let mark = sources.text(*file).len() - text.len();
         let range = error.range.clone().unwrap_or_else(|| {
-            let start = text.split_inclusive('\n').take(error.line.unwrap_or(1).saturating_sub(1)).map(str::len).sum();
-            start..text.len()
+            let start: usize =
+                text.split_inclusive('\n').take(error.line.unwrap_or(1).saturating_sub(1)).map(str::len).sum();
+            start..start + text[start..].lines().next().map_or(0, str::len)
         });
         Diagnostic::error(Code::Template, Span::new(*file, range.start + mark..range.end + mark), &error.message)
             .hint(format!("without the file {}, the built-in template is used", sources.name(*file)))

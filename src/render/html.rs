@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::link;
+use super::text::{is_right_to_left, printable};
 use crate::document::*;
 
 /// A fragment of HTML, to be put inside a page's `<main>`.
@@ -15,14 +16,12 @@ pub fn write(document: &Document) -> String {
 /// Makes text safe inside an element or a quoted attribute.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in printable(text).chars() {
         match c {
             '&' => escaped.push_str("&amp;"),
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '"' => escaped.push_str("&quot;"),
-            '\n' | '\t' => escaped.push(c),
-            _ if c.is_control() => {}
             _ => escaped.push(c),
         }
     }
@@ -73,10 +72,7 @@ impl Writer<'_> {
 
     fn block(&mut self, block: &Block) {
         match block {
-            Block::Heading(heading) => {
-                self.level = heading.level;
-                self.text(&format!(r#"h{} id="{}""#, heading.level, escape(&heading.anchor)), &heading.content);
-            }
+            Block::Heading(heading) => self.heading(heading, ""),
             Block::Paragraph(content) => self.text("p", content),
             Block::List(list) => self.list(list),
             Block::Quote(blocks) => self.container("blockquote", blocks),
@@ -104,6 +100,9 @@ impl Writer<'_> {
                 writer.optional_text(r#"p class="note""#, &secret.note);
                 writer.blocks(&secret.blocks);
             }),
+            Block::Group(manner @ (Manner::Story | Manner::StoryWithInitial), blocks) => {
+                self.element(&format!(r#"div class="{}""#, class(*manner)), |writer| writer.story(blocks));
+            }
             Block::Group(manner, blocks) => self.container(&format!(r#"div class="{}""#, class(*manner)), blocks),
             Block::Only(formats, blocks) if formats.contains(&Format::Html) => self.blocks(blocks),
             Block::Lines(count) => {
@@ -113,6 +112,25 @@ impl Writer<'_> {
             Block::PageBreak => writeln!(self, r#"<div class="page-break"></div>"#),
             Block::Anchor(id) => writeln!(self, r#"<span id="{}"></span>"#, escape(id)),
             Block::Only(..) | Block::Contents { .. } | Block::Space(_) => {}
+        }
+    }
+
+    fn heading(&mut self, heading: &Heading, attributes: &str) {
+        self.level = heading.level;
+        self.text(&format!(r#"h{} id="{}"{attributes}"#, heading.level, escape(&heading.anchor)), &heading.content);
+    }
+
+    fn story(&mut self, blocks: &[Block]) {
+        for block in blocks {
+            match block {
+                Block::Paragraph(content) if is_right_to_left(&plain_text(content)) => {
+                    self.text(r#"p dir="rtl""#, content)
+                }
+                Block::Heading(heading) if is_right_to_left(&plain_text(&heading.content)) => {
+                    self.heading(heading, r#" dir="rtl""#);
+                }
+                _ => self.block(block),
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Writes a document as plain Markdown, for GitHub and Obsidian. Layout is flattened into reading order.
 
 use super::link;
+use super::text::printable;
 use crate::document::*;
 
 const MAX_PADDED_WIDTH: usize = 40;
@@ -33,7 +34,7 @@ impl Writer<'_> {
             Block::Paragraph(content) => self.paragraph(content),
             Block::List(list) => self.list(list),
             Block::Quote(blocks) => quote(&self.blocks(blocks)),
-            Block::Code(code) => format!("{0}\n{code}\n{0}", fence(code, 3)),
+            Block::Code(code) => format!("{0}\n{1}\n{0}", fence(code, 3), printable(code)),
             Block::Rule => "***".to_owned(),
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => self.figure(figure),
@@ -151,8 +152,8 @@ impl Writer<'_> {
             }
             text += &match inline {
                 Inline::Text(text) => escape(text),
-                Inline::Code(code) if code.contains('`') => format!("{0} {code} {0}", fence(code, 1)),
-                Inline::Code(code) => format!("`{code}`"),
+                Inline::Code(code) if code.contains('`') => format!("{0} {1} {0}", fence(code, 1), printable(code)),
+                Inline::Code(code) => format!("`{}`", printable(code)),
                 Inline::Styled(Style::Emphasis, content) => self.styled("*", content),
                 Inline::Styled(Style::Strong, content) => self.styled("**", content),
                 Inline::Styled(Style::Struck, content) => self.styled("~~", content),

@@ -6,3 +6,6 @@ pub mod markdown;
 pub mod pdf;
 #[cfg(test)]
 mod tests;
+mod text;
+
+pub use text::printable;

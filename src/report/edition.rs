@@ -185,7 +185,8 @@ impl<'a> Edition<'a> {
     /// Puts an entry's story, and for the GM its secret, on `page`, with the figures of `record`.
     pub(super) fn tell(&self, page: &mut Page, notes: &Notes, record: &Record) -> Told {
         let mut add = |text: Option<&Text>| {
-            let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return String::new() };
+            let is_told = |text: &&Text| if self.gm { !text.trim().is_empty() } else { Story::has_public_text(text) };
+            let Some(text) = text.filter(is_told) else { return String::new() };
             let id = format!("story-{}", page.parts.stories() + 1);
             page.parts.add_story(&id, self.story(text, record));
             id
@@ -201,7 +202,8 @@ impl<'a> Edition<'a> {
             return Story::default();
         }
         let figures = if Story::has_placeholders(text) { self.context(record) } else { Context::new() };
-        let (story, errors) = Story::render(text, &figures, self.images);
+        let render = if self.gm { Story::render_for_gm } else { Story::render };
+        let (story, errors) = render(text, &figures, self.images);
         errors.into_iter().for_each(|error| self.report(self.locate(error, text)));
         story
     }

@@ -154,7 +154,43 @@ fn a_template_that_loops_is_stopped() {
     let each = "{% for n in range(end=99999) %}";
     let folder = campaign("");
     folder.write("templates/kingdom.md", format!("{}{}", each.repeat(3), "{% endfor %}".repeat(3)));
-    folder.run_capped("build --format md").exits(1).complains("limit of 3 seconds");
+    folder.run_capped("build --format md").exits(1).complains("limit of 32 million steps");
     folder.write("templates/kingdom.md", format!("{each}{}{{% endfor %}}", "word ".repeat(100)));
     folder.run_capped("build --format md").exits(1).complains("more than 16 MB");
+}
+
+#[test]
+fn no_kind_of_template_can_take_all_the_memory() {
+    let doubling = "{% set s = 'ab' %}{% for n in range(end=99) %}{% set_global s = s ~ s %}{% endfor %}";
+    for (name, before) in [
+        ("kingdom.md", "\n"),
+        ("site/page.html", "{% block content %}{% endblock %}\n"),
+        ("sentences.md", "## claimed\n- "),
+    ] {
+        let folder = campaign(&format!("hexes = {{ C5 = 'hills' }}\n{QUIET}claim = 'C5'"));
+        folder.write(&format!("templates/{name}"), format!("{before}{doubling}"));
+        folder.run_capped("check").exits(1).complains("limit of 32 million steps").complains(&format!("{name}:2"));
+    }
+}
+
+#[test]
+fn a_short_template_cannot_make_an_endless_page() {
+    let table = format!("{0}\n{0}\n{1}\n", "|-".repeat(500), "a\n".repeat(500));
+    for (times, body) in [(99_999, ":: story id={{ told.story }}\n"), (9999, "<boxes count=500>"), (99, &table)] {
+        let folder = campaign("");
+        folder.edit("campaign.toml", "{ align", &format!("{{ story = '{}', align", "word ".repeat(9999)));
+        folder.write("templates/index.md", format!("{{% for n in range(end={times}) %}}{body}{{% endfor %}}"));
+        assert_refused(&folder, "the page is over the limit of 64 MB");
+    }
+}
+
+#[test]
+fn the_built_in_templates_give_the_same_files_as_a_campaigns_own() {
+    for example in crate::driver::examples() {
+        let folder = Folder::copy_of(&format!("campaigns/{example}"));
+        folder.run("build --gm --format md,html --out before").succeeds();
+        folder.run("templates").succeeds();
+        folder.run("build --gm --format md,html --out after").succeeds();
+        assert!(folder.files("before") == folder.files("after"), "{example}");
+    }
 }

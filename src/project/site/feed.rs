@@ -12,9 +12,9 @@ const NO_DAY: &str = "2000-01-01";
 const SECONDS_IN_DAY: usize = 24 * 60 * 60;
 
 #[derive(Serialize)]
-struct Entry {
-    title: String,
-    summary: String,
+struct FeedEntry<'a> {
+    title: &'a str,
+    summary: &'a str,
     url: String,
     updated: String,
 }
@@ -26,8 +26,8 @@ pub(super) fn context(publication: &Publication) -> Option<Context> {
     let mut entries = Vec::new();
     for (number, (page, _)) in publication.listed().filter(|(page, _)| page.is_month).enumerate() {
         day = page.played.as_deref().unwrap_or(day);
-        let (title, summary) = (for_xml(&page.title), for_xml(&page.summary));
-        entries.push(Entry { title, summary, url: super::url(page), updated: moment(day, number) });
+        let (title, summary) = (&page.title, &page.summary);
+        entries.push(FeedEntry { title, summary, url: super::url(page), updated: moment(day, number) });
     }
     entries.reverse();
     entries.truncate(MOST_ENTRIES);
@@ -43,9 +43,4 @@ pub(super) fn context(publication: &Publication) -> Option<Context> {
 fn moment(day: &str, number: usize) -> String {
     let seconds = (SECONDS_IN_DAY / 2 + number).min(SECONDS_IN_DAY - 1);
     format!("{day}T{:02}:{:02}:{:02}Z", seconds / 3600, seconds / 60 % 60, seconds % 60)
-}
-
-/// XML has no way to write a control character.
-fn for_xml(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

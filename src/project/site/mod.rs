@@ -16,8 +16,8 @@ use super::look::Look;
 use super::output::Files;
 use super::publication::{Printed, Publication};
 use super::templates::Overrides;
-use crate::document::{Document, Engine, Format, TemplateError};
-use crate::render::{html, link};
+use crate::document::{Document, Engine, Format, PAGE_ALLOWANCE, TemplateError};
+use crate::render::{html, link, printable};
 use crate::report::Page;
 
 macro_rules! built_in {
@@ -89,19 +89,20 @@ pub(super) struct Website<'a> {
 
 impl<'a> Website<'a> {
     pub fn new(publication: &'a Publication, overrides: &'a Overrides) -> Result<Self, TemplateError> {
-        let mut tera = Tera::default();
-        let templates = BUILT_IN.iter().filter(|(name, _)| name.ends_with(".html") || name.ends_with(".xml"));
-        tera.add_raw_templates(templates.map(|&(name, text)| (name, overrides.text(name).unwrap_or(text))))
-            .map_err(|error| TemplateError::from_tera(&error, ""))?;
-
         // A page that has a PDF to itself offers that, and any other the shortest PDF that holds it.
         let mut books: Vec<_> = publication.books.iter().collect();
         books.sort_by_key(|book| std::cmp::Reverse(book.pages.len()));
         let pdf_of = books.iter().flat_map(|book| book.pages.iter().map(|page| (page, pdf_url(&book.route)))).collect();
 
         let mut website = Self { publication, overrides, engine: Engine::default(), pdf_of };
+        let mut tera = Tera::default();
+        tera.set_escape_fn(|text, out| tera::escape_html(&printable(text), out));
         tera.global_context().insert("site", &website.about());
-        website.engine = Engine::new(tera, BUILT_IN.iter().any(|(name, _)| overrides.text(name).is_some()));
+        let names =
+            BUILT_IN.iter().map(|&(name, _)| name).filter(|name| name.ends_with(".html") || name.ends_with(".xml"));
+        let has_own = names.clone().any(|name| overrides.text(name).is_some());
+        let sources: Vec<_> = names.map(|name| (name, website.text(name))).collect();
+        website.engine = Engine::load(tera, &sources, has_own, PAGE_ALLOWANCE)?;
         Ok(website)
     }
 

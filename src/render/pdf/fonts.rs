@@ -1,13 +1,14 @@
 //! The typefaces of a build, and the order in which they are asked for a character.
 
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 
-use harfrust::Font;
+use foldhash::HashMap;
 use harfrust::font::Blob;
 use harfrust::font::attribute::Style;
 use harfrust::font::name::NameId;
+use harfrust::{Direction, Font, Script, ShapePlan};
 
-use super::shaping::Cache;
+use super::word::{Variant, Word};
 
 /// In the order of [`Variant::slot`]; the monospaced face also has many symbols that the serif lacks.
 const BUILT_IN: [&str; 5] = [
@@ -43,14 +44,13 @@ pub struct FontError {
     pub message: String,
 }
 
-/// The choices that decide which glyphs a text gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-pub(super) struct Variant {
-    pub bold: bool,
-    pub italic: bool,
-    pub monospace: bool,
-    pub small_caps: bool,
-    pub old_style: bool,
+type Words = HashMap<Box<str>, Arc<Word>>;
+pub(super) type PlanKey = (usize, Variant, Option<Script>, Direction);
+
+#[derive(Default)]
+pub(super) struct Cache {
+    pub words: RwLock<HashMap<Variant, Words>>,
+    pub plans: RwLock<HashMap<PlanKey, Arc<ShapePlan>>>,
 }
 
 impl Variant {

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fonts::Variant;
-use super::shaping::Word;
+use super::word::{Variant, Word};
 use crate::document::Art;
 use crate::draw::scene::{Colour, Shape, Stroke};
 
@@ -78,7 +77,7 @@ pub struct Spot {
 }
 
 /// A line of the contents, and a bookmark.
-pub struct Entry {
+pub struct OutlineEntry {
     pub level: usize,
     pub title: String,
     pub anchor: String,

@@ -1,80 +1,19 @@
 //! Turns a word into glyphs. A chronicle uses few words many times, so each is shaped once.
 
 use std::ops::Range;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError};
 
-use foldhash::HashMap;
-use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::fonts::{Fonts, Variant};
+use super::fonts::{Fonts, PlanKey};
+use super::word::{Glyph, Variant, Word};
 
 /// Small capitals read better a little apart. In ems.
 const SMALL_CAPS_TRACKING: f32 = 0.035;
 /// Keeps a long `watch` from growing without end.
 const MAX_CACHED_WORDS: usize = 100_000;
-
-/// A shaped stretch of text. All lengths are in ems.
-#[derive(Debug, Default)]
-pub struct Word {
-    pub glyphs: Vec<Glyph>,
-    pub width: f32,
-    /// The part of the width that is trailing space.
-    pub space: f32,
-    text: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct Glyph {
-    pub face: u8,
-    /// 0 if no font has the character.
-    pub id: u16,
-    pub advance: f32,
-    /// The advance that a PDF viewer assumes.
-    pub nominal: f32,
-    pub offset: (f32, f32),
-    /// The letters that the glyph stands for; empty for all but the first glyph of a cluster.
-    letters: Range<u32>,
-}
-
-type Words = HashMap<Box<str>, Arc<Word>>;
-type PlanKey = (usize, Variant, Option<Script>, Direction);
-
-#[derive(Default)]
-pub struct Cache {
-    words: RwLock<HashMap<Variant, Words>>,
-    plans: RwLock<HashMap<PlanKey, Arc<ShapePlan>>>,
-}
-
-impl Glyph {
-    /// Whether a viewer that has drawn this glyph is already at the place of the next.
-    pub fn leads_to(&self, next: &Glyph) -> bool {
-        self.advance == self.nominal && self.face == next.face && self.offset == next.offset
-    }
-}
-
-impl Word {
-    pub fn letters(&self, glyph: &Glyph) -> &str {
-        &self.text[glyph.letters.start as usize..glyph.letters.end as usize]
-    }
-
-    /// One word for each cluster, to break a word that is wider than its line.
-    pub fn clusters(&self) -> impl Iterator<Item = Word> {
-        self.glyphs.chunk_by(|_, next| next.letters.is_empty()).map(|cluster| {
-            let text = self.letters(&cluster[0]).to_owned();
-            let mut glyphs: Vec<Glyph> = cluster.iter().map(|glyph| Glyph { letters: 0..0, ..glyph.clone() }).collect();
-            glyphs[0].letters = 0..text.len() as u32;
-            Word { glyphs, text, ..Word::default() }.measured()
-        })
-    }
-
-    fn measured(mut self) -> Word {
-        self.width = self.glyphs.iter().map(|glyph| glyph.advance).sum();
-        self.space = self.glyphs.iter().rev().take_while(|g| self.letters(g) == " ").map(|glyph| glyph.advance).sum();
-        self
-    }
-}
 
 impl Fonts {
     pub(super) fn word(&self, text: &str, variant: Variant) -> Arc<Word> {
@@ -108,13 +47,14 @@ impl Fonts {
             }
         }
         let glyphs = runs.into_iter().flat_map(|(face, range)| self.shape_run(&text, range, face, variant)).collect();
-        Word { glyphs, text, ..Word::default() }.measured()
+        Word { glyphs, text, right_to_left: variant.right_to_left, ..Word::default() }.measured()
     }
 
     fn shape_run(&self, text: &str, range: Range<usize>, face: usize, variant: Variant) -> Vec<Glyph> {
         let font = &self.faces[face].font;
         let mut buffer = Buffer::new();
         buffer.push_str(&text[range.clone()]);
+        buffer.set_direction(if variant.right_to_left { Direction::RightToLeft } else { Direction::LeftToRight });
         buffer.guess_segment_properties();
         let features = features(variant);
         let plan = self.plan((face, variant, buffer.script(), buffer.direction()), &features);
@@ -128,7 +68,11 @@ impl Fonts {
         starts.push(range.len() as u32);
         starts.sort_unstable();
         let mut previous = None;
-        let glyphs = buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, position)| {
+        let mut shaped: Vec<_> = buffer.glyph_infos().iter().zip(buffer.glyph_positions()).collect();
+        if variant.right_to_left {
+            shaped.reverse();
+        }
+        let glyphs = shaped.into_iter().map(|(info, position)| {
             let is_first = previous.replace(info.cluster) != Some(info.cluster);
             let end =
                 if is_first { starts[starts.partition_point(|&start| start <= info.cluster)] } else { info.cluster };
@@ -160,6 +104,8 @@ fn printable(c: char) -> Option<char> {
     match c {
         '\u{a0}' | '\t' => Some(' '),
         '\u{ad}' | '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => None,
+        // The marks of direction have done their work by now.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
         _ => (!c.is_control()).then_some(c),
     }
 }

@@ -1,4 +1,6 @@
 use super::*;
+use crate::document::{Art, Block, Figure};
+use crate::draw::scene::{Label, Mark};
 
 fn rows(count: usize) -> String {
     let rows: String = (1..=count).map(|n| format!("| Row{n}end | {n} |\n")).collect();
@@ -127,4 +129,39 @@ fn an_image_is_embedded_once() {
 #[test]
 fn an_empty_document_is_one_page() {
     assert_eq!(typeset(&[&document("")], None).pages, 1);
+}
+
+/// A reader finds the glyphs as they stand from left to right.
+#[test]
+fn hebrew_and_arabic_are_read_from_the_right() {
+    let backwards = |text: &str| squeezed(text).chars().rev().collect::<String>();
+    let name = "עיר הזהב";
+    for place in ["From {} on", "# From {} on", "| From {} | on |\n|-|-|", "::: panel title=\"From {}\"\non\n:::"] {
+        assert_eq!(pages(&place.replace("{}", name)), [format!("From{}on", backwards(name))], "{place}");
+    }
+    for (text, seen) in [
+        ("עיר הזהב was founded.", "בהזהריעwasfounded."),
+        ("שלום **עולם** 120 Oda (ישן וטוב).", ".(בוטוןשי)Oda120םלועםולש"),
+        ("At: עיר הזהב", "At:בהזהריע"),
+        ("دار ٤٥ ورد", "درو٤٥راد"),
+    ] {
+        assert_eq!(pages(text), [seen]);
+    }
+
+    let mut scene = crate::draw::Scene { width: 200.0, height: 20.0, alt: String::new(), marks: Vec::new() };
+    let label = crate::draw::seal("A", 9.0).marks.into_iter().find_map(|mark| match mark {
+        Mark::Label(label) => Some(Label { text: format!("{name} 12"), max_width: None, halo: None, ..label }),
+        _ => None,
+    });
+    scene.marks.push(Mark::Label(label.unwrap()));
+    let figure = Figure::new(Art::Scene { id: String::new(), scene: scene.into() }, String::new());
+    let drawn = Document { blocks: vec![Block::Figure(figure)], ..Document::default() };
+    assert_eq!(page_texts(&typeset(&[&drawn], None)), [format!("12{}", backwards(name))]);
+}
+
+#[test]
+fn a_hebrew_paragraph_is_broken_into_lines_before_it_is_turned() {
+    let text = &pages(&format!("ראש {}סוף", "מילה ".repeat(40)))[0];
+    assert!(text.find("שאר").unwrap() < text.find("ףוס").unwrap(), "{text}");
+    assert!(text.starts_with("הלימ") && text.ends_with("הלימ"), "{text}");
 }

@@ -4,24 +4,24 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::flow::{self, Body, Piece, Queue, Room};
+use super::flow::{self, Body, Piece, Queue, Room, anchor};
 use super::furniture::Geometry;
-use super::{Setter, anchor};
+use super::setter::Setter;
 use crate::document::{Alignment, Block, Document, Format, plain_text};
 use crate::render::pdf::Options;
-use crate::render::pdf::frame::{Entry, Frame, Item, Page, Spot};
+use crate::render::pdf::frame::{Frame, Item, OutlineEntry, Page, Spot};
 
 /// The sizes tried in turn for a sheet that should fit one page.
 const ZOOMS: [f32; 8] = [1.0, 0.97, 0.94, 0.91, 0.88, 0.85, 0.82, 0.79];
 
 pub struct Book {
     pub pages: Vec<Page>,
-    pub outline: Vec<Entry>,
+    pub outline: Vec<OutlineEntry>,
     pub anchors: HashMap<String, Spot>,
 }
 
 /// A page's text, before its margins are filled.
-struct Leaf<'a> {
+struct PageBody<'a> {
     body: Frame,
     geometry: Geometry,
     /// The first document of the run of pages that this one belongs to.
@@ -49,20 +49,20 @@ pub fn book(documents: &[&Document], options: &Options) -> Book {
         in_story: false,
     };
     let runs: Vec<&[&Document]> = documents.chunk_by(|_, next| next.print.flow).collect();
-    let leaves = runs.into_par_iter().flat_map_iter(|run| {
+    let bodies = runs.into_par_iter().flat_map_iter(|run| {
         let geometry = geometry(run[0], documents.len() > 1, options);
         let bodies = setter.on(geometry).paginate(run).into_iter().enumerate();
-        bodies.map(move |(index, body)| Leaf { body, geometry, opener: run[0], is_first: index == 0 })
+        bodies.map(move |(index, body)| PageBody { body, geometry, opener: run[0], is_first: index == 0 })
     });
-    let (pages, anchors) = setter.bind(leaves.collect(), documents, options);
+    let (pages, anchors) = setter.bind(bodies.collect(), documents, options);
     Book { pages, outline, anchors }
 }
 
 /// A book lists its documents, and a single document its headings.
-fn outline(documents: &[&Document]) -> Vec<Entry> {
+fn outline(documents: &[&Document]) -> Vec<OutlineEntry> {
     if let [document] = documents {
         let headings = document.headings(Format::Pdf).into_iter().filter(|heading| (2..=3).contains(&heading.level));
-        let entries = headings.map(|heading| Entry {
+        let entries = headings.map(|heading| OutlineEntry {
             level: usize::from(heading.level) - 1,
             title: plain_text(&heading.content),
             anchor: format!("{}#{}", document.path, heading.anchor),
@@ -70,7 +70,7 @@ fn outline(documents: &[&Document]) -> Vec<Entry> {
         return entries.collect();
     }
     let listed = documents.iter().filter(|document| document.print.level > 0 && !document.title.is_empty());
-    listed.map(|d| Entry { level: d.print.level, title: d.title.clone(), anchor: d.path.clone() }).collect()
+    listed.map(|d| OutlineEntry { level: d.print.level, title: d.title.clone(), anchor: d.path.clone() }).collect()
 }
 
 fn geometry(document: &Document, among_others: bool, options: &Options) -> Geometry {
@@ -135,11 +135,16 @@ impl Setter<'_> {
     }
 
     /// Fills the margins, and finds the page of every anchor.
-    fn bind(self, leaves: Vec<Leaf>, documents: &[&Document], options: &Options) -> (Vec<Page>, HashMap<String, Spot>) {
+    fn bind(
+        self,
+        bodies: Vec<PageBody>,
+        documents: &[&Document],
+        options: &Options,
+    ) -> (Vec<Page>, HashMap<String, Spot>) {
         let by_path: HashMap<&str, &Document> = documents.iter().map(|d| (d.path.as_str(), *d)).collect();
         let (mut pages, mut anchors, mut current) = (Vec::new(), HashMap::new(), None);
-        let is_numbered = leaves.len() > 1;
-        for (index, Leaf { body, geometry, opener, is_first }) in leaves.into_iter().enumerate() {
+        let is_numbered = bodies.len() > 1;
+        for (index, PageBody { body, geometry, opener, is_first }) in bodies.into_iter().enumerate() {
             // As in a dictionary, the header names the first document to begin on the page, or else the one running on.
             let (running_on, mut begun, mut is_title_page) = (current.filter(|_| !is_first), None, false);
             body.visit(geometry.top, 1.0, &mut |y, item| match item {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Setter;
 use super::flow::{self, Body, Piece};
+use super::setter::Setter;
 use crate::document::{Alignment, Art, Figure, Width};
 use crate::render::pdf::frame::{Frame, Item};
 

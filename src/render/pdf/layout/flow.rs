@@ -132,6 +132,11 @@ impl Piece {
     }
 }
 
+/// Marks the place of whatever comes next.
+pub fn anchor(name: String) -> Piece {
+    Piece::fixed(Frame { height: 0.0, items: vec![(0.0, 0.0, Item::Anchor(name))] }).sticky()
+}
+
 /// Raises the space around a run of pieces to at least these amounts.
 pub fn spaced(mut pieces: Vec<Piece>, above: f32, below: f32) -> Vec<Piece> {
     if let Some(first) = pieces.first_mut() {

@@ -1,11 +1,11 @@
 //! Sets what opens a sheet or a book: the masthead, the title page and the contents.
 
-use super::flow::{self, Body, Piece};
+use super::flow::{self, Body, Piece, anchor};
 use super::lines::{self, Indent};
-use super::{Setter, anchor};
+use super::setter::Setter;
 use crate::document::{Alignment, Block, Inline, Masthead};
 use crate::draw::scene::Stroke;
-use crate::render::pdf::frame::{Destination, Entry, Frame, Item, pen};
+use crate::render::pdf::frame::{Destination, Frame, Item, OutlineEntry, pen};
 
 /// In ems.
 const ARMS_HEIGHT: f32 = 5.6;
@@ -78,7 +78,7 @@ impl Setter<'_> {
     }
 
     pub(super) fn contents(self, depth: usize) -> Vec<Piece> {
-        let entries: Vec<&Entry> = self.outline.iter().filter(|entry| entry.level <= depth).collect();
+        let entries: Vec<&OutlineEntry> = self.outline.iter().filter(|entry| entry.level <= depth).collect();
         let is_nested = entries.iter().any(|entry| entry.level > 1);
         let column = |setter: Self| {
             let heads_more =
@@ -97,7 +97,7 @@ impl Setter<'_> {
         vec![Piece::newspaper(vec![0.0, half.width + gutter], column(half).into()).spaced(0.5 * self.em(), self.em())]
     }
 
-    fn contents_line(self, entry: &Entry, is_major: bool) -> Piece {
+    fn contents_line(self, entry: &OutlineEntry, is_major: bool) -> Piece {
         let em = self.em();
         let text = if is_major { self.text.bold().small_caps().coloured(self.theme.accent) } else { self.text };
         let (left, number) = ((entry.level - 1) as f32 * em, 2.2 * em);

@@ -1,7 +1,7 @@
 //! What stands in a page's margins: the banner, the running header, the footer and the page number.
 
-use super::Setter;
 use super::lines::Indent;
+use super::setter::Setter;
 use crate::document::{Alignment, Inline};
 use crate::draw::scene::Stroke;
 use crate::render::pdf::frame::{Frame, Item, pen};

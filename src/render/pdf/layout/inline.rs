@@ -2,30 +2,34 @@
 
 use std::sync::Arc;
 
+use unicode_bidi::Level;
 use unicode_linebreak::BreakOpportunity;
 
-use super::Setter;
+use super::setter::Setter;
 use crate::document::{Inline, Style, Target};
 use crate::draw::scene::{Path, Point, Segment, Shape, Stroke};
 use crate::render::link;
+use crate::render::pdf::bidi::Levels;
 use crate::render::pdf::frame::{Destination, Frame, Item, Type, pen};
-use crate::render::pdf::shaping::Word;
+use crate::render::pdf::word::{Variant, Word};
 
 /// Stands in the text for a box, which line breaking treats like a letter.
 const OBJECT: &str = "x";
 
 #[derive(Clone)]
 pub struct Atom {
-    pub content: Content,
+    pub content: AtomKind,
     pub look: Look,
     pub width: f32,
     /// The part of the width that vanishes at the end of a line.
     pub space: f32,
     pub break_after: Option<BreakOpportunity>,
+    /// Odd if it runs from right to left.
+    pub level: Level,
 }
 
 #[derive(Clone)]
-pub enum Content {
+pub enum AtomKind {
     Word(Arc<Word>),
     /// Drawn from the baseline; it reaches `rise` above and `drop` below.
     Drawing {
@@ -51,9 +55,9 @@ struct Flat {
 }
 
 impl Atom {
-    pub fn word(word: Arc<Word>, look: Look, break_after: Option<BreakOpportunity>) -> Atom {
+    pub fn word(word: Arc<Word>, look: Look, break_after: Option<BreakOpportunity>, level: Level) -> Atom {
         let (width, space) = (word.width * look.text.size, word.space * look.text.size);
-        Atom { content: Content::Word(word), look, width, space, break_after }
+        Atom { content: AtomKind::Word(word), look, width, space, break_after, level }
     }
 }
 
@@ -81,19 +85,18 @@ impl Setter<'_> {
         let mut flat = Flat::default();
         self.flatten(content, &Look { text: self.text, struck: false, link: None }, &mut flat);
         let mut breaks = unicode_linebreak::linebreaks(&flat.text).peekable();
+        let levels = Levels::of(&flat.text);
         let (mut atoms, mut start) = (Vec::new(), 0);
         for (end, look, drawing) in flat.spans {
             while start < end {
-                let opportunity = breaks.next_if(|(at, _)| *at <= end);
-                let stop = opportunity.map_or(end, |(at, _)| at);
-                let break_after = opportunity.map(|(_, kind)| kind);
+                let (level, stop) = levels.run(start..breaks.peek().map_or(end, |(at, _)| end.min(*at)));
+                let break_after = breaks.next_if(|(at, _)| *at == stop).map(|(_, kind)| kind);
                 atoms.push(match &drawing {
-                    Some(atom) => Atom { break_after: break_after.or(atom.break_after), ..atom.clone() },
-                    None => Atom::word(
-                        self.fonts.word(&flat.text[start..stop], look.text.variant),
-                        look.clone(),
-                        break_after,
-                    ),
+                    Some(atom) => Atom { break_after: break_after.or(atom.break_after), level, ..atom.clone() },
+                    None => {
+                        let variant = Variant { right_to_left: level.is_rtl(), ..look.text.variant };
+                        Atom::word(self.fonts.word(&flat.text[start..stop], variant), look.clone(), break_after, level)
+                    }
                 });
                 start = stop;
             }
@@ -196,6 +199,6 @@ fn outline(width: f32, height: f32, stroke: Stroke) -> Item {
 }
 
 fn drawing(frame: Frame, width: f32, (rise, drop): (f32, f32), look: &Look) -> Atom {
-    let content = Content::Drawing { frame: Arc::new(frame), rise, drop };
-    Atom { content, look: look.clone(), width, space: 0.0, break_after: None }
+    let content = AtomKind::Drawing { frame: Arc::new(frame), rise, drop };
+    Atom { content, look: look.clone(), width, space: 0.0, break_after: None, level: Level::ltr() }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use unicode_linebreak::BreakOpportunity;
 
-use super::Setter;
-use super::inline::{Atom, Content};
+use super::inline::{Atom, AtomKind};
+use super::setter::Setter;
 use crate::document::{Alignment, Inline};
 use crate::draw::scene::Stroke;
+use crate::render::pdf::bidi;
 use crate::render::pdf::frame::{Frame, Item};
 
 /// A line whose spaces would have to grow by more than this, in ems, is left ragged.
@@ -84,11 +85,13 @@ fn breakable(atoms: &[Atom], limit: f32) -> Cow<'_, [Atom]> {
         let allowed = Some(BreakOpportunity::Allowed);
         for atom in run {
             match &atom.content {
-                Content::Word(word) => {
-                    broken
-                        .extend(word.clusters().map(|letter| Atom::word(Arc::new(letter), atom.look.clone(), allowed)));
+                AtomKind::Word(word) => {
+                    broken.extend(
+                        word.clusters()
+                            .map(|letter| Atom::word(Arc::new(letter), atom.look.clone(), allowed, atom.level)),
+                    );
                 }
-                Content::Drawing { .. } => broken.push(atom.clone()),
+                AtomKind::Drawing { .. } => broken.push(atom.clone()),
             }
             if let Some(last) = broken.last_mut() {
                 last.break_after = atom.break_after.or(allowed);
@@ -158,6 +161,8 @@ impl Setter<'_> {
     fn line(self, atoms: &[Atom], left: f32) -> Line {
         let slack = self.width - left - width(atoms);
         let stretch = self.stretch(atoms, slack);
+        let spaces = atoms.iter().rev().skip(1).filter(|atom| atom.space > 0.0).count();
+        let slack = slack - stretch * spaces as f32;
         let mut x = left
             + match self.alignment {
                 Alignment::Left => 0.0,
@@ -168,16 +173,24 @@ impl Setter<'_> {
         let ascent = (self.leading / 2.0 + 0.27) * self.em();
         let mut line =
             Line { items: Vec::with_capacity(atoms.len()), ascent, descent: self.leading * self.em() - ascent };
-        for (index, atom) in atoms.iter().enumerate() {
-            let advance = atom.width + if atom.space > 0.0 { stretch } else { 0.0 };
+        for (index, atom) in bidi::from_left(atoms, |atom| atom.level) {
+            let advance = match atom.space {
+                space if index + 1 == atoms.len() => atom.width - space,
+                0.0 => atom.width,
+                _ => atom.width + stretch,
+            };
             match &atom.content {
-                Content::Word(word) => line.items.push((x, 0.0, Item::Word(word.clone(), atom.look.text))),
-                Content::Drawing { frame, rise, drop } => {
+                AtomKind::Word(word) => {
+                    // A word that is read from the right has its space on the left.
+                    let start = if word.right_to_left { x + advance - atom.width } else { x };
+                    line.items.push((start, 0.0, Item::Word(word.clone(), atom.look.text)));
+                }
+                AtomKind::Drawing { frame, rise, drop } => {
                     line.items.push((x, 0.0, Item::Group { frame: frame.clone(), scale: 1.0 }));
                     (line.ascent, line.descent) = (line.ascent.max(*rise), line.descent.max(*drop));
                 }
             }
-            decorate(atom, x, if index + 1 == atoms.len() { atom.width - atom.space } else { advance }, &mut line);
+            decorate(atom, x, advance, &mut line);
             x += advance;
         }
         line

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::flow::{self, Body, Piece};
+use super::flow::{self, Body, Piece, anchor};
 use super::lines::{self, Indent, Line};
-use super::{Setter, anchor};
-use crate::document::{Alignment, Block, Heading, Inline, List, Panel};
+use super::setter::Setter;
+use crate::document::{Alignment, Block, Heading, Inline, List, Panel, plain_text};
 use crate::draw::scene::{Path, Point, Segment, Shape, Stroke};
 use crate::render::pdf::frame::{Frame, Item, colour, pen};
+use crate::render::text::is_right_to_left;
 
 /// The space between paragraphs, in ems.
 const PARAGRAPH_GAP: f32 = 0.5;
@@ -47,7 +48,10 @@ impl Setter<'_> {
             Some(Block::Paragraph(content)) if initial && justify => story.with_initial(content),
             _ => None,
         };
-        let rest = story.blocks(&blocks[usize::from(opening.is_some())..]);
+        let rest = blocks[usize::from(opening.is_some())..].iter().flat_map(|block| {
+            let is_turned = story.alignment == Alignment::Left && starts_at_right(block);
+            Setter { alignment: if is_turned { Alignment::Right } else { story.alignment }, ..story }.block(block)
+        });
         flow::spaced(opening.into_iter().flatten().chain(rest).collect(), 0.5 * self.em(), 0.8 * self.em())
     }
 
@@ -168,6 +172,11 @@ impl Setter<'_> {
         frame.put(middle, half, Item::Shape(Arc::new(lozenge)));
         Piece::fixed(frame).spaced(self.em(), self.em())
     }
+}
+
+fn starts_at_right(block: &Block) -> bool {
+    matches!(block, Block::Paragraph(content) | Block::Heading(Heading { content, .. })
+        if is_right_to_left(&plain_text(content)))
 }
 
 fn pieces(lines: Vec<Line>) -> Vec<Piece> {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Setter;
 use super::flow::{self, Body, Piece};
 use super::lines::{self, Indent};
+use super::setter::Setter;
 use crate::document::{Alignment, Block, Column, Inline, Panel, Stat, Stats};
 use crate::draw::scene::Stroke;
 use crate::render::pdf::frame::{Frame, Item, Type, colour, pen};

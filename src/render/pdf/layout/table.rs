@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Setter;
 use super::flow::{self, Piece};
 use super::inline::Atom;
 use super::lines::{self, Indent, Line};
+use super::setter::Setter;
 use crate::document::{Row, Rules, Table};
 use crate::draw::scene::Stroke;
 use crate::render::pdf::frame::{Frame, Item, pen};

@@ -30,6 +30,12 @@ fn object(bitmap: &Bitmap) -> XObject {
             DictItem::Stream { stream: stream(bitmap, alpha, "DeviceGray", "FlateDecode") },
         );
     }
+    if let Some(profile) = &bitmap.profile {
+        let dict = [("N".to_owned(), DictItem::Int(3)), ("Filter".to_owned(), DictItem::Name("FlateDecode".into()))];
+        let stream = ExternalStream { dict: dict.into(), content: profile.clone(), compress: false };
+        let space = vec![DictItem::Name("ICCBased".into()), DictItem::Stream { stream }];
+        colour.dict.insert("ColorSpace".to_owned(), DictItem::Array(space));
+    }
     XObject::External(ExternalXObject { stream: colour, width: None, height: None, dpi: None })
 }
 

@@ -5,16 +5,22 @@
 use printpdf::{Pt, Rect};
 
 use super::glyphs::Glyphs;
-use super::text::Run;
 use crate::draw::decimal::{hundredths, push_decimal};
 use crate::draw::scene::{Colour, Point, Segment, Shape, Stroke};
 
 /// Takes coordinates of a frame to those of the page, where y grows upwards.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct PageTransform {
     pub x: f32,
     pub y: f32,
     pub scale: f32,
+}
+
+/// Glyphs that follow one another along a baseline.
+pub struct Run {
+    pub matrix: [f32; 6],
+    /// Where a viewer's pen is, in points from the start of the run.
+    pub pen: f32,
 }
 
 #[derive(Default)]
@@ -31,13 +37,13 @@ pub struct Canvas {
     has_round_caps: bool,
 }
 
-impl Place {
-    pub fn at(self, x: f32, y: f32) -> Place {
-        Place { x: self.x + x * self.scale, y: self.y - y * self.scale, ..self }
+impl PageTransform {
+    pub fn at(self, x: f32, y: f32) -> PageTransform {
+        PageTransform { x: self.x + x * self.scale, y: self.y - y * self.scale, ..self }
     }
 
-    pub fn scaled(self, scale: f32) -> Place {
-        Place { scale: self.scale * scale, ..self }
+    pub fn scaled(self, scale: f32) -> PageTransform {
+        PageTransform { scale: self.scale * scale, ..self }
     }
 
     pub fn rect(self, width: f32, height: f32) -> Rect {
@@ -65,6 +71,19 @@ impl Canvas {
         }
         self.code.push_str(operator);
         self.code.push('\n');
+    }
+
+    pub(super) fn end_run(&mut self) {
+        if self.run.take().is_some() {
+            self.write(&[], ">]TJ");
+        }
+    }
+
+    pub(super) fn end_text(&mut self) {
+        self.end_run();
+        if std::mem::take(&mut self.in_text) {
+            self.write(&[], "ET");
+        }
     }
 
     /// Writes operators that cannot stand among text.
@@ -120,40 +139,40 @@ impl Canvas {
         if fill.is_some() { "B" } else { "S" }
     }
 
-    pub fn line(&mut self, place: Place, to: Point, stroke: Stroke) {
+    pub fn line(&mut self, place: PageTransform, to: Point, stroke: Stroke) {
         let paint = self.paint(None, Some(stroke), place.scale, false);
         self.trace(place, &[Segment::Move(Point::default()), Segment::Line(to)], paint);
     }
 
-    pub fn rectangle(&mut self, place: Place, size: (f32, f32), fill: Option<Colour>, stroke: Option<Stroke>) {
+    pub fn rectangle(&mut self, place: PageTransform, size: (f32, f32), fill: Option<Colour>, stroke: Option<Stroke>) {
         let paint = self.paint(fill, stroke, place.scale, false);
         let Rect { x, y, width, height, .. } = place.rect(size.0, size.1);
         self.write(&[x.0, y.0, width.0, height.0], "re");
         self.write(&[], paint);
     }
 
-    pub fn shape(&mut self, place: Place, shape: &Shape) {
+    pub fn shape(&mut self, place: PageTransform, shape: &Shape) {
         let paint = self.paint(shape.fill, shape.stroke, place.scale, true);
         self.trace(place, &shape.path.0, paint);
     }
 
     /// The same operators at each point, which are worked out once and compress to almost nothing.
-    pub fn stamps(&mut self, place: Place, shape: &Shape, points: &[Point]) {
+    pub fn stamps(&mut self, place: PageTransform, shape: &Shape, points: &[Point]) {
         let paint = self.paint(shape.fill, shape.stroke, place.scale, true);
         let start = self.code.len();
-        self.trace(Place { x: 0.0, y: 0.0, ..place }, &shape.path.0, paint);
+        self.trace(PageTransform { x: 0.0, y: 0.0, ..place }, &shape.path.0, paint);
         let stamp = self.code.split_off(start);
         for point in points {
-            let Place { x, y, .. } = place.at(point.x, point.y);
+            let PageTransform { x, y, .. } = place.at(point.x, point.y);
             self.code.push_str("q 1 0 0 1 ");
             self.write(&[x, y], "cm");
             self.code.extend([&stamp, "Q\n"]);
         }
     }
 
-    fn trace(&mut self, place: Place, segments: &[Segment], paint: &str) {
+    fn trace(&mut self, place: PageTransform, segments: &[Segment], paint: &str) {
         let on_page = |point: Point| {
-            let Place { x, y, .. } = place.at(point.x, point.y);
+            let PageTransform { x, y, .. } = place.at(point.x, point.y);
             [x, y]
         };
         for segment in segments {

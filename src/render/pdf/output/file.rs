@@ -9,10 +9,12 @@ use rayon::prelude::*;
 use super::canvas::round;
 use super::glyphs::Glyphs;
 use super::paint::{Painter, Sheet};
+use super::text::utf16;
 use crate::document::zlib;
-use crate::render::pdf::frame::{Entry, Spot};
+use crate::render::pdf::frame::{OutlineEntry, Spot};
 use crate::render::pdf::layout::Book;
 use crate::render::pdf::{Options, Pdf};
+use crate::render::text::printable;
 
 /// Higher levels take twice the time to save a third of the size.
 const COMPRESSION: i32 = 1;
@@ -73,13 +75,8 @@ fn fill_pages(file: &mut lopdf::Document, contents: Vec<Stream>) -> lopdf::Resul
     Ok(())
 }
 
-/// A text string in the one encoding that holds every character.
-pub fn utf16(text: &str) -> Vec<u8> {
-    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_be_bytes).collect()
-}
-
 fn text(text: &str) -> Object {
-    Object::String(utf16(text), StringFormat::Hexadecimal)
+    Object::String(utf16(&printable(text).replace(['\n', '\t'], " ")), StringFormat::Hexadecimal)
 }
 
 /// Replaces printpdf's description, which has dates, an empty claim to be PDF/X, and ids from a counter.
@@ -96,7 +93,12 @@ fn describe(file: &mut lopdf::Document, title: &str) {
 }
 
 /// printpdf's own bookmarks cannot nest, or point into a page.
-fn add_bookmarks(file: &mut lopdf::Document, outline: &[Entry], anchors: &HashMap<String, Spot>, heights: &[f32]) {
+fn add_bookmarks(
+    file: &mut lopdf::Document,
+    outline: &[OutlineEntry],
+    anchors: &HashMap<String, Spot>,
+    heights: &[f32],
+) {
     let pages: Vec<ObjectId> = file.page_iter().collect();
     let marks = outline.iter().filter_map(|entry| {
         let spot = anchors.get(&entry.anchor)?;

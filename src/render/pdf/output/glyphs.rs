@@ -7,7 +7,9 @@ use printpdf::{Codepoint, FontId, Op, ParsedFont, PdfFont, PdfFontHandle, PdfRes
 use subsetter::GlyphRemapper;
 
 use crate::render::pdf::Fonts;
-use crate::render::pdf::shaping::{Glyph, Word};
+use crate::render::pdf::word::{Glyph, Word};
+
+const MIRRORED: [&str; 10] = ["(", ")", "[", "]", "{", "}", "<", ">", "«", "»"];
 
 #[derive(Default)]
 pub struct Glyphs {
@@ -36,7 +38,9 @@ impl Glyphs {
             self.missing.extend(word.letters(glyph).chars().take(1));
             "\u{fffd}".clone_into(letters);
         } else if letters.is_empty() {
-            letters.push_str(word.letters(glyph));
+            // Read from the right, a bracket is drawn as its mirror image, which other text shares.
+            let drawn = MIRRORED.iter().position(|bracket| word.right_to_left && *bracket == word.letters(glyph));
+            letters.push_str(drawn.map_or(word.letters(glyph), |at| MIRRORED[at ^ 1]));
         }
     }
 

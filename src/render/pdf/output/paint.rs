@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use printpdf::{Actions, BorderArray, ColorArray, LinkAnnotation, Op, PdfPage, PdfResources, Pt, Rect};
 
-use super::canvas::{Canvas, Place, round};
-use super::text::Slant;
+use super::canvas::{Canvas, PageTransform, round};
+use super::text::{Slant, utf16};
 use super::{bitmap, svg};
 use crate::document::{Art, Image, Picture};
 use crate::draw::scene::{Anchor, Label, Mark, Point, Stroke};
-use crate::render::pdf::Fonts;
-use crate::render::pdf::fonts::Variant;
 use crate::render::pdf::frame::{Destination, Frame, Item, Page, Spot};
+use crate::render::pdf::word::Variant;
+use crate::render::pdf::{Fonts, bidi};
 
 /// A label that is too wide is condensed this far, and then made smaller.
 const MIN_CONDENSED: f32 = 0.85;
@@ -54,15 +54,15 @@ impl Sheet {
 
 impl Painter<'_> {
     pub fn page(mut self, page: &Page) -> Sheet {
-        self.frame(&page.frame, Place { x: 0.0, y: page.frame.height, scale: 1.0 });
+        self.frame(&page.frame, PageTransform { x: 0.0, y: page.frame.height, scale: 1.0 });
         self.sheet
     }
 
-    fn frame(&mut self, frame: &Frame, origin: Place) {
+    fn frame(&mut self, frame: &Frame, origin: PageTransform) {
         frame.items.iter().for_each(|(x, y, item)| self.item(item, origin.at(*x, *y)));
     }
 
-    fn item(&mut self, item: &Item, place: Place) {
+    fn item(&mut self, item: &Item, place: PageTransform) {
         match item {
             Item::Word(word, text) => {
                 self.sheet.canvas.set_fill(text.colour);
@@ -91,7 +91,7 @@ impl Painter<'_> {
 
     /// Whatever `paint` paints is searched and copied as `text`.
     fn read_as(&mut self, text: &str, paint: impl FnOnce(&mut Self)) {
-        let actual: String = super::file::utf16(text).iter().map(|byte| format!("{byte:02X}")).collect();
+        let actual: String = utf16(text).iter().map(|byte| format!("{byte:02X}")).collect();
         self.sheet.canvas.apart(&format!("/Span<</ActualText<{actual}>>>BDC"));
         paint(self);
         self.sheet.canvas.apart("EMC");
@@ -111,7 +111,7 @@ impl Painter<'_> {
         self.sheet.links.push(Op::LinkAnnotation { link });
     }
 
-    fn art(&mut self, art: &Art, place: Place) {
+    fn art(&mut self, art: &Art, place: PageTransform) {
         match art {
             Art::Scene { scene, .. } => scene.marks.iter().for_each(|mark| match mark {
                 Mark::Shape(shape) => self.sheet.canvas.shape(place, shape),
@@ -122,24 +122,36 @@ impl Painter<'_> {
         }
     }
 
-    fn label(&mut self, label: &Label, place: Place) {
-        let variant = Variant { bold: label.bold, italic: label.italic, ..Variant::default() };
-        let word = self.fonts.word(&label.text.replace('\'', "’"), variant);
-        let fit = label.max_width.map_or(1.0, |most| (most / (word.width * label.size).max(0.01)).clamp(0.01, 1.0));
+    fn label(&mut self, label: &Label, place: PageTransform) {
+        let shape = |(text, right_to_left)| {
+            self.fonts
+                .word(text, Variant { bold: label.bold, italic: label.italic, right_to_left, ..Variant::default() })
+        };
+        let text = label.text.replace('\'', "’");
+        let words: Vec<_> = bidi::stretches(&text).into_iter().map(shape).collect();
+        let width: f32 = words.iter().map(|word| word.width).sum();
+        let fit = label.max_width.map_or(1.0, |most| (most / (width * label.size).max(0.01)).clamp(0.01, 1.0));
         let slant = Slant { rotation: label.rotation, condensed: fit.max(MIN_CONDENSED) };
         let size = label.size * fit / slant.condensed;
         let start = match label.anchor {
             Anchor::Start => 0.0,
-            Anchor::Middle => -word.width / 2.0,
-            Anchor::End => -word.width,
+            Anchor::Middle => -width / 2.0,
+            Anchor::End => -width,
+        };
+        let write = |painter: &mut Self| {
+            let mut start = start;
+            for word in &words {
+                painter.sheet.canvas.word(word, size, (place, start), slant);
+                start += word.width;
+            }
         };
         if let Some(colour) = label.halo {
             self.sheet.canvas.set_stroke(Stroke { colour, width: Label::HALO * size, dash: None }, place.scale);
             self.sheet.canvas.apart("1 Tr");
-            self.read_as("", |painter| painter.sheet.canvas.word(&word, size, (place, start), slant));
+            self.read_as("", write);
             self.sheet.canvas.apart("0 Tr");
         }
         self.sheet.canvas.set_fill(label.colour);
-        self.sheet.canvas.word(&word, size, (place, start), slant);
+        write(self);
     }
 }

@@ -1,16 +1,9 @@
 //! Puts shaped words on a canvas, joining all that share a baseline and a font into one operation.
 
-use super::canvas::{Canvas, Place, round};
+use super::canvas::{Canvas, PageTransform, Run, round};
 use super::glyphs::font_name;
 use crate::draw::decimal::{hundredths, push_decimal};
-use crate::render::pdf::shaping::{Glyph, Word};
-
-/// Glyphs that follow one another along a baseline.
-pub struct Run {
-    matrix: [f32; 6],
-    /// Where a viewer's pen is, in points from the start of the run.
-    pen: f32,
-}
+use crate::render::pdf::word::{Glyph, Word};
 
 /// How a word is turned and squeezed.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,11 +27,12 @@ impl Slant {
 
 impl Canvas {
     /// `start` is how far along the baseline from `place` the word begins, in ems.
-    pub fn word(&mut self, word: &Word, size: f32, (place, start): (Place, f32), slant: Slant) {
+    pub fn word(&mut self, word: &Word, size: f32, (place, start): (PageTransform, f32), slant: Slant) {
         let size = round(size * place.scale).max(0.01);
         let [a, b, c, d] = slant.matrix();
         let mut along = start * size;
-        for stretch in word.glyphs.chunk_by(Glyph::leads_to) {
+        let reversed: Option<Vec<Glyph>> = word.right_to_left.then(|| word.glyphs.iter().rev().cloned().collect());
+        for stretch in reversed.as_ref().unwrap_or(&word.glyphs).chunk_by(Glyph::leads_to) {
             let first = &stretch[0];
             let (forward, up) = (along + first.offset.0 * size, first.offset.1 * size);
             let (x, y) = (place.x + a * forward + c * up, place.y + b * forward + d * up);
@@ -85,19 +79,6 @@ impl Canvas {
         self.code.push_str("[<");
         self.run = Some(Run { matrix, pen: 0.0 });
     }
-
-    pub(super) fn end_run(&mut self) {
-        if self.run.take().is_some() {
-            self.write(&[], ">]TJ");
-        }
-    }
-
-    pub(super) fn end_text(&mut self) {
-        self.end_run();
-        if std::mem::take(&mut self.in_text) {
-            self.write(&[], "ET");
-        }
-    }
 }
 
 impl Run {
@@ -116,4 +97,9 @@ impl Run {
         self.pen -= offset as f32 * size / 1000.0;
         Some(offset)
     }
+}
+
+/// A text string in the one encoding that holds every character.
+pub fn utf16(text: &str) -> Vec<u8> {
+    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_be_bytes).collect()
 }
