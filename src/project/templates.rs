@@ -12,9 +12,23 @@ use crate::source::{Code, Diagnostic, FileId, Sources, Span, confine, locate};
 /// The kinds of file that are read; an editor's backups and the like are not.
 pub(super) const EXTENSIONS: [&str; 5] = ["md", "html", "css", "js", "xml"];
 
+macro_rules! built_in {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
+}
+
+/// The names and texts of the website's files that a campaign may override.
+pub(super) const SITE_FILES: [(&str, &str); 6] = built_in![
+    "site/page.html",
+    "site/search.html",
+    "site/downloads.html",
+    "site/feed.xml",
+    "site/style.css",
+    "site/search.js"
+];
+
 /// Every built-in template's name and text.
 pub(crate) fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
-    report::TEMPLATES.iter().copied().chain(super::site::BUILT_IN)
+    report::TEMPLATES.iter().copied().chain(SITE_FILES)
 }
 
 /// By name, such as `kingdom.md` or `site/style.css`.

@@ -4,6 +4,7 @@ use serde::Serialize;
 use tera::Context;
 
 use crate::project::publication::Publication;
+use crate::report::Page;
 
 pub(super) const FILE: &str = "feed.xml";
 const MOST_ENTRIES: usize = 50;
@@ -20,14 +21,14 @@ struct FeedEntry<'a> {
 }
 
 /// What the feed's template needs, if the site has an address.
-pub(super) fn context(publication: &Publication) -> Option<Context> {
+pub(super) fn context(publication: &Publication, url: fn(&Page) -> String) -> Option<Context> {
     let base_url = publication.base_url.as_ref()?;
     let mut day = NO_DAY;
     let mut entries = Vec::new();
     for (number, (page, _)) in publication.listed().filter(|(page, _)| page.is_month).enumerate() {
         day = page.played.as_deref().unwrap_or(day);
         let (title, summary) = (&page.title, &page.summary);
-        entries.push(FeedEntry { title, summary, url: super::url(page), updated: moment(day, number) });
+        entries.push(FeedEntry { title, summary, url: url(page), updated: moment(day, number) });
     }
     entries.reverse();
     entries.truncate(MOST_ENTRIES);

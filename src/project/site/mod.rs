@@ -15,24 +15,10 @@ use tera::{Context, Tera};
 use super::look::Look;
 use super::output::Files;
 use super::publication::{Printed, Publication};
-use super::templates::Overrides;
+use super::templates::{Overrides, SITE_FILES};
 use crate::document::{Document, Engine, Format, PAGE_ALLOWANCE, TemplateError};
 use crate::render::{html, link, printable};
 use crate::report::Page;
-
-macro_rules! built_in {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../templates/", $name)))),*] };
-}
-
-/// The names and texts of the files that a campaign may override.
-pub(super) const BUILT_IN: [(&str, &str); 6] = built_in![
-    "site/page.html",
-    "site/search.html",
-    "site/downloads.html",
-    "site/feed.xml",
-    "site/style.css",
-    "site/search.js"
-];
 
 #[derive(Clone, Serialize)]
 struct Link<'a> {
@@ -99,7 +85,7 @@ impl<'a> Website<'a> {
         tera.set_escape_fn(|text, out| tera::escape_html(&printable(text), out));
         tera.global_context().insert("site", &website.about());
         let names =
-            BUILT_IN.iter().map(|&(name, _)| name).filter(|name| name.ends_with(".html") || name.ends_with(".xml"));
+            SITE_FILES.iter().map(|&(name, _)| name).filter(|name| name.ends_with(".html") || name.ends_with(".xml"));
         let has_own = names.clone().any(|name| overrides.text(name).is_some());
         let sources: Vec<_> = names.map(|name| (name, website.text(name))).collect();
         website.engine = Engine::load(tera, &sources, has_own, PAGE_ALLOWANCE)?;
@@ -121,7 +107,7 @@ impl<'a> Website<'a> {
         add("search-index.js", &search_index);
         add("search.js", self.text("site/search.js"));
         add("search.html", &self.own_page("Search", "search", Context::new())?);
-        if let Some(context) = feed::context(self.publication) {
+        if let Some(context) = feed::context(self.publication, url) {
             add(feed::FILE, &self.render("site/feed.xml", &context)?);
         }
         Ok(files)
@@ -200,7 +186,7 @@ impl<'a> Website<'a> {
     }
 
     fn text(&self, name: &str) -> &str {
-        let built_in = || BUILT_IN.iter().find(|(other, _)| *other == name).map(|&(_, text)| text);
+        let built_in = || SITE_FILES.iter().find(|(other, _)| *other == name).map(|&(_, text)| text);
         self.overrides.text(name).or_else(built_in).unwrap_or_default()
     }
 }
