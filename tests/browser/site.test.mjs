@@ -72,8 +72,13 @@ function build(campaign) {
 }
 
 async function serve(t, campaign, ...flags) {
-  const server = spawn(domesday, ["serve", campaign, "--port", "0", "--format", "html", ...flags]);
+  const port = flags.includes("--port") ? [] : ["--port", "0"];
+  const server = spawn(domesday, ["serve", campaign, ...port, "--format", "html", ...flags]);
   t.after(() => (server.kill(), once(server, "exit")));
+  return addressOf(server);
+}
+
+async function addressOf(server) {
   for await (const line of readline.createInterface({ input: server.stdout })) {
     const address = line.match(/http:\S+/);
     if (address) return address[0];
@@ -163,4 +168,19 @@ test("the GM's page shows the errors, even before a first build", async (t) => {
 
   fs.writeFileSync(file, CAMPAIGN);
   await page.getByText("not for the players").first().waitFor();
+});
+
+test("the players' page does not reload into the GM's edition on the same port", async (t) => {
+  const file = campaignFile(CAMPAIGN);
+  const players = spawn(domesday, ["serve", file, "--port", "0", "--format", "html"]);
+  t.after(() => players.kill());
+  const site = await addressOf(players);
+  const page = await open(t, site);
+  players.kill();
+  await once(players, "exit");
+
+  await serve(t, file, "--gm", "--port", new URL(site).port);
+  // A second refusal shows that the page outlived the first.
+  for (const _ of [1, 2]) await page.waitForResponse((response) => response.status() === 404);
+  assert.doesNotMatch(await page.content(), /not for the players/);
 });
