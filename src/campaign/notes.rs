@@ -10,7 +10,7 @@ record! {
         story: Option<Text>,
         /// Markdown, for the GM's edition only.
         secret: Option<Text>,
-        /// It counts in every total, but the players' edition does not name it until a turn reveals it.
+        /// It counts in every total, but for the players it does not exist, or has not happened, until a turn reveals it.
         hidden: bool,
         /// Rules waived here, by their codes.
         allow: Vec<Code>,
@@ -22,5 +22,12 @@ record! {
         /// The GM's price in BP, in place of the rules'.
         cost: Option<i64>; 0..=1_000_000,
         [flat] notes: Notes,
+    }
+}
+
+impl Notes {
+    /// For a line of the file that takes no notes.
+    pub fn at(span: Span) -> Self {
+        Self { span, ..Self::default() }
     }
 }

@@ -46,7 +46,7 @@ record! {
         leaders: Leaders,
         /// The title that the ruler now claims, such as "Duchess".
         proclaim: Option<Text>,
-        /// Hidden things that the players now know of, by name or label.
+        /// Hidden things and changes that the players now know of, by name or label.
         reveal: Vec<Text>,
         /// Hexes given up.
         abandon: Vec<HexRef>,

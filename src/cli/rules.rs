@@ -23,7 +23,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let project = args.campaign.load()?;
     match (&args.show, &project.content) {
-        (Some(name), Some(content)) => show(&Reference::new(content), name).map(|()| Status::Fine),
+        (Some(name), Some(content)) => {
+            show(&Reference::new(&content.rules, &content.layers), name).map(|()| Status::Fine)
+        }
         (Some(_), None) => Ok(diagnostics::report(&project.sources, &project.diagnostics(None))),
         (None, _) => {
             build::report(&project, "the rules", &project.make(Subject::Rules, &args.destination.options())?, "")

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Army, Category, HeldAttribute, Hex, Kingdom, Manor, Person, PlacedBuilding, Realm, Rule, Settlement, Tie};
+use super::secrets::{self, HiddenAction};
+use super::{
+    Army, Category, HeldAttribute, Hex, Kingdom, Manor, Person, PlacedBuilding, Realm, Rule, Settlement, Tie, manors,
+};
 use crate::campaign::Notes;
 use crate::rules::edicts::SpecialEdict;
 use crate::rules::{Building, Edict, Event, Feature, Id, Level, ManorSeat, Role, Size, Terrain};
@@ -16,6 +19,8 @@ pub struct Origin {
     pub since: i64,
     /// The turn that revealed it.
     pub revealed: Option<i64>,
+    /// The hidden action that made it, and so hides it.
+    pub made_in: Option<Id<HiddenAction>>,
 }
 
 impl Origin {
@@ -24,11 +29,11 @@ impl Origin {
     }
 
     pub fn is_hidden(&self) -> bool {
-        self.notes.hidden && self.revealed.is_none()
+        self.is_hidden_at(i64::MAX)
     }
 
     pub fn is_hidden_at(&self, turn: i64) -> bool {
-        self.notes.hidden && self.revealed.is_none_or(|revealed| turn < revealed)
+        (self.notes.hidden || self.made_in.is_some()) && self.revealed.is_none_or(|revealed| turn < revealed)
     }
 }
 
@@ -75,7 +80,9 @@ pub enum Cause {
 
 impl Kingdom {
     pub fn origin(&self, notes: &Notes) -> Origin {
-        Origin { notes: notes.clone(), since: self.turn, revealed: None }
+        // All that is in a hidden manor comes to light with it.
+        let made_in = self.secrets.open_action().filter(|_| !manors::is_a_hidden_manor(self));
+        Origin { notes: notes.clone(), since: self.turn, revealed: None, made_in }
     }
 
     pub fn add_reason(&mut self, why: Option<Arc<str>>, notes: &Notes) -> Cause {
@@ -88,6 +95,7 @@ impl Kingdom {
     pub fn is_hidden_at(&self, source: Cause, turn: i64) -> bool {
         let land = self.land();
         match source {
+            _ if secrets::is_of_a_hidden_kind(self, source, turn) => true,
             Cause::Leader(_, person) => self.people[person.index()].origin.is_hidden_at(turn),
             Cause::Hex(hex) | Cause::Feature(_, Some(hex)) => land[hex].origin.is_hidden_at(turn),
             Cause::Settlement(settlement) | Cause::Thirst(settlement) | Cause::Feast(settlement, _) => {

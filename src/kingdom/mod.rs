@@ -81,6 +81,8 @@ pub struct Kingdom {
     pub petitions: Vec<Petition>,
     /// Whether the last Event phase brought nothing new.
     pub quiet: bool,
+    /// The same, as far as the players know.
+    pub seems_quiet: bool,
     /// Percentages by which events scale the next Consumption paid.
     pub next_consumption: Vec<(i64, Cause)>,
     /// What spoilt harvests add to the next Consumption paid.
@@ -95,6 +97,7 @@ pub struct Kingdom {
     pub repute: Repute,
     /// The heroes who have claimed their award.
     pub awarded: Vec<Text>,
+    pub secrets: secrets::Secrets,
     /// By manor: its own books, without the land.
     households: Arc<Vec<Kingdom>>,
     land: Arc<Land>,
@@ -119,6 +122,7 @@ impl Kingdom {
             events: Vec::new(),
             petitions: Vec::new(),
             quiet: false,
+            seems_quiet: false,
             next_consumption: Vec::new(),
             spoilage: 0,
             items: Vec::new(),
@@ -129,6 +133,7 @@ impl Kingdom {
             allowance: Allowance::default(),
             repute: Repute::default(),
             awarded: Vec::new(),
+            secrets: secrets::Secrets::default(),
             households: Arc::default(),
             land: Arc::new(Land::new(stagger)),
             rules,

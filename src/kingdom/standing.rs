@@ -103,7 +103,7 @@ pub fn of_settlement(kingdom: &Kingdom, id: Id<Settlement>) -> SettlementFigures
         name: town.name.clone(),
         size: size.map(|size| sizes.name(size).into()).or_else(|| cap?.name.clone()),
         population: totals[Stat::Population],
-        base_value: totals[Stat::BaseValue].min(most.unwrap_or(i64::MAX)),
+        base_value: totals[Stat::BaseValue].min(most.unwrap_or(i64::MAX)) + town.unseen_value,
         spellcasting: traits::most_spellcasting(kingdom, town).map(|most| totals[Stat::Spellcasting].min(most).max(0)),
         defense: totals[Stat::Defense],
         items: Slots { minor: slots(Class::Minor), medium: slots(Class::Medium), major: slots(Class::Major) },

@@ -93,7 +93,7 @@ pub(super) fn town_terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut Term
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
     let own = Totals::default().tee(terms, |terms| {
         let mut from = terms.from(Category::Settlements, Cause::Settlement(id), Some(town.origin.span()));
-        from.add_all(&rules.per_district, town.districts.len() as i64);
+        from.add_all(&rules.per_district, town.district_count());
         from.add_all(&rules.per_lot, town.lots_filled(rules));
         bonuses::terms(kingdom, id, terms);
     });

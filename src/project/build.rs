@@ -110,6 +110,8 @@ impl Project {
         let Some(content) = &self.content else { return Ok(None) };
         let (checked, published) = match subject {
             Subject::Kingdom => turns_to_build(content, options.turn)?,
+            // A turn may have revealed a house rule.
+            Subject::Rules if !content.rules.hidden.all().is_empty() => (0, published_turns(content)),
             Subject::Rules => (0, 0),
         };
         let (outline, (templates, look)) = rayon::join(
@@ -139,14 +141,15 @@ impl Project {
     ) -> Outline {
         let mut history = replay::replay(content, turns);
         let images = |path: &str| self.home.folder.picture(path);
-        let edition = Edition::new(content, &history, &self.sources, &images, options.gm);
+        let known = (!options.gm).then(|| replay::known::history(&history));
+        let edition = Edition::new(content, known.as_ref().unwrap_or(&history), &self.sources, &images, options.gm);
         let outline = match subject {
             Subject::Kingdom => report::outline(&edition, options.wants(Format::Pdf)),
             Subject::Rules => report::rules_outline(&edition),
         };
         found.extend(edition.into_problems());
         found.append(&mut history.violations.diagnostics);
-        free_later(history);
+        free_later((history, known));
         outline
     }
 

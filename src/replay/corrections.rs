@@ -9,8 +9,8 @@ use crate::source::{Code, Diagnostic, Spanned};
 pub(super) fn apply(month: &mut Month) {
     let (turn, unrest) = (month.turn, month.kingdom.unrest);
     for entry in &turn.adjust {
-        let cause = month.kingdom.add_reason(entry.modifier.why.clone(), &entry.modifier.notes);
         month.action(&entry.modifier.notes, |month| {
+            let cause = month.kingdom.add_reason(entry.modifier.why.clone(), &entry.modifier.notes);
             month.record(Happening::Corrected(cause));
             month.change_treasury(entry.treasury, cause);
             month.change_unrest(entry.unrest, cause);
@@ -18,8 +18,8 @@ pub(super) fn apply(month: &mut Month) {
         });
     }
     if let Some(set) = &turn.set {
-        let cause = month.kingdom.add_reason(set.why.clone().or(Some("Set by the GM".into())), &set.notes);
         month.action(&set.notes, |month| {
+            let cause = month.kingdom.add_reason(set.why.clone().or(Some("Set by the GM".into())), &set.notes);
             month.record(Happening::Corrected(cause));
             set.treasury.iter().for_each(|to| month.change_treasury(to.value - month.kingdom.treasury, cause));
             set.unrest.iter().for_each(|to| month.change_unrest(to.value - month.kingdom.unrest, cause));

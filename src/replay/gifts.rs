@@ -3,7 +3,7 @@
 use super::land::{hexes, improvements, territory};
 use super::settlements::existing;
 use super::{Happening, Month};
-use crate::campaign::{Gain, GainedHexes};
+use crate::campaign::{Gain, GainedHexes, Notes};
 use crate::kingdom::lookup;
 
 pub(super) fn receive(month: &mut Month, gain: &Gain) {
@@ -22,7 +22,10 @@ pub(super) fn receive(month: &mut Month, gain: &Gain) {
         hexes::install_counts(month, &gain.land);
         let hexes = gain.land.hexes.0.iter().map(|(_, count)| count.value).sum();
         if hexes > 0 {
-            month.record(Happening::GainedLand { hexes });
+            let hidden = gain.land.notes.hidden;
+            month.action(&Notes { span: month.span(), hidden, ..Notes::default() }, |month| {
+                month.record(Happening::GainedLand { hexes });
+            });
         }
         gain.settlements.iter().for_each(|entry| _ = existing::install_settlement(month, entry, true));
         for entry in &gain.buildings {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Affair, BattleRecord, Choice, Deed, ManorDeed};
 use crate::campaign::Notes;
 use crate::dice::{Amount, Outcome};
+use crate::kingdom::secrets::HiddenAction;
 use crate::kingdom::{
     Army, Cause, HeldAttribute, Hex, Manor, Person, PlacedBuilding, Saving, Scope, Settlement, Until, Where,
 };
@@ -22,6 +23,8 @@ pub struct LogEntry {
     pub span: Span,
     /// Whether it is part of an action or event marked `hidden`.
     pub hidden: bool,
+    /// The hidden action that it is part of.
+    pub action: Option<Id<HiddenAction>>,
     pub what: Happening,
 }
 
@@ -79,6 +82,8 @@ pub enum Happening {
         by: Vec<Id<Person>>,
     },
     Revealed(Cause),
+    /// Something else that comes to light, by name: an item, a hidden change, a house rule.
+    Disclosed(Arc<str>),
     /// A claim without a cost is a gift.
     Claimed {
         land: Where,
@@ -260,4 +265,18 @@ pub enum Happening {
     Battle(Box<BattleRecord>),
     BattleOver,
     Affair(Affair),
+}
+
+impl Happening {
+    /// What it names as its cause or its kind, which may be a secret although the action is none.
+    pub fn cause(&self) -> Option<Cause> {
+        match *self {
+            Self::Change { cause, .. } | Self::Check { cause, .. } | Self::Dice { cause, .. } => Some(cause),
+            Self::Modified { cause, .. } => Some(cause),
+            Self::Improved { feature, .. } | Self::ImprovementLost { feature, .. } => {
+                Some(Cause::Feature(feature, None))
+            }
+            _ => None,
+        }
+    }
 }

@@ -8,6 +8,7 @@ mod edicts;
 pub mod events;
 mod gifts;
 mod items;
+pub mod known;
 pub mod land;
 mod log;
 pub mod manors;

@@ -6,7 +6,7 @@ use super::manors::books::OwnMonth;
 use super::{Account, Happening, LogEntry, Need, Violations};
 use crate::campaign::{Notes, PriceOverride, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Cause, Kingdom, Modifier, Until, manors, money};
+use crate::kingdom::{Cause, Kingdom, Modifier, Until, manors, money, secrets};
 use crate::rules::{Rules, Stat, Step};
 use crate::source::{Code, Diagnostic, Span};
 
@@ -55,6 +55,27 @@ impl<'a> Month<'a> {
 
     /// Takes an action that has an entry of its own.
     pub fn action<T>(&mut self, notes: &Notes, take: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_notes(notes, |month| {
+            month.hide_if(month.notes.hidden);
+            take(month)
+        })
+    }
+
+    /// Takes a step that has a line of its own, but no notes. What it changes shows even after a hidden turn.
+    pub fn at<T>(&mut self, span: Span, take: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_notes(&Notes::at(span), take)
+    }
+
+    /// Makes the rest of the action or step a secret, with all that it makes and changes.
+    pub fn hide_if(&mut self, hidden: bool) {
+        if hidden {
+            self.notes.hidden = true;
+            secrets::begin_hidden_action(self.kingdom, &self.notes);
+        }
+    }
+
+    fn with_notes<T>(&mut self, notes: &Notes, take: impl FnOnce(&mut Self) -> T) -> T {
+        let was_hiding = self.kingdom.secrets.open_action().is_some();
         let allow = [&self.notes.allow[..], &notes.allow].concat();
         let inner = Notes { hidden: notes.hidden || self.notes.hidden, allow, ..notes.clone() };
         let outer = std::mem::replace(&mut self.notes, inner);
@@ -64,12 +85,10 @@ impl<'a> Month<'a> {
             self.record(Happening::Noted(Box::new(notes.clone())));
         }
         self.notes = outer;
+        if !was_hiding {
+            secrets::end_hidden_action(self.kingdom);
+        }
         result
-    }
-
-    /// Takes a step that has a line of its own, but no notes.
-    pub fn at<T>(&mut self, span: Span, take: impl FnOnce(&mut Self) -> T) -> T {
-        self.action(&Notes { span, ..Notes::default() }, take)
     }
 
     /// The entry of the action being taken, or else the turn's heading.
@@ -78,7 +97,9 @@ impl<'a> Month<'a> {
     }
 
     pub fn record(&mut self, what: Happening) {
-        self.log.push(LogEntry { phase: self.phase, span: self.span(), hidden: self.notes.hidden, what });
+        let betrays = what.cause().is_some_and(|cause| secrets::betrays_a_change(self.kingdom, cause));
+        let (hidden, action) = (self.notes.hidden || betrays, self.kingdom.secrets.open_action());
+        self.log.push(LogEntry { phase: self.phase, span: self.span(), hidden, action, what });
     }
 
     /// Reports what is not waived. The action still applies as written, so that one slip yields one message.

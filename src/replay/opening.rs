@@ -6,7 +6,7 @@ use super::land::hexes;
 use super::manors::founding;
 use super::settlements::existing;
 use super::war::military;
-use super::{Happening, History, Month, Record, Violations, corrections, events, milestones};
+use super::{History, Month, Record, Violations, corrections, events, milestones};
 use crate::campaign::{Calendar, Campaign, Identity, LoadedCampaign, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Category, Cause, Kingdom, Modifier, Rule, Scope, Until};
@@ -29,7 +29,8 @@ pub fn open(content: &LoadedCampaign) -> History {
         date.map_or_else(|| Calendar::numbered(campaign.kingdom.first_turn), |date| campaign.calendar.name(date));
     let mut log = month.log;
     log.retain(|entry| {
-        matches!(entry.what, Happening::Change { .. } | Happening::Priced { .. } | Happening::Manor(..))
+        use crate::replay::Happening::{Appointed, Change, Manor, Priced};
+        matches!(entry.what, Change { .. } | Priced { .. } | Manor(..) | Appointed { .. })
     });
     let opening = Record { number: kingdom.turn, name, date, log, needs: Vec::new(), standing: kingdom.standing() };
     History { opening, months: Vec::new(), kingdom, violations }

@@ -11,9 +11,9 @@ use super::money::{consumption, deposits, taxes, withdrawals};
 use super::settlements::{attributes, building, settling, works};
 use super::war::{military, pay};
 use super::{LogEntry, Month, Need, Violations, corrections, events, milestones, moves, upkeep};
-use crate::campaign::Turn;
+use crate::campaign::{Notes, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Allowance, Kingdom, Until};
+use crate::kingdom::{Allowance, Kingdom, Until, secrets};
 use crate::rules::Step;
 
 /// Starts the kingdom's next turn. Then [`play`] it, or take its steps one by one, and [`finish`].
@@ -113,6 +113,7 @@ pub(super) fn finish(mut month: Month) -> (Vec<LogEntry>, Vec<Need>) {
         let turn = month.turn;
         corrections::expect(&mut month, &turn.expect);
     }
+    secrets::catch_up(month.kingdom);
     (month.log, month.needs)
 }
 
@@ -134,7 +135,9 @@ fn manor_step(month: &mut Month, OwnMonth { id, entry, .. }: OwnMonth<'_>, step:
         Step::Settle => settling::settle_all(month),
         Step::Build => {
             building::build_all(month);
-            entry.troops.into_iter().for_each(|troops| own_month::keep_troops(month, id, troops));
+            if let Some(troops) = entry.troops {
+                month.action(&Notes::at(month.span()), |month| own_month::keep_troops(month, id, troops));
+            }
         }
         Step::Deposit => deposits::deposit_all(month),
         Step::Withdraw => withdrawals::withdraw_all(month),

@@ -10,6 +10,7 @@ use super::Page;
 use crate::campaign::{LoadedCampaign, Notes};
 use crate::document::{Image, ImageLoader, Story, StoryError};
 use crate::draw::{self, Scene};
+use crate::kingdom::secrets::known;
 use crate::kingdom::{Kingdom, Manor, Settlement};
 use crate::replay::{self, History, LogEntry, Record};
 use crate::rules::Id;
@@ -55,7 +56,7 @@ impl Told {
 }
 
 impl<'a> Edition<'a> {
-    /// `history` must stop before the first draft.
+    /// `history` must stop before the first draft, and for the players be the one that they know.
     pub fn new(
         content: &'a LoadedCampaign,
         history: &'a History,
@@ -165,7 +166,8 @@ impl<'a> Edition<'a> {
         let mut kingdoms = Vec::new();
         let played = self.history.months.iter().take_while(|month| Some(&month.number) <= turns.iter().max());
         replay::replay_watched(self.content, played.count(), |kingdom| {
-            kingdoms.extend(turns.contains(&kingdom.turn).then(|| kingdom.clone()));
+            let seen = || if self.gm { kingdom.clone() } else { known::without_totals(kingdom, &self.kingdom().rules) };
+            kingdoms.extend(turns.contains(&kingdom.turn).then(seen));
         });
         kingdoms
     }

@@ -1,6 +1,7 @@
 //! History as the players' or the GM's edition: pages, each with the plain values that its template prints.
 //!
-//! Secrets end here. Whatever names a thing asks a [`lens::Lens`], and whatever prints a story asks [`Edition::tell`].
+//! The players' edition is made from the history as they know it. A [`lens::Lens`] marks what is hidden for the GM, and
+//! keeps a revealed thing out of earlier months; whatever prints a story asks [`Edition::tell`].
 
 mod charts;
 mod chronicle;
@@ -97,7 +98,7 @@ fn outline_of(edition: &Edition, parts: &[fn(&Edition) -> Outline]) -> Outline {
 /// The rules reference, which `domesday rules` writes.
 pub fn rules_outline(edition: &Edition) -> Outline {
     let mut page = edition.page("rules", "rules.md", "Rules", edition.now());
-    page.set("reference", &reference::Reference::new(edition.content));
+    page.set("reference", &reference::Reference::new(&edition.kingdom().rules, &edition.content.layers));
     Outline::printed(page)
 }
 

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::hidden::UNDISCLOSED;
 use crate::source::{Diagnostic, Key, KeyValue, Names, Node, Read, Reader, Shape, Span, Value, list, record};
 
 /// A position in a list of `T`, which never changes.
@@ -99,11 +100,13 @@ pub struct Catalog<T> {
     names: Arc<Names>,
     things: Vec<T>,
     spans: Vec<Span>,
+    /// In the players' rules, the positions of hidden things, which are not listed.
+    undisclosed: Vec<usize>,
 }
 
 impl<T: Thing> Default for Catalog<T> {
     fn default() -> Self {
-        Self { names: Arc::new(Names::new(T::NOUN)), things: Vec::new(), spans: Vec::new() }
+        Self { names: Arc::new(Names::new(T::NOUN)), things: Vec::new(), spans: Vec::new(), undisclosed: Vec::new() }
     }
 }
 
@@ -125,7 +128,8 @@ impl<T> Catalog<T> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> + Clone {
-        self.things.iter().enumerate().map(|(index, thing)| (Id::new(index), thing))
+        let listed = self.things.iter().enumerate().filter(|(index, _)| !self.undisclosed.contains(index));
+        listed.map(|(index, thing)| (Id::new(index), thing))
     }
 
     pub fn name(&self, id: Id<T>) -> &str {
@@ -148,6 +152,7 @@ impl<T> Catalog<T> {
             names: self.names.clone(),
             things: self.things.iter().map(convert).collect(),
             spans: self.spans.clone(),
+            undisclosed: self.undisclosed.clone(),
         }
     }
 
@@ -202,6 +207,7 @@ impl<T: Thing + Read> Read for Catalog<T> {
             things: node.entries().iter().map(thing).collect::<Option<_>>()?,
             names: names_in(T::NOUN, node),
             spans: node.entries().iter().map(|entry| entry.key_span).collect(),
+            undisclosed: (0..node.entries().len()).filter(|&at| *node.entries()[at].key == *UNDISCLOSED).collect(),
         })
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::hidden::HiddenRules;
 use super::{Rules, catalog};
 use crate::source::{
     Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, confine, list,
@@ -35,13 +36,23 @@ pub struct Layers<'a> {
     titles: Vec<Arc<str>>,
     /// Whether a layer could not be laid, so that the rules are not the ones meant.
     broken: bool,
+    hidden: HiddenRules,
 }
 
 impl<'a> Layers<'a> {
     /// Rule files are looked for in `folder`.
     pub fn new(sources: &'a mut Sources, reader: &'a mut Reader, folder: &'a Path) -> Self {
         let tree = Node::table(Span::default(), Vec::new());
-        Self { sources, reader, folder, tree, laid: Vec::new(), titles: Vec::new(), broken: false }
+        Self {
+            sources,
+            reader,
+            folder,
+            tree,
+            laid: Vec::new(),
+            titles: Vec::new(),
+            broken: false,
+            hidden: HiddenRules::default(),
+        }
     }
 
     /// Lays a built-in set or a rule file on top.
@@ -77,6 +88,7 @@ impl<'a> Layers<'a> {
         for (id, _) in rules.buildings.iter().filter(|(_, building)| building.lots == 3) {
             self.reader.bad::<()>(rules.buildings.span(id), "no building fills 3 lots", "give `lots` as 0, 1, 2 or 4");
         }
+        rules.hidden = self.hidden.with_tree(self.tree);
         Some((rules, self.laid))
     }
 
@@ -117,9 +129,12 @@ impl<'a> Layers<'a> {
     }
 
     /// The item tables are long, so they are laid only beneath a layer that changes them.
-    fn lay(&mut self, layer: Node) {
+    fn lay(&mut self, mut layer: Node) {
         if layer.get("item_tables").is_some() {
             self.add_item_tables();
+        }
+        if self.sources.path(layer.span.file).is_some() {
+            self.hidden.take_marks(&self.tree, &mut layer);
         }
         merge(&mut self.tree, layer);
     }
@@ -184,12 +199,12 @@ fn built_in(name: &Text) -> Result<(&'static str, &'static str), Diagnostic> {
 }
 
 /// Takes `key = true` out of a layer's table.
-fn flag(node: &mut Node, key: &str) -> bool {
+pub(super) fn flag(node: &mut Node, key: &str) -> bool {
     matches!(node.get(key), Some(Node { value: Value::Boolean(_), .. }))
         && matches!(node.remove(key), Some(Node { value: Value::Boolean(true), .. }))
 }
 
-fn position(entries: &[KeyValue], key: &str) -> Option<usize> {
+pub(super) fn position(entries: &[KeyValue], key: &str) -> Option<usize> {
     entries.iter().position(|entry| entry.is(key)).or_else(|| {
         // A thing may also be named by an alias or in the plural.
         let mut names = Names::new("");

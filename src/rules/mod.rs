@@ -6,6 +6,7 @@ pub mod council;
 pub mod edicts;
 pub mod events;
 mod figures;
+mod hidden;
 pub mod items;
 mod land;
 mod layers;
@@ -116,6 +117,7 @@ record! {
         manors: Option<Manors>,
         /// Armies and battles.
         war: war::War,
+        [flat] hidden: hidden::HiddenRules,
     }
 
     #[derive(Default)]

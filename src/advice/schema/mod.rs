@@ -133,9 +133,11 @@ impl Writer<'_> {
     }
 
     fn object(&mut self, mut properties: Map<String, Value>, others: Value) -> Value {
-        for (flag, help) in
-            [("remove", "Deletes this from the rules."), ("replace", "Starts afresh, not from the rules' own.")]
-        {
+        for (flag, help) in [
+            ("remove", "Deletes this from the rules."),
+            ("replace", "Starts afresh, not from the rules' own."),
+            ("hidden", "Keeps this house rule from the players until a turn reveals it."),
+        ] {
             if self.is_house {
                 let flag_schema = self.define(flag, |_| json!({ "description": help, "type": "boolean" }));
                 properties.entry(flag).or_insert(flag_schema);

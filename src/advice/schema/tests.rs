@@ -46,11 +46,13 @@ fn the_schema_has_the_keys_that_the_reader_takes() {
         let unknown = reader.diagnostics.iter().filter(|problem| problem.code == Code::UnknownKey);
         let refused: BTreeSet<String> =
             unknown.map(|problem| sources.text(file)[problem.span.range()].into()).collect();
-        assert_eq!(&all - &refused, &keys_of(table) & &all, "at {path:?}");
+        // In house rules, layering takes `hidden` out as well.
+        let taken = all.iter().filter(|&key| !refused.contains(key) || is_house && key == "hidden");
+        assert_eq!(taken.cloned().collect::<BTreeSet<_>>(), &keys_of(table) & &all, "at {path:?}");
         let properties = table["properties"].as_object().unwrap();
         let is_told = |key: &&String| properties[*key]["description"].as_str().is_some_and(|help| !help.is_empty());
         assert_eq!(
-            properties.keys().find(|key| all.contains(*key) && !is_told(key)),
+            properties.keys().find(|key| all.contains(*key) && !(is_told(key) || is_house && *key == "hidden")),
             None,
             "no description at {path:?}"
         );

@@ -94,7 +94,8 @@ pub fn stats_of(kingdom: &Kingdom, person: &Person) -> impl Iterator<Item = Stat
 }
 
 pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
-    for ((id, role), seat) in kingdom.rules.roles.iter().zip(&kingdom.seats) {
+    for (id, role) in kingdom.rules.roles.iter() {
+        let seat = kingdom.seat(id);
         for holder in seat.serving().filter(|_| !household::leads_a_village(kingdom, id)) {
             let person = kingdom.person(holder);
             let mut from = terms.from(Category::Leaders, Cause::Leader(id, holder), Some(person.origin.span()));

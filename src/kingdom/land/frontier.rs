@@ -22,7 +22,7 @@ fn check_frontier(kingdom: &Kingdom, id: Id<Hex>, span: Span) -> Option<Diagnost
             error(Code::HexOccupied, "is already part of the kingdom").hint("leave it out, or check the label"),
         );
     }
-    if hex.origin.is_hidden() {
+    if hex.origin.notes.hidden && hex.origin.is_hidden() {
         let problem = error(Code::NotExplored, "has not been explored").see(hex.origin.span(), "it is hidden");
         return Some(problem.hint(format!("once the party has been there, add `reveal = \"{}\"`", hex.label)));
     }

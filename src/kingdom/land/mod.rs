@@ -63,6 +63,8 @@ pub struct Land {
     /// Claimed hexes kept as counts, by terrain.
     pub counted: Vec<(Option<Id<Terrain>>, Spanned<i64>)>,
     pub counted_features: Vec<(Id<Feature>, Spanned<i64>)>,
+    /// Only as the players know it: what hidden land adds to its size.
+    pub(super) unseen_size: i64,
     by_label: Arc<HashMap<String, Id<Hex>>>,
     by_position: Arc<HashMap<(i64, i64), Id<Hex>>>,
     pub(super) summary: OnceLock<Summary>,
@@ -101,7 +103,7 @@ impl IndexMut<Id<Settlement>> for Land {
     }
 }
 
-fn tally<K: PartialEq>(counts: &mut Vec<(K, Spanned<i64>)>, key: K, change: i64, span: Span) {
+pub(super) fn tally<K: PartialEq>(counts: &mut Vec<(K, Spanned<i64>)>, key: K, change: i64, span: Span) {
     match counts.iter_mut().find(|(other, _)| *other == key) {
         Some((_, count)) => count.value = (count.value + change).max(0),
         None => counts.push((key, Spanned { value: change.max(0), span })),
@@ -143,6 +145,15 @@ impl Land {
         Ok(id)
     }
 
+    /// Leaves a hex that lies nowhere and has nothing.
+    pub(super) fn erase_hex(&mut self, id: Id<Hex>, origin: Origin) {
+        let (label, name, position, terrain, has, claimed, claimed_in, cut_off) = Default::default();
+        let blank = Hex { label, name, position, terrain, has, claimed, claimed_in, cut_off, origin };
+        let hex = std::mem::replace(&mut self[id], blank);
+        Arc::make_mut(&mut self.by_label).remove(&own_name(&hex.label));
+        hex.position.map(|position| Arc::make_mut(&mut self.by_position).remove(&position));
+    }
+
     /// By its label, by another label for the same position, or by its name.
     pub fn find_hex(&self, label: &str) -> Option<Id<Hex>> {
         let wanted = own_name(label);
@@ -181,11 +192,12 @@ impl Land {
         if let Some(manor) = self.viewpoint {
             return self[manor].villages.len() as i64;
         }
-        self.summary.get().map_or_else(|| self.claimed().count() as i64 + self.counted_size(), |summary| summary.size)
+        let count = || self.claimed().count() as i64 + self.counted_size() + self.unseen_size;
+        self.summary.get().map_or_else(count, |summary| summary.size)
     }
 
     pub fn districts(&self) -> i64 {
-        self.towns().map(|(_, town)| town.districts.len() as i64).sum()
+        self.towns().map(|(_, town)| town.district_count()).sum()
     }
 
     pub fn count_hexes(&mut self, terrain: Option<Id<Terrain>>, change: i64, span: Span) {

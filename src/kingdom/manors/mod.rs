@@ -47,6 +47,25 @@ pub struct Village {
     pub hidden_with_manor: bool,
 }
 
+impl Manor {
+    pub fn new(name: Arc<str>, place: Where, origin: Origin) -> Self {
+        Self {
+            name,
+            place,
+            advanced: false,
+            seat: None,
+            villages: Vec::new(),
+            rising: None,
+            begun: Vec::new(),
+            troops: Spanned::default(),
+            holiday: None,
+            months_away: 0,
+            was_supported: false,
+            origin,
+        }
+    }
+}
+
 impl Index<Id<Manor>> for Land {
     type Output = Manor;
 
@@ -121,12 +140,17 @@ impl Kingdom {
         swap(&mut self.land, &mut other.land);
         swap(&mut self.reasons, &mut other.reasons);
         swap(&mut self.items, &mut other.items);
+        swap(&mut self.secrets, &mut other.secrets);
     }
 
     /// A manor's leaders, balances and modifiers; its land may be elsewhere. One manor cannot see another's.
     pub fn household(&self, manor: Id<Manor>) -> Option<&Self> {
         if self.viewpoint() == Some(manor) { Some(self) } else { self.households.get(manor.index()) }
     }
+}
+
+pub fn is_a_hidden_manor(kingdom: &Kingdom) -> bool {
+    kingdom.viewpoint().is_some_and(|manor| kingdom.land[manor].origin.is_hidden())
 }
 
 /// Whether the campaign is of manors alone, with no realm above them.
@@ -138,20 +162,7 @@ pub fn add(kingdom: &mut Kingdom, name: Arc<str>, place: Where, origin: Origin, 
     let own_rules =
         kingdom.households.first().map_or_else(|| kingdom.rules.of_manor(rules), |first| first.rules.clone());
     Arc::make_mut(&mut kingdom.households).push(Kingdom::new(own_rules, None));
-    kingdom.land_mut().manors.push(Manor {
-        name,
-        place,
-        advanced: false,
-        seat: None,
-        villages: Vec::new(),
-        rising: None,
-        begun: Vec::new(),
-        troops: Spanned::default(),
-        holiday: None,
-        months_away: 0,
-        was_supported: false,
-        origin,
-    });
+    kingdom.land_mut().manors.push(Manor::new(name, place, origin));
     Id::new(kingdom.households.len() - 1)
 }
 

@@ -137,7 +137,7 @@ impl<'a> GridCheck<'a> {
         let (first, most, scope) = by_settlement.or_else(|| {
             let most = building.per_district?;
             let here = twin(&mut self.in_its_district(), most * self.districts().len() as i64);
-            Some((here.or_else(|| twin(&mut all(), most * self.town().districts.len() as i64))?, most, "district"))
+            Some((here.or_else(|| twin(&mut all(), most * self.town().district_count()))?, most, "district"))
         })?;
         let problem = self.error(Code::BuildingLimit, format!("is limited to {most} in a {scope}"));
         Some(first.into_iter().fold(problem, |problem, first| problem.see(first.origin.span(), "the first is here")))

@@ -72,7 +72,7 @@ pub(super) fn check_walls(
 ) -> Option<Diagnostic> {
     let settlements = &kingdom.rules.settlements;
     let size = settlements.walls.contains(&built.kind).then(|| traits::size_of(kingdom, town))??;
-    let most = settlements.sizes[size].most_walls? * town.districts.len() as i64;
+    let most = settlements.sizes[size].most_walls? * town.district_count();
     let walls: Vec<&&PlacedBuilding> = earlier.iter().filter(|other| settlements.walls.contains(&other.kind)).collect();
     (walls.len() as i64 >= most && !town.doubtful).then(|| {
         let (size, kinds) = (settlements.sizes.name(size), kingdom.rules.buildings.either(&settlements.walls));
@@ -135,7 +135,7 @@ pub fn check_kind(kingdom: &Kingdom, id: Id<ExoticKind>, place: Where, water: &[
 
 /// What a settlement lacks for a further district.
 pub(super) fn check_growth(kingdom: &Kingdom, town: &Settlement, growth: &Growth, span: Span) -> Vec<Diagnostic> {
-    let (rules, districts) = (&*kingdom.rules, town.districts.len() as i64);
+    let (rules, districts) = (&*kingdom.rules, town.district_count());
     let standing = town.standing().map(|(_, built)| built);
     let (filled, wanted) =
         (lots_taken(standing.clone(), rules), districts * Lots::PER_DISTRICT * growth.filled_percent / 100);

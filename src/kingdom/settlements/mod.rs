@@ -39,6 +39,8 @@ pub struct Settlement {
     pub ours: bool,
     /// Whether one of its buildings could not be read, so that nothing can be said of what it lacks.
     pub doubtful: bool,
+    /// Only as the players know it: by how much hidden things lift the cap on its base value.
+    pub unseen_value: i64,
     pub origin: Origin,
     pub summary: OnceLock<TownSummary>,
 }
@@ -50,6 +52,11 @@ pub struct District {
     /// The first turn in which it can be built on.
     pub ready: i64,
     pub origin: Origin,
+}
+
+impl District {
+    /// When the blank that stands for a hidden district is ready.
+    pub const NEVER: i64 = i64::MAX;
 }
 
 #[derive(Clone, Debug)]
@@ -218,6 +225,10 @@ impl PlacedBuilding {
 }
 
 impl Settlement {
+    pub fn district_count(&self) -> i64 {
+        self.districts.iter().filter(|district| district.ready != District::NEVER).count().max(1) as i64
+    }
+
     /// The buildings that take up room, working or not.
     pub fn standing(&self) -> impl Iterator<Item = (Id<PlacedBuilding>, &PlacedBuilding)> + Clone {
         let all = self.buildings.iter().enumerate().map(|(index, built)| (Id::new(index), built));

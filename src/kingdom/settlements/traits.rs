@@ -9,7 +9,7 @@ pub fn size_of(kingdom: &Kingdom, town: &Settlement) -> Option<Id<Size>> {
     let mut sizes = kingdom.rules.settlements.sizes.iter();
     let (smallest, _) = sizes.next()?;
     let lots = town.lots_finished(&kingdom.rules);
-    let reached = sizes.rfind(|(_, size)| size.lots <= lots && size.districts <= town.districts.len() as i64);
+    let reached = sizes.rfind(|(_, size)| size.lots <= lots && size.districts <= town.district_count());
     Some(reached.map_or(smallest, |(id, _)| id))
 }
 
@@ -25,7 +25,7 @@ pub fn attributes_of<'a>(kingdom: &'a Kingdom, town: &'a Settlement) -> impl Ite
 pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, own: Totals, terms: &mut TermSink<'_>) {
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
     let size = size_of(kingdom, town).map(|size| &rules.settlements.sizes[size]);
-    let (itself, further) = (Cause::Settlement(id), town.districts.len() as i64 - 1);
+    let (itself, further) = (Cause::Settlement(id), town.district_count() - 1);
     let mut traits: Vec<(Cause, &Traits, i64)> = Vec::new();
     traits.extend(
         size.into_iter().flat_map(|size| [(itself, &size.traits, 1), (itself, &size.further_district, further)]),
@@ -109,7 +109,7 @@ pub fn most_base_value(kingdom: &Kingdom, town: &Settlement, size: Option<Id<Siz
 /// The highest level of spell that can be hired there, where the rules have such a level.
 pub fn most_spellcasting(kingdom: &Kingdom, town: &Settlement) -> Option<i64> {
     let caps = &kingdom.rules.settlements.spellcasting;
-    let reached = caps.iter().rfind(|cap| town.districts.len() > 1 || cap.lots <= town.lots_finished(&kingdom.rules));
+    let reached = caps.iter().rfind(|cap| town.district_count() > 1 || cap.lots <= town.lots_finished(&kingdom.rules));
     reached.or(caps.first()).map(|cap| cap.most)
 }
 

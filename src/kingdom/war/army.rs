@@ -37,7 +37,7 @@ pub struct Army {
     pub resources: Vec<Rated<Resource>>,
     pub abilities: Vec<Rated<SpecialAbility>>,
     pub immune: Vec<Id<SpecialAbility>>,
-    pub(super) offsets: Offsets,
+    pub offsets: Offsets,
     pub command: Command,
     pub orders: Orders,
     pub morale: i64,

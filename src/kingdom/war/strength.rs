@@ -11,7 +11,7 @@ use crate::source::fold;
 
 /// How far overridden figures lie from the formula's.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Offsets {
+pub struct Offsets {
     acr: i64,
     hp: i64,
     dv: i64,

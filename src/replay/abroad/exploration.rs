@@ -80,8 +80,8 @@ pub fn encounter(month: &mut Month, entry: &Encounter, context: &mut EdictContex
     // This month's expedition may only be waiting for its dice.
     let position = if month.needs.is_empty() { month.found(found) } else { found.ok() }.ok_or(Halt)?;
     let expedition = &month.kingdom.affairs.expeditions[position];
-    month.notes.hidden |= expedition.origin.is_hidden();
     (context.subject, context.cause) = (subject_of(expedition), Cause::Rule(Rule::Explorers));
+    month.hide_if(expedition.origin.is_hidden());
     context::begin(month, context);
     let harder = entry.cr * rules.per_cr;
     let test = SkillCheck { skill: "Stealth", modifier: ("stealth", entry.stealth), dc: rules.stealth_dc + harder };
@@ -119,7 +119,12 @@ pub fn come_home(month: &mut Month) {
         affair::follow_up(month, &expedition.origin, &subject, |month| {
             affair::tell(month, &subject, "explorers_returned");
             for hex in mapped {
-                if month.kingdom.land()[hex].origin.is_hidden() {
+                let action = month.kingdom.secrets.open_action();
+                if month.kingdom.land()[hex].origin.is_hidden() && action.is_some() {
+                    // It is explored, and can be claimed, but the players have not seen the maps.
+                    let origin = &mut month.kingdom.land_mut()[hex].origin;
+                    (origin.notes.hidden, origin.made_in) = (false, action);
+                } else if month.kingdom.land()[hex].origin.is_hidden() {
                     month.kingdom.land_mut()[hex].origin.revealed = Some(turn);
                     month.record(Happening::Revealed(Cause::Hex(hex)));
                 }

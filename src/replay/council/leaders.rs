@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::titles;
-use crate::campaign::{Abdication, Leader, Leaders};
+use crate::campaign::{Abdication, Leader, Leaders, Notes};
 use crate::dice::{Path, Rolls};
-use crate::kingdom::{Cause, Person, lookup, secrets, unknown};
+use crate::kingdom::secrets::reveal::{self, Revelation, Unrevealed};
+use crate::kingdom::{Cause, Person, lookup, unknown};
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Ability, Boosts, Id, Role, Stat};
 use crate::source::{Code, Diagnostic, Text, list};
@@ -39,18 +40,24 @@ pub fn change(month: &mut Month) {
         _ = month.action(&entry.notes, |month| month.attempt(|month| abdicate(month, entry, &mut rolls)));
     }
     appoint(month, &turn.leaders);
-    turn.proclaim.iter().for_each(|title| month.at(title.span, |month| titles::proclaim(month, title)));
+    turn.proclaim.iter().for_each(|title| month.action(&Notes::at(title.span), |month| titles::proclaim(month, title)));
     turn.reveal.iter().for_each(|name| month.at(name.span, |month| reveal(month, name)));
 }
 
 fn reveal(month: &mut Month, name: &Text) {
-    match secrets::reveal(month.kingdom, name) {
-        Ok(revealed) => revealed.into_iter().for_each(|source| month.record(Happening::Revealed(source))),
-        Err((_, true)) => {
+    match reveal::by_name(month.kingdom, name) {
+        Ok(Revelation { things, others, events }) => {
+            things.into_iter().for_each(|thing| month.record(Happening::Revealed(thing)));
+            others.into_iter().for_each(|name| month.record(Happening::Disclosed(name)));
+            for story in events.into_iter().filter_map(|event| event.notes.story) {
+                month.record(Happening::Noted(Box::new(Notes { story: Some(story), ..Notes::at(name.span) })));
+            }
+        }
+        Err(Unrevealed::NotHidden) => {
             month.report([Diagnostic::warning(Code::NoEffect, name.span, format!("{name} is not hidden"))
                 .hint("mark it `hidden = true`, or leave this out")])
         }
-        Err((hidden, false)) => {
+        Err(Unrevealed::Unknown(hidden)) => {
             month.report([unknown(
                 "hidden thing",
                 name,
@@ -95,22 +102,35 @@ pub fn appoint(month: &mut Month, leaders: &Leaders) {
         }
         let before = month.kingdom.seat(role).holders.clone();
         let new = entries.iter().filter_map(|entry| entry.0.as_ref()).take(seats as usize);
-        let holders: Vec<Id<Person>> = new.map(|entry| take_office(month, role, entry, &before)).collect();
-        if holders.is_empty() && !before.is_empty() {
-            month.at(entries.span, |month| month.record(Happening::Vacated { role, by: before }));
-        }
-        let seat = &mut month.kingdom.seats[role.index()];
-        (seat.holders, seat.span) = (holders, Some(entries.span));
+        // A hidden newcomer leaves the seat "undisclosed", but a known leader can change in secret.
+        let hidden = new.clone().any(|entry| entry.notes.hidden)
+            && new.clone().all(|entry| holder_meant(month, entry, &before).is_some_and(|it| !it.origin.is_hidden()));
+        month.action(&Notes { hidden, ..Notes::at(entries.span) }, |month| {
+            let holders: Vec<Id<Person>> = new.map(|entry| take_office(month, role, entry, &before)).collect();
+            if holders.is_empty() && !before.is_empty() {
+                month.record(Happening::Vacated { role, by: before });
+            }
+            let seat = &mut month.kingdom.seats[role.index()];
+            (seat.holders, seat.span) = (holders, Some(entries.span));
+        });
     }
     (first_new..month.kingdom.people.len()).for_each(|index| check_one_role(month, Id::new(index)));
 }
 
 /// An entry with the holder's name, or with none, changes only what it gives.
-pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[Id<Person>]) -> Id<Person> {
+fn holder_meant<'a>(month: &'a Month, entry: &Leader, holders: &[Id<Person>]) -> Option<&'a Person> {
     let is_same = |person: &&Person| entry.name.as_ref().is_none_or(|name| person.is_called(name));
-    let same = before.iter().map(|&person| month.kingdom.person(person)).find(is_same).cloned();
+    holders.iter().map(|&person| month.kingdom.person(person)).find(is_same)
+}
+
+pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[Id<Person>]) -> Id<Person> {
+    let same = holder_meant(month, entry, before).cloned();
+    // Whoever was last hidden stays so in any role.
+    let earlier = entry.name.as_ref().and_then(|name| month.kingdom.people.iter().rfind(|it| it.is_called(name)));
+    let is_unknown = earlier.is_some_and(|person| person.origin.is_hidden());
+    let notes = Notes { hidden: entry.notes.hidden || is_unknown, ..entry.notes.clone() };
     let id = Id::new(month.kingdom.people.len());
-    month.action(&entry.notes, |month| {
+    month.action(&notes, |month| {
         let mut person = same.clone().unwrap_or_else(|| Person {
             role,
             name: entry.name.clone(),
@@ -120,7 +140,7 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
             boosts: Stat::CHECKS,
             leadership: false,
             skill_ranks: 0,
-            origin: month.kingdom.origin(&entry.notes),
+            origin: month.kingdom.origin(&notes),
         });
         person.origin.notes.span = entry.notes.span;
         person.title = entry.title.clone().or(person.title);

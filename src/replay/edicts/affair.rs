@@ -79,8 +79,8 @@ impl Subject {
 
 /// Whatever concerns a hidden thing is itself hidden, to the end of the action.
 pub fn conceal(month: &mut Month, subject: &Subject) {
-    month.notes.hidden |=
-        subject.sources().into_iter().flatten().any(|source| month.kingdom.is_hidden_at(source, month.kingdom.turn));
+    let mut things = subject.sources().into_iter().flatten();
+    month.hide_if(things.any(|thing| month.kingdom.is_hidden_at(thing, month.kingdom.turn)));
 }
 
 /// The origin of something that the action being taken leaves behind.
@@ -90,7 +90,8 @@ pub fn origin(month: &Month) -> Origin {
 
 /// Goes on with something that an earlier action left behind.
 pub fn follow_up<T>(month: &mut Month, origin: &Origin, subject: &Subject, take: impl FnOnce(&mut Month) -> T) -> T {
-    month.action(&Notes { span: origin.span(), hidden: origin.is_hidden(), ..Notes::default() }, |month| {
+    month.at(origin.span(), |month| {
+        month.hide_if(origin.is_hidden());
         conceal(month, subject);
         take(month)
     })

@@ -102,8 +102,8 @@ fn withhold_upkeep(month: &mut Month, entry: &NeglectEntry, context: &mut EdictC
         return Err(Halt);
     };
     let place = (endowed.settlement, endowed.building);
-    month.notes.hidden |= endowed.origin.is_hidden();
     (context.subject, context.cause) = (subject_of(endowed), Cause::Building(place.0, place.1));
+    month.hide_if(endowed.origin.is_hidden());
     affair::conceal(month, &context.subject);
     let endowments = month.kingdom.affairs_mut().endowments.iter_mut();
     endowments.filter(|other| (other.settlement, other.building) == place).for_each(|other| other.neglected = true);

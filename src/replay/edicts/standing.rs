@@ -2,7 +2,7 @@
 
 use crate::campaign::{CapitalMove, Edicts};
 use crate::dice::{Path, Rolls};
-use crate::kingdom::{Category, Cause, Modifier, Rule, Scope, Until, allowance, council, edicts, lookup};
+use crate::kingdom::{Category, Cause, Modifier, Rule, Scope, Until, allowance, council, edicts, lookup, secrets};
 use crate::replay::war::militarism;
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Edict, Id, Stat};
@@ -29,11 +29,17 @@ pub fn issue_edicts(month: &mut Month, edicts: &Edicts, are_changes: bool) {
     for (&edict, choice) in edicts {
         let named = month.rules.edicts[edict].levels.look_up(&choice.level, choice.level.span);
         let (Some(to), from) = (month.found(named), month.kingdom.level(edict)) else { continue };
-        if are_changes && (from == Some(to) || !militarism::people_accept(month, edict, from, to)) {
-            continue;
-        }
         let (span, cause) = (choice.level.span, Cause::Edict(edict, to));
         month.action(&choice.terms.notes, |month| {
+            month.hide_if(month.kingdom.is_hidden_at(cause, month.kingdom.turn));
+            if are_changes && from == Some(to) {
+                // Issued openly now, it is no longer a secret.
+                let was_secret = secrets::betrays_a_change(month.kingdom, cause);
+                month.kingdom.edicts[edict.index()].iter_mut().filter(|_| was_secret).for_each(|it| it.1 = Some(span));
+                return;
+            } else if are_changes && !militarism::people_accept(month, edict, from, to) {
+                return;
+            }
             let problems = if are_changes { edicts::check_change(month.kingdom, edict, to, span) } else { Vec::new() };
             month.kingdom.edicts[edict.index()] = Some((to, Some(span)));
             let problems =

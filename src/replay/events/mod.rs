@@ -12,7 +12,7 @@ use crate::campaign::{EventEntry, GridPlace, Notes};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::abroad::routes;
 use crate::kingdom::edicts::festivals;
-use crate::kingdom::{Cause, Rule, RunningEvent, Settlement, Until, allowance, lookup, standing};
+use crate::kingdom::{Cause, Rule, RunningEvent, Settlement, Until, allowance, lookup, manors, standing};
 use crate::rules::{Event, Id, Outcome, Stat, Tally, Target};
 use crate::source::{Code, Diagnostic};
 
@@ -26,7 +26,7 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
     month.kingdom.modifiers.retain(|modifier| modifier.until != Until::Events);
     petitions::answer(month);
     let mut waiting = std::mem::take(&mut month.kingdom.events);
-    month.kingdom.quiet = true;
+    (month.kingdom.quiet, month.kingdom.seems_quiet) = (true, true);
     for (index, entry) in entries.iter().enumerate() {
         if !month.has_room(index, MOST_EVENTS_IN_A_MONTH, "events in one month") {
             break;
@@ -44,7 +44,9 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
         let running = position.map(|position| waiting.remove(position));
         month.kingdom.quiet &= running.is_some();
         let mut notes = entry.terms.notes.clone();
-        notes.hidden |= running.as_ref().is_some_and(|running| running.origin.is_hidden());
+        notes.hidden |= running.as_ref().is_some_and(|running| running.origin.is_hidden())
+            || month.kingdom.is_hidden_at(Cause::Event(entry.kind), month.kingdom.turn);
+        month.kingdom.seems_quiet &= running.is_some() || notes.hidden || month.notes.hidden;
         let has_place = |running: &RunningEvent| running.begun || running.is_provoked_in(month.kingdom.turn);
         let event = running.clone().filter(has_place).unwrap_or(place);
         let played =
@@ -102,8 +104,18 @@ pub(super) fn resume(month: &mut Month, entry: &EventEntry) {
 /// The event at whatever place its entry names; none if a name is unknown.
 fn place_of(month: &mut Month, entry: &EventEntry) -> Option<RunningEvent> {
     let (kind, origin) = (entry.kind, month.kingdom.origin(&entry.terms.notes));
-    let mut event =
-        RunningEvent { kind, settlement: None, hex: None, lot: None, begun: false, passes_in_a_row: 0, origin };
+    let is_of_towns = matches!(month.rules.events[kind].target, Target::Settlement | Target::Lots | Target::FreeLot);
+    let aimed_at_town = is_of_towns || entry.hex.is_empty();
+    let mut event = RunningEvent {
+        kind,
+        settlement: None,
+        hex: None,
+        aimed_at_town,
+        lot: None,
+        begun: false,
+        passes_in_a_row: 0,
+        origin,
+    };
     if let Some(name) = &entry.settlement {
         event.settlement = Some(month.found(lookup::settlement(month.kingdom, Some(name), name.span))?);
     }
@@ -176,7 +188,10 @@ fn play_event(
     let leader =
         entry.target.as_ref().map(|name| month.found(lookup::leader(month.kingdom, name)).ok_or(Halt)).transpose()?;
     let leader = leader.and_then(|(_, holders)| holders.first().copied());
-    let (settlement, hex) = (event.settlement, event.hex);
+    let (settlement, hex) = (event.settlement, event.known_hex(month.kingdom));
+    if !manors::is_a_hidden_manor(month.kingdom) {
+        month.kingdom.secrets.name_event(entry.kind);
+    }
     month.record(Happening::Event { event: entry.kind, new, settlement, hex, leader });
     kind.told.iter().filter(|_| new).for_each(|told| month.record(Happening::Told(told.clone())));
     let calm = month.kingdom.unrest <= 0 && month.kingdom.events.is_empty() && waiting.is_empty();

@@ -60,7 +60,7 @@ pub(super) fn answer(month: &mut Month) {
                     event: event.kind,
                     met,
                     settlement: event.settlement,
-                    hex: event.hex,
+                    hex: event.known_hex(month.kingdom),
                 });
                 effects::apply(month, if met { &petition.demand.met } else { &petition.demand.unmet }, &mut strike)?;
                 month.record(Happening::EventOver { continues: false });

@@ -89,16 +89,18 @@ pub fn install_counts(month: &mut Month, entry: &LandEntry) {
         month.report([Diagnostic::error(Code::BadValue, count.span, format!("a count of hexes cannot be {count}"))
             .hint("give a number from 0 to 100000")]);
     }
-    for &(terrain, count) in &entry.hexes.0 {
-        month.kingdom.land_mut().count_hexes(terrain, count.value.clamp(0, 100_000), count.span);
-    }
-    for (&feature, count) in &entry.has {
-        month.kingdom.land_mut().count_features(feature, count.value.clamp(0, 100_000), count.span);
-    }
-    for (&feature, count) in &entry.has {
-        let problems = features::check_counts(month.kingdom, feature, count.span);
-        month.action(&entry.notes, |month| month.report(problems));
-    }
+    month.action(&entry.notes, |month| {
+        for &(terrain, count) in &entry.hexes.0 {
+            month.kingdom.land_mut().count_hexes(terrain, count.value.clamp(0, 100_000), count.span);
+        }
+        for (&feature, count) in &entry.has {
+            month.kingdom.land_mut().count_features(feature, count.value.clamp(0, 100_000), count.span);
+        }
+        entry
+            .has
+            .iter()
+            .for_each(|(&feature, count)| month.report(features::check_counts(month.kingdom, feature, count.span)));
+    });
 }
 
 /// The land that an entry names. Where `may_be_new`, an unrecorded label with a terrain records the hex.

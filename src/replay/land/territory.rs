@@ -27,6 +27,10 @@ pub(super) fn take(month: &mut Month, land: Where, cost: Option<i64>) {
         Where::Hex(hex) => {
             let hex = &mut month.kingdom.land_mut()[hex];
             (hex.claimed, hex.claimed_in, hex.cut_off) = (true, Some(turn), None);
+            // A hex that was hidden only by the action that recorded it.
+            if !month.notes.hidden && !hex.origin.notes.hidden {
+                hex.origin.revealed.get_or_insert(turn);
+            }
         }
         Where::Counted(terrain) => month.kingdom.land_mut().count_hexes(terrain, 1, span),
     }

@@ -12,7 +12,10 @@ use crate::rules::Id;
 use crate::source::{Code, Diagnostic};
 
 pub fn begin(month: &mut Month) {
-    books::each_advanced(month, own_month::begin);
+    // A manor's own books, tried out by themselves, have no manors below them.
+    if month.kingdom.viewpoint().is_none() {
+        books::each_advanced(month, own_month::begin);
+    }
 }
 
 /// What the kingdom decides about a manor.

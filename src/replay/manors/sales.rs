@@ -6,7 +6,7 @@ use crate::campaign::Sale;
 use crate::dice::Rolls;
 use crate::kingdom::manors::{figures, ladder};
 use crate::kingdom::{Cause, Manor, Rule, Settlement, allowance, lookup};
-use crate::replay::items::stock;
+use crate::replay::items::{market, stock};
 use crate::replay::{Check, Checked, Halt, Happening, Month};
 use crate::rules::{Class, Id, Manors, Stat};
 use crate::source::{Code, Diagnostic};
@@ -22,6 +22,7 @@ pub fn sell(month: &mut Month, manor: Id<Manor>, entry: &Sale, rolls: &mut Rolls
     let (all, span) = (month.rules.clone(), month.span());
     let Some(rules) = &all.manors else { return Ok(()) };
     let slot = entry.item.as_ref().filter(|_| !entry.donated).and_then(|name| stock::find(month, name, None));
+    market::hide_with_item(month, slot);
     let item = slot.map(|slot| &month.kingdom.items[slot]);
     let (gp, maker) = (entry.gp.or(entry.coins).or(item.and_then(|item| item.gp)), item.map(|item| item.settlement));
     let class = entry.class.or(item.map(|item| item.class)).unwrap_or(Class::Minor);

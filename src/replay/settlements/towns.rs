@@ -34,6 +34,7 @@ pub fn add(month: &mut Month, name: &Arc<str>, place: Where, district: District)
         manor: None,
         ours: true,
         doubtful: false,
+        unseen_value: 0,
         origin,
         summary: Default::default(),
     }));

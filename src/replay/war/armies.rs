@@ -45,7 +45,13 @@ pub(super) fn with(month: &mut Month, name: &Text, notes: &Notes, take: impl FnO
 }
 
 pub(super) fn record(month: &mut Month, army: Id<Army>, deed: Deed) {
-    month.record(Happening::Army(army, deed));
+    use Deed::{CommanderCaptured, CommanderEscaped, CommanderKilled, CommanderLearned};
+    let hidden = matches!(deed, CommanderLearned(_) | CommanderKilled | CommanderCaptured { .. } | CommanderEscaped)
+        && month.kingdom.army(army).officer().is_some_and(|officer| officer.origin.is_hidden());
+    month.at(month.span(), |month| {
+        month.hide_if(hidden);
+        month.record(Happening::Army(army, deed));
+    });
 }
 
 pub(super) fn dismiss(month: &mut Month, id: Id<Army>, how: Deed) {

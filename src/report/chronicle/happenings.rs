@@ -65,6 +65,7 @@ impl<'a> Narrator<'a> {
             },
             Happening::Proclaimed(ref title) => self.say("proclaimed", facts![title = &**title]),
             Happening::Revealed(source) => self.revealed(source)?,
+            Happening::Disclosed(ref name) => self.say("revealed", facts![name = &**name]),
             Happening::EdictChanged { edict, to, .. } => {
                 let (name, level) = (rules.edicts.name(edict), rules.edicts[edict].levels.name(to));
                 let key = if rules.edicts[edict].no_level() == Some(to) { "edict_ended" } else { "edict" };
@@ -232,7 +233,12 @@ impl<'a> Narrator<'a> {
                 self.gather("explored", facts![], Some(thing), 0);
             }
             _ => {
-                let name = self.about(self.lens.name(source))?;
+                let mut name = self.about(self.lens.name(source))?;
+                if let Cause::Building(town, building) = source
+                    && let Some(own) = &self.kingdom.land()[town][building].name
+                {
+                    name.name = format!("{own}, the {}", name.name);
+                }
                 self.say("revealed", facts![name = name]);
             }
         }

@@ -92,7 +92,7 @@ impl<'a> Month<'a> {
             return;
         }
         self.turn = record.number;
-        self.open = record.needs.iter().any(|need| edition.gm || !need.hidden);
+        self.open = !record.needs.is_empty();
         self.lacks = record.needs.iter().filter(|_| edition.gm).map(|need| need.text.as_str()).collect();
         self.figures = tables::figures(edition, edition.record(record.number - 1), record);
         self.rolls = tables::rolls(edition, record);
@@ -138,7 +138,9 @@ fn headlines(edition: &Edition, record: &Record) -> String {
             Happening::Battle(ref battle) if is_known(battle, lens) => {
                 news.push(battle.name.as_deref().unwrap_or("a battle").into())
             }
-            Happening::Claimed { .. } => claims += 1,
+            Happening::Claimed { land, .. } => {
+                claims += i64::from(land.hex().is_none_or(|hex| known(lens.hex(hex)).is_some()))
+            }
             Happening::Built { settlement, building, cost: Some(_), .. }
             | Happening::Finished { settlement, building } => {
                 let kind = kingdom.rules.buildings.name(kingdom.land()[settlement][building].kind);

@@ -29,7 +29,6 @@ use settlements::{attributes, buildings};
 use war::{armies, powers};
 pub(super) use words::capital;
 
-use crate::campaign::LoadedCampaign;
 use crate::rules::Rules;
 use crate::source::{Names, fold};
 
@@ -75,11 +74,11 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn new(content: &LoadedCampaign) -> Self {
-        let mut sections = describe(&content.rules);
-        let printed = house::built_in_rules(&content.layers).map(|rules| describe(&rules)).unwrap_or_default();
+    pub fn new(rules: &Rules, layers: &[String]) -> Self {
+        let mut sections = describe(rules);
+        let printed = house::built_in_rules(layers).map(|rules| describe(&rules)).unwrap_or_default();
         let house_rules = house::mark(&mut sections, &printed);
-        Self { title: content.rules.name.to_string(), sections, house_rules }
+        Self { title: rules.name.to_string(), sections, house_rules }
     }
 
     /// A whole section by its exact title; else every entry of that name, as a Watchtower is of two kinds.

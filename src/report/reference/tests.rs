@@ -3,7 +3,8 @@ use crate::campaign::Loaded;
 
 fn reference(rules: &str, house: &str) -> Reference {
     let loaded = Loaded::from_text(&format!("rules = {rules}\n[kingdom]\nname = \"Test\"\n{house}"));
-    Reference::new(&loaded.content.unwrap())
+    let content = loaded.content.unwrap();
+    Reference::new(&content.rules, &content.layers)
 }
 
 fn fact<'a>(reference: &'a Reference, name: &str, label: &str) -> &'a str {

@@ -32,7 +32,7 @@ fn blank(edition: &Edition, route: &str, template: &'static str, title: &str) ->
 
 fn kingdom(edition: &Edition) -> Page {
     use Category::*;
-    let rules: &Rules = &edition.content.rules;
+    let rules: &Rules = &edition.kingdom().rules;
     let mut page = blank(edition, "blank/kingdom", "blank/kingdom.md", "Blank kingdom sheet");
     let edicts = rules.edicts.iter().map(|(id, edict)| Edict {
         name: capital(rules.edicts.name(id)),
@@ -58,7 +58,7 @@ fn district(edition: &Edition) -> Page {
 }
 
 fn tiles(edition: &Edition) -> Page {
-    let rules: &Rules = &edition.content.rules;
+    let rules: &Rules = &edition.kingdom().rules;
     let mut page = blank(edition, "blank/tiles", "blank/tiles.md", "Building tiles");
     let on_lots = rules.buildings.iter().filter(|(_, building)| building.lots > 0 && !building.border);
     let tiles = on_lots.flat_map(|(id, building)| {

@@ -120,16 +120,7 @@ pub(super) fn penalty(rules: &Rules, role: Id<Role>) -> String {
 /// Those that the reader knows of, in the order in which they began.
 fn tenures(edition: &Edition) -> Vec<Tenure> {
     let kingdom = edition.kingdom();
-    let start = edition.history.opening.number;
-    // The opening keeps no log: its leaders are those before the first that a month names.
-    let changed = edition.log().find_map(|(_, entry)| match entry.what {
-        Happening::Appointed { person, .. } | Happening::Retasked(person) => Some(person.index()),
-        _ => None,
-    });
-    let founders = kingdom.people.iter().enumerate().take(changed.unwrap_or(usize::MAX));
-    let founders = founders.map(|(index, person)| (Id::new(index), person.role));
-    let mut tenures: Vec<Tenure> =
-        founders.map(|(person, role)| Tenure { person, role, from: start, confirmed: start, until: None }).collect();
+    let mut tenures: Vec<Tenure> = Vec::new();
     for (turn, entry) in edition.log() {
         let mut end = |ends: &dyn Fn(&Tenure) -> bool| {
             tenures
@@ -146,7 +137,7 @@ fn tenures(edition: &Edition) -> Vec<Tenure> {
                     (tenure.role, tenure.from, &kingdom.person(tenure.person).name) == (*role, origin.since, name)
                 };
                 let tenure = Tenure { person, role: *role, from: origin.since, confirmed: turn, until: None };
-                match tenures.iter_mut().rfind(is_theirs) {
+                match tenures.iter_mut().rfind(is_theirs).filter(|_| matches!(entry.what, Happening::Retasked(_))) {
                     Some(same) => *same = tenure,
                     None => tenures.push(tenure),
                 }

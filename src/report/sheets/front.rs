@@ -29,7 +29,8 @@ pub(in crate::report) fn page(edition: &Edition, others: &[Page]) -> Page {
     let identity = &edition.content.campaign.kingdom;
     let mut page = edition.sheet("index", "index.md", &identity.name);
     page.summary = super::kingdom::summary(edition);
-    let told = edition.tell(&mut page, &identity.notes, edition.now());
+    let notes = Some(&identity.notes).filter(|notes| edition.today().shows(notes.hidden));
+    let told = notes.map(|notes| edition.tell(&mut page, notes, edition.now())).unwrap_or_default();
     let (map, tales) = (super::land::draw_map(edition, &mut page), ongoing::tales(edition, &mut page));
     let months = others.iter().rev().filter(|other| other.is_month && other.listed).take(NEWS);
     page.set("summary", &page.summary.clone());

@@ -94,7 +94,7 @@ fn place(edition: &Edition, id: Id<Hex>) -> Option<NamedPlace> {
 /// The worst first, and none that is 0.
 fn dangers(edition: &Edition) -> Vec<Peril> {
     let (kingdom, mut by_danger) = (edition.kingdom(), BTreeMap::<i64, Vec<String>>::new());
-    for (id, hex) in kingdom.land().claimed().filter(|(_, hex)| edition.today().mark(&hex.origin).is_some()) {
+    for (id, hex) in kingdom.land().claimed() {
         by_danger.entry(countryside::danger_of(kingdom, Where::Hex(id))).or_default().push(hex.label.to_string());
     }
     by_danger
@@ -106,13 +106,11 @@ fn dangers(edition: &Edition) -> Vec<Peril> {
 }
 
 pub(super) fn holdings(edition: &Edition) -> Holdings {
-    let (rules, land, lens) = (&edition.kingdom().rules, edition.kingdom().land(), edition.today());
-    let hexes = land.claimed().map(|(_, hex)| hex).filter(|hex| lens.mark(&hex.origin).is_some());
-    let counts_shown = lens.shows(edition.content.campaign.land.notes.hidden);
-    let counted =
-        land.counted.iter().filter(|_| counts_shown).filter_map(|(terrain, count)| Some(((*terrain)?, count.value)));
+    let (rules, land) = (&edition.kingdom().rules, edition.kingdom().land());
+    let hexes = land.claimed().map(|(_, hex)| hex);
+    let counted = land.counted.iter().filter_map(|(terrain, count)| Some(((*terrain)?, count.value)));
     let terrain = tally(hexes.clone().filter_map(|hex| Some((hex.terrain?, 1))).chain(counted));
-    let counted = land.counted_features.iter().filter(|_| counts_shown).map(|(feature, count)| (*feature, count.value));
+    let counted = land.counted_features.iter().map(|(feature, count)| (*feature, count.value));
     let features = tally(hexes.flat_map(|hex| &hex.has).map(|has| (has.value, 1)).chain(counted));
     let features = |improvements: bool| {
         let of_kind = features.iter().filter(|(id, _)| rules.features[**id].is_improvement() == improvements);

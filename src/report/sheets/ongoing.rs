@@ -94,7 +94,7 @@ pub(super) fn opening(edition: &Edition) -> Vec<(Option<Named>, Origin)> {
     let (campaign, kingdom, lens) = (&edition.content.campaign, edition.kingdom(), edition.today());
     let since = edition.history.opening.number;
     let entry = |name: String, notes: &crate::campaign::Notes| {
-        let origin = Origin { notes: notes.clone(), since, revealed: None };
+        let origin = Origin { notes: notes.clone(), since, ..Origin::default() };
         (lens.mark(&origin).map(|hidden| Named::plain(name, hidden)), origin)
     };
     let edicts =

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use crate::advice::options::{Offer, Options, Spots, Subject, Way, grouped};
+use crate::advice::options::{Offer, Options, Spots, Subject, grouped};
 use crate::campaign::Turn;
-use crate::kingdom::{Cause, Kingdom, Where, manors};
+use crate::kingdom::{Kingdom, Where, manors};
 use crate::report::Edition;
 use crate::report::lens::{Lens, Named};
 use crate::rules::{Changed, Step};
@@ -53,7 +53,7 @@ pub(super) fn next_month(edition: &Edition) -> Choices {
     let section = |step: Step, most: usize| {
         let offers = options.offers.iter().filter(|offer| offer.subject.step() == step);
         // What needs the luck of a surplus is not promised.
-        let offers = offers.filter(|offer| offer.is_covered && is_known(offer.subject, kingdom, lens));
+        let offers = offers.filter(|offer| offer.is_covered);
         let mut rows: Vec<Row> = grouped(offers, kingdom).iter().map(|group| row(group, kingdom, lens)).collect();
         let (mut others, mut named) = (rows.split_off(most.min(rows.len())), HashSet::new());
         // Further buildings are only named, and once each.
@@ -67,18 +67,6 @@ pub(super) fn next_month(edition: &Edition) -> Choices {
         claim: section(Step::Claim, MOST_ROWS[1]),
         improve: section(Step::Improve, MOST_ROWS[2]),
         edicts: section(Step::Edicts, usize::MAX),
-    }
-}
-
-fn is_known(subject: Subject, kingdom: &Kingdom, lens: Lens) -> bool {
-    match subject {
-        Subject::Building { settlement, way: Way::Replacing(old), .. } => {
-            let mut olds = kingdom.land()[settlement].standing().filter(|(_, built)| built.kind == old);
-            olds.any(|(id, _)| lens.sees(Cause::Building(settlement, id)))
-        }
-        Subject::Building { settlement, .. } => lens.sees(Cause::Settlement(settlement)),
-        Subject::Claim(Where::Hex(hex)) | Subject::Improvement(_, Where::Hex(hex)) => lens.sees(Cause::Hex(hex)),
-        _ => true,
     }
 }
 

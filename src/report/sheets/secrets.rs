@@ -92,11 +92,9 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
             let name = district.name.as_deref().map_or_else(|| format!("District {number}"), str::to_owned);
             things.push(("District", plain(format!("{name} of {}", town.name), &district.origin), &district.origin));
         }
-        let marked = town
-            .buildings
-            .iter()
-            .enumerate()
-            .filter(|(_, built)| built.origin.notes.hidden || built.origin.notes.secret.is_some());
+        let marked = town.buildings.iter().enumerate().filter(|(_, built)| {
+            built.origin.notes.hidden || built.origin.is_hidden() || built.origin.notes.secret.is_some()
+        });
         for (index, built) in marked {
             let named = lens
                 .building(id, Id::new(index))
@@ -124,6 +122,7 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
 }
 
 fn hidden(edition: &Edition, things: &[Thing]) -> Vec<Hidden> {
+    let (kingdom, campaign) = (edition.kingdom(), &edition.content.campaign);
     let entry =
         |kind, named: Named, turn, span| Hidden { kind, named, since: edition.month(turn), line: line(edition, span) };
     let still = things.iter().filter(|(.., origin)| origin.is_hidden());
@@ -132,12 +131,31 @@ fn hidden(edition: &Edition, things: &[Thing]) -> Vec<Hidden> {
         .collect();
     let mut listed: std::collections::HashSet<Span> = things.iter().map(|(.., origin)| origin.span()).collect();
     for (turn, logged) in edition.log().filter(|(_, logged)| logged.hidden) {
-        let Some(name) = deed(edition, logged).filter(|_| listed.insert(logged.span)) else { continue };
+        let is_revealed = kingdom.secrets.is_revealed(logged.action) == Some(true);
+        let Some(name) = deed(edition, logged).filter(|_| listed.insert(logged.span) && !is_revealed) else { continue };
         hidden.push(entry("Action", Named::plain(name, true), turn, logged.span));
     }
-    for page in edition.content.campaign.chronicle.iter().filter(|page| page.notes.hidden && !page.draft) {
+    for (at, rule) in kingdom.rules.hidden.all().iter().enumerate() {
+        let named = kingdom.secrets.rule_revealed(at).is_none().then(|| Named::plain(rule.name(), true));
+        hidden.extend(named.map(|named| entry("House rule", named, i64::MIN, rule.span)));
+    }
+    // What follows a plan is a plan.
+    let first_draft = campaign.turns.iter().position(|turn| turn.draft).unwrap_or(usize::MAX);
+    for (at, (turn, number)) in campaign.turns.iter().zip(campaign.kingdom.first_turn..).enumerate() {
+        let is_shown = at < edition.history.months.len();
+        let kind = if at >= first_draft { Some("Draft") } else { (turn.notes.hidden && is_shown).then_some("Turn") };
+        let name = turn.title.as_deref().map_or(format!("Turn {number}"), |title| format!("Turn {number}: {title}"));
+        let since = if is_shown { number } else { i64::MIN };
+        hidden.extend(kind.map(|kind| entry(kind, Named::plain(name, true), since, turn.span())));
+    }
+    for page in campaign.chronicle.iter().filter(|page| page.notes.hidden || page.draft) {
         let name = page.title.as_deref().or(page.month.as_ref().map(|month| &***month)).unwrap_or_default();
-        hidden.push(entry("Chronicle page", Named::plain(name, true), i64::MIN, page.notes.span));
+        hidden.push(entry(
+            if page.draft { "Draft" } else { "Chronicle page" },
+            Named::plain(name, true),
+            i64::MIN,
+            page.notes.span,
+        ));
     }
     hidden.dedup_by(|a, b| (a.kind, &a.named, &a.since) == (b.kind, &b.named, &b.since));
     hidden

@@ -187,17 +187,15 @@ fn consumption(next: &Record) -> String {
 }
 
 fn army_pay(edition: &Edition) -> Option<String> {
-    let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let known = kingdom.own_armies().filter(|&(id, _)| lens.sees(Cause::Army(id)));
-    let pay: i64 = known.map(|(_, army)| forces::monthly_pay(kingdom, army)).sum();
+    let kingdom = edition.kingdom();
+    let pay: i64 = kingdom.own_armies().map(|(_, army)| forces::monthly_pay(kingdom, army)).sum();
     (pay > 0).then(|| format!("and {} for the armies", bp(pay)))
 }
 
 fn empty_slots(edition: &Edition) -> String {
-    let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let towns = kingdom.land().towns().filter(|&(id, _)| lens.settlement(id).is_some());
+    let kingdom = edition.kingdom();
     let empty = |class: &rules::Class| {
-        let count: i64 = towns.clone().map(|(id, _)| items::empty_slots(kingdom, id, *class)).sum();
+        let count: i64 = kingdom.land().towns().map(|(id, _)| items::empty_slots(kingdom, id, *class)).sum();
         words::when(count > 0, format!("{count} {class}"))
     };
     given(joined(rules::Class::ALL.iter().map(empty)), |slots| format!("Empty: {slots}")).unwrap_or_default()
@@ -256,8 +254,7 @@ fn asked(kingdom: &Kingdom, need: &Need) -> Option<Check> {
 /// Checks that next month asks for in this phase, beyond those of its steps.
 fn further_checks(edition: &Edition, next: &Record, phase: usize) -> Option<Step> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let needs =
-        next.needs.iter().filter(|need| need.phase == Some(phase) && need.manor.is_none() && lens.shows(need.hidden));
+    let needs = next.needs.iter().filter(|need| need.phase == Some(phase) && need.manor.is_none());
     let rolls = needs
         .filter(|need| !matches!(need.cause, Cause::Rule(_)))
         .filter_map(|need| Some(Roll { cause: lens.name(need.cause)?, check: asked(kingdom, need)? }));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::kingdom::war::forces;
-use crate::kingdom::{Army, Cause, Kingdom, Officer, Origin};
+use crate::kingdom::{Army, Kingdom, Officer, Origin};
 use crate::report::edition::Told;
 use crate::report::lens::Lens;
 use crate::report::reference::war::powers;
@@ -96,9 +96,9 @@ struct Trait {
 
 impl ArmyList {
     pub fn new(edition: &Edition, page: &mut Page) -> Self {
-        let (kingdom, lens) = (edition.kingdom(), edition.today());
-        let known = kingdom.all_armies().filter(|&(id, _)| lens.sees(Cause::Army(id))).map(|(_, army)| army);
-        let (own, others): (Vec<&Army>, Vec<&Army>) = known.partition(|army| army.is_ours());
+        let kingdom = edition.kingdom();
+        let (own, others): (Vec<&Army>, Vec<&Army>) =
+            kingdom.all_armies().map(|(_, army)| army).partition(|army| army.is_ours());
         Self {
             pay: own.iter().map(|army| forces::monthly_pay(kingdom, army)).sum(),
             soldiers: own.iter().map(|army| army.headcount(&kingdom.rules.war)).sum(),
@@ -112,7 +112,7 @@ impl Card {
     fn new(edition: &Edition, page: &mut Page, army: &Army) -> Self {
         let (kingdom, lens) = (edition.kingdom(), edition.today());
         let war = &kingdom.rules.war;
-        let officer = army.officer().filter(|officer| lens.mark(&officer.origin).is_some());
+        let officer = army.officer();
         let mut tell = |origin: &Origin| edition.told(page, origin);
         let class = army.class.map(|class| format!("({} {})", war.classes.name(class), army.level.unwrap_or(1)));
         let kind: Vec<&str> = [army.soldiers.as_deref(), class.as_deref()].into_iter().flatten().collect();

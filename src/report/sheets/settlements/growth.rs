@@ -47,8 +47,10 @@ fn changes(edition: &Edition, town: Id<Settlement>, record: &Record) -> Vec<Chan
             continue;
         };
         let source = building.map_or(Cause::Settlement(town), |building| Cause::Building(town, building));
-        // What was hidden with its building is revealed with it; a hidden deed done to a known one stays hidden.
-        let hidden = entry.hidden && !kingdom.is_hidden_at(source, record.number);
+        // What was hidden with its building is revealed with it; a hidden deed done to a known one is a secret of its own.
+        let hidden = entry.hidden
+            && !kingdom.is_hidden_at(source, record.number)
+            && kingdom.secrets.is_revealed(entry.action) != Some(true);
         if lens.shows(hidden) && lens.sees(source) {
             let named = building.and_then(|building| lens.building(town, building));
             alike.entry(what).or_default().extend(named.map(|named| Named::plain(named.name, hidden || named.hidden)));

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Fact, Tale, Tile};
 use crate::document::{signed, thousands};
-use crate::kingdom::{Cause, Item, Settlement, standing};
+use crate::kingdom::{Item, Settlement, standing};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined};
 use crate::report::{Edition, Outline, Page};
@@ -91,7 +91,7 @@ fn summary(edition: &Edition, id: Id<Settlement>) -> Option<Summary> {
         hex: town.hex.and_then(|hex| lens.hex(hex)).map(|hex| hex.name).unwrap_or_default(),
         founded: edition.month(town.origin.since),
         districts: town.districts.iter().filter_map(|district| lens.mark(&district.origin)).count(),
-        buildings: town.standing().filter(|&(building, _)| lens.sees(Cause::Building(id, building))).count(),
+        buildings: town.standing().count(),
         population: figures.population,
         base_value: figures.base_value,
         defense: figures.defense,
@@ -157,8 +157,8 @@ fn modifiers(edition: &Edition, id: Id<Settlement>) -> Vec<Tile> {
 fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
-    let givers = town.working().filter(|&(building, _)| lens.sees(Cause::Building(id, building)));
-    let offers = givers
+    let offers = town
+        .working()
         .flat_map(|(_, built)| rules.buildings[built.kind].discounts.iter().filter(|kind| !built.spent.contains(kind)));
     let mut halved: Vec<&str> = offers.map(|&kind| rules.buildings.name(kind)).collect();
     halved.sort_unstable();

@@ -1,7 +1,7 @@
 //! The lines of a sheet about a settlement's kind, attributes and building works.
 
 use crate::kingdom::settlements::limits;
-use crate::kingdom::{Cause, Settlement, items};
+use crate::kingdom::{Settlement, items};
 use crate::report::Edition;
 use crate::report::reference::settlements::attributes::effects;
 use crate::report::reference::words::{self, capital, count, given, joined};
@@ -42,13 +42,11 @@ pub fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
     kind.into_iter().chain(attributes).chain(works).chain(rolled).collect()
 }
 
-/// What next month owes for the work in progress that the reader knows of.
+/// What next month owes for the work in progress.
 pub fn works_due(edition: &Edition) -> Option<Fact> {
     let towns = edition.kingdom().land().towns();
-    let buildings = towns
-        .flat_map(|(id, town)| town.standing().map(move |(building, built)| (Cause::Building(id, building), built)));
-    let works = buildings
-        .filter_map(|(source, built)| built.under_way().filter(|work| !work.is_paid() && edition.today().sees(source)));
+    let buildings = towns.flat_map(|(_, town)| town.standing());
+    let works = buildings.filter_map(|(_, built)| built.under_way().filter(|work| !work.is_paid()));
     let due: Vec<i64> = works.map(|work| work.next_payment()).collect();
     let text = || format!("{}, for {} next month", count(due.len() as i64, "building"), words::bp(due.iter().sum()));
     (!due.is_empty()).then(|| Fact::new("Being built", text()))
