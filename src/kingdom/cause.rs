@@ -103,8 +103,8 @@ impl Kingdom {
             }
             Cause::Manor(manor) | Cause::ManorSeat(manor, _) => land[manor].origin.is_hidden_at(turn),
             Cause::Vassal(manor, person) => {
-                let is_hidden = |own: &Self| own.person(person).origin.is_hidden_at(turn);
-                land[manor].origin.is_hidden_at(turn) || self.household(manor).is_none_or(is_hidden)
+                let person = self.books(Some(manor)).person(person);
+                land[manor].origin.is_hidden_at(turn) || person.origin.is_hidden_at(turn)
             }
             Cause::Building(settlement, building) => {
                 let (settlement, built) = (&land[settlement], &land[settlement][building]);
@@ -131,10 +131,7 @@ impl Kingdom {
             Cause::Rule(rule) => rule.word().into(),
             Cause::Column(category) => category.word().into(),
             Cause::Special(edict) => edict.title().into(),
-            Cause::Leader(role, person) => match &self.people[person.index()].name {
-                Some(name) => format!("{name}, {}", rules.roles.name(role)),
-                None => rules.roles.name(role).into(),
-            },
+            Cause::Leader(_, person) => self.person(person).label(rules),
             Cause::Role(role) => rules.roles.name(role).into(),
             Cause::Vacancy(role) => format!("No {}", rules.roles.name(role)),
             Cause::Edict(edict, level) => {
@@ -164,8 +161,8 @@ impl Kingdom {
                 format!("{} of {}", rules.manors.as_ref().map_or("Seat", |all| all.seats.name(seat)), land[manor].name)
             }
             Cause::Vassal(manor, person) => {
-                let name = |own: &Self| own.name_of(Cause::Leader(own.person(person).role, person));
-                self.household(manor).map(name).unwrap_or_default()
+                let own = self.books(Some(manor));
+                own.person(person).label(&own.rules)
             }
             Cause::Thirst(village) => format!("No water in {}", land[village].name),
             Cause::Feast(village, kind) => format!("{} in {}", rules.buildings.name(kind), land[village].name),

@@ -51,10 +51,10 @@ impl std::ops::IndexMut<Headline> for Standing {
 
 impl Kingdom {
     pub fn standing(&self) -> Standing {
-        let totals = self.totals();
+        let (totals, manors) = (self.totals(), self.land().all_manors().filter(|_| self.viewpoint().is_none()));
         Standing {
             values: std::array::from_fn(|index| headline_of(self, Headline::ALL[index], &totals)),
-            manors: (0..self.households.len()).map(|index| self.manor_view(Id::new(index)).standing()).collect(),
+            manors: manors.map(|(id, _)| self.manor_view(id).standing()).collect(),
             settlements: self.land().towns().map(|(id, _)| of_settlement(self, id)).collect(),
         }
     }

@@ -13,7 +13,7 @@ pub use run::assumptions;
 pub use tally::{MonthTally, Spread, Tally};
 
 use crate::campaign::{LoadedCampaign, Turn};
-use crate::kingdom::{Kingdom, Manor};
+use crate::kingdom::{Books, Kingdom, Manor};
 use crate::replay::{self, History};
 use crate::rules::Id;
 
@@ -56,8 +56,8 @@ impl<'a> Forecast<'a> {
     }
 
     /// The Treasury and Unrest that are watched.
-    pub fn books<'k>(&self, kingdom: &'k Kingdom) -> &'k Kingdom {
-        self.manor.and_then(|manor| kingdom.household(manor)).unwrap_or(kingdom)
+    pub fn books<'k>(&self, kingdom: &'k Kingdom) -> &'k Books {
+        kingdom.books(self.manor)
     }
 
     /// The number and name of each month.

@@ -9,7 +9,7 @@ use crate::dice::Outcome;
 use crate::document::thousands;
 use crate::draw::Scene;
 use crate::draw::chart::{Chart, Line};
-use crate::kingdom::Kingdom;
+use crate::kingdom::Books;
 
 const MOST_COMPARED: usize = 20;
 /// With more plans than this, only their last months are printed.
@@ -25,7 +25,7 @@ pub(super) struct Course {
 }
 
 pub(super) struct Answer<'a> {
-    start: &'a Kingdom,
+    start: &'a Books,
     checks: Vec<CheckOdds>,
     assumptions: Vec<String>,
     /// The campaign as written, and then the others, the richest first.

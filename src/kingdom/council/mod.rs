@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::manors::household;
 use super::terms::TermSink;
 use super::{Category, Cause, Kingdom, Origin};
-use crate::rules::{Ability, Boosts, Id, Role, Stat, Vacancy};
+use crate::rules::{Ability, Boosts, Id, Role, Rules, Stat, Vacancy};
 use crate::source::{Code, Diagnostic, Span, own_name};
 
 /// One appointment: a leader who changes role, or choice of stat, becomes a new `Person`.
@@ -30,6 +30,27 @@ pub struct Person {
 impl Person {
     pub fn is_called(&self, name: &str) -> bool {
         self.name.as_ref().is_some_and(|own| own_name(own) == own_name(name))
+    }
+
+    /// "Svetlana, Councilor", or the role alone.
+    pub fn label(&self, rules: &Rules) -> String {
+        let role = rules.roles.name(self.role);
+        self.name.as_ref().map_or_else(|| role.into(), |name| format!("{name}, {role}"))
+    }
+
+    /// What they add to each of their stats.
+    pub fn bonus(&self, rules: &Rules) -> i64 {
+        let modifier = if rules.roles[self.role].half { self.modifier / 2 } else { self.modifier };
+        let skill = self.skill_ranks.checked_div(rules.leadership.ranks_per_bonus).unwrap_or(0);
+        modifier + skill + if self.leadership { rules.leadership.feat } else { 0 }
+    }
+
+    /// The stats that they add to in a kingdom of this size.
+    pub fn stats(&self, rules: &Rules, size: i64) -> impl Iterator<Item = Stat> + use<> {
+        let boosts = rules.roles[self.role].boosts;
+        let by_rank = (boosts == Boosts::ByRank).then(|| rules.rank(size)).flatten();
+        let order = boosts.fixed().map_or(self.boosts, |stat| [stat; 3]);
+        order.into_iter().take(by_rank.map_or(1, |rank| rank.boosts as usize))
     }
 }
 
@@ -77,29 +98,13 @@ pub fn forbidden(kingdom: &Kingdom, forbids: impl Fn(&Vacancy) -> bool, act: &st
     Some(kingdom.seat(role).span.into_iter().fold(problem, |problem, span| problem.see(span, "vacant since here")))
 }
 
-/// What a leader adds to each of their stats.
-pub fn bonus_of(kingdom: &Kingdom, person: &Person) -> i64 {
-    let leadership = &kingdom.rules.leadership;
-    let modifier = if kingdom.rules.roles[person.role].half { person.modifier / 2 } else { person.modifier };
-    let skill = person.skill_ranks.checked_div(leadership.ranks_per_bonus).unwrap_or(0);
-    modifier + skill + if person.leadership { leadership.feat } else { 0 }
-}
-
-/// The stats that a leader adds to at the kingdom's present size.
-pub fn stats_of(kingdom: &Kingdom, person: &Person) -> impl Iterator<Item = Stat> + use<> {
-    let boosts = kingdom.rules.roles[person.role].boosts;
-    let by_rank = (boosts == Boosts::ByRank).then(|| kingdom.rules.rank(kingdom.size())).flatten();
-    let order = boosts.fixed().map_or(person.boosts, |stat| [stat; 3]);
-    order.into_iter().take(by_rank.map_or(1, |rank| rank.boosts as usize))
-}
-
 pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     for (id, role) in kingdom.rules.roles.iter() {
         let seat = kingdom.seat(id);
         for holder in seat.serving().filter(|_| !household::leads_a_village(kingdom, id)) {
             let person = kingdom.person(holder);
             let mut from = terms.from(Category::Leaders, Cause::Leader(id, holder), Some(person.origin.span()));
-            stats_of(kingdom, person).for_each(|stat| from.add(stat, bonus_of(kingdom, person)));
+            person.stats(&kingdom.rules, kingdom.size()).for_each(|stat| from.add(stat, person.bonus(&kingdom.rules)));
         }
         if seat.is_vacant() {
             terms.from(Category::Vacancies, Cause::Vacancy(id), seat.span).add_all(&role.vacant.figures, 1);

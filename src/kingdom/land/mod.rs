@@ -58,7 +58,7 @@ pub struct Land {
     pub hexes: Arc<Vec<Arc<Hex>>>,
     pub settlements: Vec<Arc<Settlement>>,
     pub manors: Vec<Manor>,
-    /// The manor that has borrowed the land for its own books.
+    /// The manor whose books are open.
     pub(super) viewpoint: Option<Id<Manor>>,
     /// Claimed hexes kept as counts, by terrain.
     pub counted: Vec<(Option<Id<Terrain>>, Spanned<i64>)>,

@@ -2,7 +2,7 @@
 
 use super::{Manor, household, ladder};
 use crate::kingdom::land::countryside;
-use crate::kingdom::{Category, Cause, Kingdom, Rule, Scope, Settlement, TermSink, council};
+use crate::kingdom::{Category, Cause, Kingdom, Rule, Scope, Settlement, TermSink};
 use crate::rules::{Id, Manors, Stat};
 
 fn seat_terms(kingdom: &Kingdom, manor: Id<Manor>, counts: impl Fn(Stat) -> bool, terms: &mut TermSink<'_>) {
@@ -32,11 +32,12 @@ pub fn village_terms(kingdom: &Kingdom, id: Id<Settlement>, manor: Id<Manor>, te
 
 /// What a village has from its leader, its noble and the GM.
 pub fn village_policy_terms(kingdom: &Kingdom, id: Id<Settlement>, manor: Id<Manor>, terms: &mut TermSink<'_>) {
-    let Some(own) = kingdom.household(manor) else { return };
+    let own = kingdom.books(Some(manor));
     for leader in household::village_leader(kingdom, id).into_iter().chain(household::noble(kingdom, manor)) {
         let person = own.person(leader);
         let mut from = terms.from(Category::Leaders, Cause::Vassal(manor, leader), Some(person.origin.span()));
-        council::stats_of(own, person).for_each(|stat| from.add(stat, council::bonus_of(own, person)));
+        // A manor has no ranks, so its size does not matter.
+        person.stats(&own.rules, 0).for_each(|stat| from.add(stat, person.bonus(&own.rules)));
     }
     for modifier in own.modifiers.iter().filter(|modifier| modifier.scope == Scope::Settlement(id)) {
         let mut from = terms.from(modifier.category, modifier.source, Some(modifier.span));
@@ -94,10 +95,8 @@ fn household_terms(kingdom: &Kingdom, id: Id<Manor>, rules: &Manors, terms: &mut
 
 /// What a castle adds to the die when it sells an item: its villages' figures and its noble's bonus, and no more.
 pub fn castle_modifier(kingdom: &Kingdom, manor: Id<Manor>, stat: Stat) -> i64 {
-    let noble = kingdom
-        .household(manor)
-        .zip(household::noble(kingdom, manor))
-        .map(|(own, noble)| council::bonus_of(own, own.person(noble)));
+    let own = kingdom.books(Some(manor));
+    let noble = household::noble(kingdom, manor).map(|noble| own.person(noble).bonus(&own.rules));
     kingdom.land().villages(manor).map(|(village, _)| kingdom.totals_of(village)[stat]).sum::<i64>()
         + noble.unwrap_or(0)
 }

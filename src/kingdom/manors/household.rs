@@ -20,7 +20,7 @@ pub fn offense(kingdom: &Kingdom, manor: Id<Manor>) -> i64 {
 
 /// The noble, if they are at home.
 pub fn noble(kingdom: &Kingdom, manor: Id<Manor>) -> Option<Id<Person>> {
-    kingdom.household(manor)?.seat(kingdom.rules.manors.as_ref()?.ruler()?).serving().next()
+    kingdom.books(Some(manor)).seat(kingdom.rules.manors.as_ref()?.ruler()?).serving().next()
 }
 
 /// Whether those in this role add to a village, and only through it to these books.
@@ -31,6 +31,6 @@ pub fn leads_a_village(kingdom: &Kingdom, role: Id<Role>) -> bool {
 pub fn village_leader(kingdom: &Kingdom, village: Id<Settlement>) -> Option<Id<Person>> {
     let manor = kingdom.land()[village].manor?;
     let leader = kingdom.land()[manor].villages.iter().find(|own| own.settlement == village)?.leader?;
-    let own = kingdom.household(manor)?;
+    let own = kingdom.books(Some(manor));
     own.seat(own.person(leader).role).serving().find(|&serving| serving == leader)
 }

@@ -1,5 +1,4 @@
-//! Manors. Their villages are settlements of the kingdom's land, and their books are a small kingdom of their own,
-//! which borrows that land while it is looked at or played.
+//! Manors. Their villages are settlements of the kingdom's land, and each has a set of books beside the kingdom's.
 
 pub mod figures;
 pub mod household;
@@ -7,11 +6,10 @@ pub mod ladder;
 mod lodging;
 pub mod villages;
 
-use std::mem::swap;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Hex, Kingdom, Land, Origin, Person, Settlement, Where, Work};
+use super::{Books, Hex, Kingdom, Land, Origin, Person, Settlement, Where, Work};
 use crate::rules::{Building, Id, ManorSeat, Manors};
 use crate::source::{Span, Spanned};
 
@@ -105,50 +103,6 @@ impl Land {
     }
 }
 
-impl Kingdom {
-    /// The manor whose books these are, if they are not the kingdom's.
-    pub fn viewpoint(&self) -> Option<Id<Manor>> {
-        self.land.viewpoint
-    }
-
-    /// What messages call the owner of these books.
-    pub fn noun(&self) -> &'static str {
-        if self.viewpoint().is_some() { "manor" } else { "kingdom" }
-    }
-
-    /// A manor's own books, in which its villages are the settlements and its size is their number.
-    pub fn manor_view(&self, manor: Id<Manor>) -> Self {
-        self.clone().lend(manor)
-    }
-
-    /// The same, to be changed. The kingdom has no land until it takes them back.
-    pub fn lend(&mut self, manor: Id<Manor>) -> Self {
-        let mut own = self.households[manor.index()].clone();
-        own.turn = self.turn;
-        self.trade_shared(&mut own);
-        own.land_mut().viewpoint = Some(manor);
-        own
-    }
-
-    pub fn take_back(&mut self, manor: Id<Manor>, mut own: Self) {
-        own.land_mut().viewpoint = None;
-        self.trade_shared(&mut own);
-        Arc::make_mut(&mut self.households)[manor.index()] = own;
-    }
-
-    fn trade_shared(&mut self, other: &mut Self) {
-        swap(&mut self.land, &mut other.land);
-        swap(&mut self.reasons, &mut other.reasons);
-        swap(&mut self.items, &mut other.items);
-        swap(&mut self.secrets, &mut other.secrets);
-    }
-
-    /// A manor's leaders, balances and modifiers; its land may be elsewhere. One manor cannot see another's.
-    pub fn household(&self, manor: Id<Manor>) -> Option<&Self> {
-        if self.viewpoint() == Some(manor) { Some(self) } else { self.households.get(manor.index()) }
-    }
-}
-
 pub fn is_a_hidden_manor(kingdom: &Kingdom) -> bool {
     kingdom.viewpoint().is_some_and(|manor| kingdom.land[manor].origin.is_hidden())
 }
@@ -159,11 +113,10 @@ pub fn is_only_manors(kingdom: &Kingdom) -> bool {
 }
 
 pub fn add(kingdom: &mut Kingdom, name: Arc<str>, place: Where, origin: Origin, rules: &Manors) -> Id<Manor> {
-    let own_rules =
-        kingdom.households.first().map_or_else(|| kingdom.rules.of_manor(rules), |first| first.rules.clone());
-    Arc::make_mut(&mut kingdom.households).push(Kingdom::new(own_rules, None));
+    let own_rules = kingdom.books.get(1).map_or_else(|| kingdom.rules.of_manor(rules), |first| first.rules.clone());
+    kingdom.books.push(Arc::new(Books::new(own_rules)));
     kingdom.land_mut().manors.push(Manor::new(name, place, origin));
-    Id::new(kingdom.households.len() - 1)
+    Id::new(kingdom.land.manors.len() - 1)
 }
 
 /// The manors that these books pay for.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::campaign::Notes;
 use crate::kingdom::{
-    Army, Cause, Command, Condition, District, HeldAttribute, Kingdom, Manor, Origin, Person, PlacedBuilding, Progress,
-    Realm, Reason, RunningEvent, Scope, Settlement, Spot, Where,
+    Army, Books, Cause, Command, Condition, District, HeldAttribute, Kingdom, Manor, Origin, Person, PlacedBuilding,
+    Progress, Realm, Reason, RunningEvent, Scope, Settlement, Spot, Where,
 };
 use crate::rules::war::{Cr, Troops};
 use crate::rules::{Id, Stat};
@@ -79,8 +79,8 @@ fn settlement(known: &mut Kingdom, real: &Kingdom, id: Id<Settlement>) {
     }
 }
 
-/// What a kingdom and a manor both keep. `real` is the same books, with the land.
-fn books(own: &mut Kingdom, real: &Kingdom) {
+/// What a kingdom and a manor both keep. `real` has the same books open.
+fn books(own: &mut Books, real: &Kingdom) {
     let is_hidden = |thing| real.is_hidden_at(thing, real.turn);
     for (at, &Person { role, .. }) in real.people.iter().enumerate() {
         if is_hidden(Cause::Leader(role, Id::new(at))) {
@@ -106,11 +106,11 @@ fn books(own: &mut Kingdom, real: &Kingdom) {
 
 fn manors(known: &mut Kingdom, real: &Kingdom) {
     for (id, manor) in real.land().all_manors() {
-        let own = &mut Arc::make_mut(&mut known.households)[id.index()];
+        let own = known.books_mut(Some(id));
         books(own, &real.manor_view(id));
         if manor.origin.is_hidden() {
             let people = own.people.iter().map(|person| Person { name: None, origin: blank(), ..person.clone() });
-            *own = Kingdom { people: Arc::new(people.collect()), ..Kingdom::new(own.rules.clone(), None) };
+            *own = Books { people: Arc::new(people.collect()), ..Books::new(own.rules.clone()) };
             known.land_mut()[id] = Manor::new("".into(), Where::Counted(None), blank());
         }
         known.land_mut()[id].villages.retain(|village| !real.land()[village.settlement].origin.is_hidden());

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::kingdom::{
-    Affairs, Army, Cause, Command, District, HeldAttribute, Hex, Item, Kingdom, Land, Manor, Origin, PlacedBuilding,
-    Realm, Seat, Settlement, Tie, Title,
+    Affairs, Army, Books, Cause, Command, District, HeldAttribute, Hex, Item, Kingdom, Land, Manor, Origin,
+    PlacedBuilding, Realm, Seat, Settlement, Tie, Title, position,
 };
 use crate::rules::war::Rated;
 use crate::rules::{Edict, Id, Level, Role};
@@ -23,7 +23,7 @@ pub(super) struct Facts {
     edicts: Vec<Option<(Id<Level>, Option<Span>)>>,
     crown: Crown,
     /// The kingdom's, and then each manor's.
-    books: Vec<Books>,
+    books: Vec<BookFacts>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ struct Crown {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Books {
+struct BookFacts {
     seats: Vec<Seat>,
     next_consumption: Vec<(i64, Cause)>,
     spoilage: i64,
@@ -72,45 +72,32 @@ impl Part {
 /// Asked about each part that has changed.
 type IsTold<'a> = &'a mut dyn FnMut(Part) -> bool;
 
-fn position(manor: Option<Id<Manor>>) -> usize {
-    manor.map_or(0, |manor| manor.index() + 1)
-}
-
 impl Facts {
-    /// A manor's own books bring only themselves and the land up to date.
-    pub fn updated(&self, kingdom: &Kingdom) -> Self {
-        let books = |own: &Kingdom| Books {
+    pub fn of(kingdom: &Kingdom) -> Self {
+        let books = |own: &Arc<Books>| BookFacts {
             seats: own.seats.clone(),
             next_consumption: own.next_consumption.clone(),
             spoilage: own.spoilage,
         };
-        let (land, items) = (kingdom.land.clone(), kingdom.items.clone());
-        if kingdom.viewpoint().is_some() {
-            let mut facts = Self { land, items, ..self.clone() };
-            facts.books.resize_with(1 + facts.land.manors.len(), Books::default);
-            facts.books[position(kingdom.viewpoint())] = books(kingdom);
-            return facts;
-        }
-        let (title, highest_rank) = (kingdom.repute.title.clone(), kingdom.repute.highest_rank);
+        let realm = kingdom.books(None);
+        let (title, highest_rank) = (realm.repute.title.clone(), realm.repute.highest_rank);
         Self {
-            land,
-            items,
-            armies: kingdom.armies.clone(),
-            affairs: kingdom.affairs.clone(),
-            edicts: kingdom.edicts.clone(),
-            crown: Crown { capital: kingdom.capital, title, highest_rank },
-            books: [kingdom].into_iter().chain(kingdom.households.iter()).map(books).collect(),
+            land: kingdom.land.clone(),
+            items: kingdom.items.clone(),
+            armies: realm.armies.clone(),
+            affairs: realm.affairs.clone(),
+            edicts: realm.edicts.clone(),
+            crown: Crown { capital: realm.capital, title, highest_rank },
+            books: kingdom.books.iter().map(books).collect(),
         }
     }
 
     pub fn write_to(self, kingdom: &mut Kingdom) {
-        (kingdom.land, kingdom.items, kingdom.edicts) = (self.land, self.items, self.edicts);
-        (kingdom.armies, kingdom.affairs) = (self.armies, self.affairs);
-        let Crown { capital, title, highest_rank } = self.crown;
-        (kingdom.capital, kingdom.repute.title, kingdom.repute.highest_rank) = (capital, title, highest_rank);
-        for (position, books) in self.books.into_iter().enumerate() {
-            let own =
-                if position == 0 { &mut *kingdom } else { &mut Arc::make_mut(&mut kingdom.households)[position - 1] };
+        (kingdom.land, kingdom.items) = (self.land, self.items);
+        let (realm, Crown { capital, title, highest_rank }) = (kingdom.books_mut(None), self.crown);
+        (realm.armies, realm.affairs, realm.edicts) = (self.armies, self.affairs, self.edicts);
+        (realm.capital, realm.repute.title, realm.repute.highest_rank) = (capital, title, highest_rank);
+        for (own, books) in kingdom.books.iter_mut().map(Arc::make_mut).zip(self.books) {
             (own.seats, own.next_consumption, own.spoilage) = (books.seats, books.next_consumption, books.spoilage);
         }
     }
@@ -310,7 +297,7 @@ fn commander(command: &Command) -> impl PartialEq + use<> {
 
 follow! {
     Crown { values: [capital, title by |title| title.as_ref().map(|title| title.span), highest_rank], rest: [] }
-    Books { values: [], amounts: [spoilage], lists: [next_consumption by |&scale| scale], rest: [seats] }
+    BookFacts { values: [], amounts: [spoilage], lists: [next_consumption by |&scale| scale], rest: [seats] }
     Seat { values: [holders, unsettled_until], rest: [absent, covered, span] }
     Hex {
         values: [claimed, claimed_in, cut_off],

@@ -16,7 +16,7 @@ pub fn kingdom(real: &Kingdom) -> Kingdom {
     known.land_mut().unseen_size = real.size() - known.size();
     for (id, town) in real.land().all_towns().filter(|(_, town)| !town.origin.is_hidden()) {
         let unseen = unseen(real.totals_of(id), known.totals_of(id), Scope::Settlement(id));
-        books_of(&mut known, town.manor.map(Id::index)).modifiers.extend(unseen);
+        known.books_mut(town.manor).modifiers.extend(unseen);
         let beyond_cap = standing::of_settlement(real, id).base_value - standing::of_settlement(&known, id).base_value;
         if beyond_cap != 0 {
             known.land_mut()[id].unseen_value = beyond_cap;
@@ -25,9 +25,10 @@ pub fn kingdom(real: &Kingdom) -> Kingdom {
     for _ in 0..PASSES {
         for (id, _) in real.land().all_manors().filter(|(_, manor)| !manor.origin.is_hidden()) {
             let unseen = unseen(real.manor_view(id).totals(), known.manor_view(id).totals(), Scope::Kingdom);
-            books_of(&mut known, Some(id.index())).modifiers.extend(unseen);
+            known.books_mut(Some(id)).modifiers.extend(unseen);
         }
-        known.modifiers.extend(unseen(real.totals(), known.totals(), Scope::Kingdom));
+        let unseen = unseen(real.totals(), known.totals(), Scope::Kingdom);
+        known.modifiers.extend(unseen);
     }
     known
 }
@@ -53,7 +54,7 @@ pub fn without_totals(real: &Kingdom, rules: &Arc<Rules>) -> Kingdom {
     if !Arc::ptr_eq(rules, &real.rules) {
         known.rules = rules.clone();
         real.land().all_towns().for_each(|(id, _)| _ = known.land_mut()[id].summary.take());
-        for (own, manors) in Arc::make_mut(&mut known.households).iter_mut().zip(rules.manors.iter().cycle()) {
+        for (own, manors) in known.books[1..].iter_mut().map(Arc::make_mut).zip(rules.manors.iter().cycle()) {
             own.rules = rules.of_manor(manors);
         }
     }
@@ -74,13 +75,6 @@ fn clear_sites(known: &mut Settlement, real: &Settlement) {
         if is_ghost && real.buildings[at + 1..].iter().any(takes_its_place) {
             known.buildings[at].condition = Condition::Gone;
         }
-    }
-}
-
-fn books_of(kingdom: &mut Kingdom, manor: Option<usize>) -> &mut Kingdom {
-    match manor {
-        Some(manor) => &mut Arc::make_mut(&mut kingdom.households)[manor],
-        None => kingdom,
     }
 }
 

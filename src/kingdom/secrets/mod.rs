@@ -105,7 +105,7 @@ pub fn catch_up(kingdom: &mut Kingdom) {
 fn follow(kingdom: &mut Kingdom, mut is_told: impl FnMut(&Kingdom, Part) -> bool) {
     let Some(mut shadow) = kingdom.secrets.shadow.take() else { return };
     let Shadow { known, real } = Arc::make_mut(&mut shadow);
-    let now = real.updated(kingdom);
+    let now = Facts::of(kingdom);
     known.follow(real, &now, &mut |part| is_told(kingdom, part));
     *real = now;
     kingdom.secrets.shadow = Some(shadow);

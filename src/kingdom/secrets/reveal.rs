@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::facts::Part;
 use super::{HiddenAction, Shadow, catch_up, hidden_kind_of};
-use crate::kingdom::{Cause, Command, Kingdom, Origin, Tie};
+use crate::kingdom::{Books, Cause, Command, Kingdom, Origin, Tie};
 use crate::rules::Id;
 use crate::source::own_name;
 
@@ -112,8 +112,7 @@ fn actions(kingdom: &mut Kingdom, search: &mut Search, makers: &[Id<HiddenAction
             origin.revealed.get_or_insert(search.turn);
         }
     });
-    let households = Arc::make_mut(&mut kingdom.households).iter_mut().flat_map(|own| &mut own.modifiers);
-    for modifier in kingdom.modifiers.iter_mut().chain(households) {
+    for modifier in kingdom.books.iter_mut().flat_map(|books| &mut Arc::make_mut(books).modifiers) {
         let is_its = |&thing: &Cause| match (thing, modifier.source) {
             (Cause::Realm(realm, _), Cause::Realm(other, _)) => realm == other,
             (Cause::Army(army), Cause::ArmyDefeat(other)) => army == other,
@@ -150,13 +149,14 @@ fn names_of(kingdom: &Kingdom, part: Part) -> Option<([Option<&str>; 2], String)
         }
         Part::Edict(edict) => ([Some(rules.edicts.name(edict)), None], Cause::Edict(edict, kingdom.level(edict)?)),
         Part::Seat(manor, role) => {
-            let own = manor.map_or(Some(kingdom), |manor| kingdom.household(manor))?;
+            let own = kingdom.books(manor);
             let known = kingdom.secrets.shadow.as_ref()?.known.seat(manor, role)?.holders.first();
             let holder = own.seat(role).holders.first();
             let name = holder.or(known).and_then(|&person| own.person(person).name.as_deref());
             let cause = holder.filter(|&&it| !own.person(it).origin.is_hidden()).map(|&it| Cause::Leader(role, it));
             let cause = cause.unwrap_or(if holder.is_some() { Cause::Role(role) } else { Cause::Vacancy(role) });
-            return Some(([Some(own.rules.roles.name(role)), name], own.name_of(cause)));
+            let title = manor.map_or_else(|| kingdom.name_of(cause), |manor| kingdom.manor_view(manor).name_of(cause));
+            return Some(([Some(own.rules.roles.name(role)), name], title));
         }
         Part::Item(_, entry) => {
             let name = kingdom.secrets.shadow.as_ref()?.known.item(entry)?;
@@ -174,7 +174,7 @@ type Visit<'a> = &'a mut dyn FnMut(&[Option<&str>], &mut Origin, Option<Cause>);
 /// Every origin that `reveal` can name, with its names and what it is.
 fn each_origin(kingdom: &mut Kingdom, visit: Visit) {
     let rules = kingdom.rules.clone();
-    let events = |own: &mut Kingdom, visit: Visit| {
+    let events = |own: &mut Books, visit: Visit| {
         for event in own.events.iter_mut().chain(own.petitions.iter_mut().map(|petition| &mut petition.event)) {
             visit(&[Some(rules.events.name(event.kind))], &mut event.origin, Some(Cause::Event(event.kind)));
         }
@@ -195,7 +195,7 @@ fn each_origin(kingdom: &mut Kingdom, visit: Visit) {
     }
     each_origin_abroad(kingdom, visit);
     kingdom.items.iter_mut().for_each(|item| visit(&[Some(&item.name)], &mut item.origin, None));
-    for (manor, own) in Arc::make_mut(&mut kingdom.households).iter_mut().enumerate() {
+    for (manor, own) in kingdom.books[1..].iter_mut().map(Arc::make_mut).enumerate() {
         for (index, person) in Arc::make_mut(&mut own.people).iter_mut().enumerate() {
             visit(&[person.name.as_deref()], &mut person.origin, Some(Cause::Vassal(Id::new(manor), Id::new(index))));
         }

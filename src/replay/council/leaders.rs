@@ -84,10 +84,10 @@ fn abdicate(month: &mut Month, entry: &Abdication, rolls: &mut Rolls<'_>) -> Res
     month.change_unrest(if moves { 0 } else { terms.unrest }, cause);
     let bonus = terms.check + if moves { rules.leadership.moving_bonus } else { 0 };
     let failed = month.check(rolls, Check { bonus, ..Check::new(cause, Stat::Loyalty) })?.failed();
-    let seat = &mut month.kingdom.seats[entry.role.index()];
+    let (next_turn, seat) = (month.kingdom.turn + 1, &mut month.kingdom.seats[entry.role.index()]);
     seat.holders.remove(0);
     seat.span = Some(entry.notes.span);
-    seat.unsettled_until = failed.then_some(month.kingdom.turn + 1);
+    seat.unsettled_until = failed.then_some(next_turn);
     Ok(())
 }
 

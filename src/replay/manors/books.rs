@@ -48,18 +48,18 @@ pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_
     let allow = [&month.notes.allow[..], &month.turn.notes.allow, &manor.origin.notes.allow].concat();
     let notes = Notes { span: notes.span, hidden, allow, ..Notes::default() };
     let manor = OwnMonth { id, entry, position, medium_bp: sale_price(month, Class::Medium) };
-    let (answered, needed, mut own) = (month.dice.answered(), month.needs.len(), month.kingdom.lend(id));
-    let unrest = own.unrest;
+    month.kingdom.open_books(Some(id));
+    let (answered, needed, unrest) = (month.dice.answered(), month.needs.len(), month.kingdom.unrest);
 
-    let mut inner = Month::new(&mut own, &entry.own.turn, month.dice, month.violations);
+    let mut inner = Month::new(month.kingdom, &entry.own.turn, month.dice, month.violations);
     (inner.manor, inner.phase, inner.notes, inner.needs) =
         (Some(manor), month.phase, notes.clone(), take(&mut month.needs));
     steps(&mut inner);
     let log = inner.log;
     month.needs = inner.needs;
 
-    let unrest = own.unrest - unrest;
-    month.kingdom.take_back(id, own);
+    let unrest = month.kingdom.unrest - unrest;
+    month.kingdom.open_books(None);
     month.dice.move_answers(answered, |path| path.under("manor", position));
     for need in &mut month.needs[needed..] {
         (need.manor, need.path) = (Some(id), need.path.under("manor", position));

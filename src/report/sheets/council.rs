@@ -93,8 +93,8 @@ pub(super) fn seats(edition: &Edition) -> Vec<Seat> {
             named: Named::plain(person.name.as_deref().unwrap_or_default(), lens.mark(&person.origin)?),
             title: person.title.as_deref().unwrap_or_default().to_owned(),
             ability: person.ability.map(|ability| capital(ability.word())).unwrap_or_default(),
-            bonus: council::bonus_of(kingdom, person),
-            stats: council::stats_of(kingdom, person).map(Stat::title).collect(),
+            bonus: person.bonus(&kingdom.rules),
+            stats: person.stats(&kingdom.rules, kingdom.size()).map(Stat::title).collect(),
             since: edition.month(person.origin.since),
         })
     };

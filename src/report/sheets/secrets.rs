@@ -110,7 +110,7 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
     things.extend(super::abroad::things(edition));
     for (id, manor) in kingdom.land().all_manors() {
         things.push(("Manor", lens.name(Cause::Manor(id)), &manor.origin));
-        let people = kingdom.household(id).into_iter().flat_map(|own| own.people.iter().enumerate());
+        let people = kingdom.books(Some(id)).people.iter().enumerate();
         things.extend(people.map(|(index, it)| ("Leader", lens.name(Cause::Vassal(id, Id::new(index))), &it.origin)));
     }
     things.extend(kingdom.items.iter().map(|item| ("Item", plain(item.name.to_string(), &item.origin), &item.origin)));
