@@ -30,4 +30,9 @@ impl Notes {
     pub fn at(span: Span) -> Self {
         Self { span, ..Self::default() }
     }
+
+    /// Without the story and the secret, which something else tells.
+    pub fn untold(&self) -> Self {
+        Self { story: None, secret: None, ..self.clone() }
+    }
 }

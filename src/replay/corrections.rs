@@ -3,7 +3,7 @@
 use super::manors::books;
 use super::{Happening, Month};
 use crate::campaign::{Expected, Headline, ModifierEntry};
-use crate::kingdom::{Category, Cause, Modifier, Scope, Until, lookup};
+use crate::kingdom::{Category, Cause, Scope, Until, lookup};
 use crate::source::{Code, Diagnostic, Spanned};
 
 pub(super) fn apply(month: &mut Month) {
@@ -42,13 +42,12 @@ pub(super) fn install_modifier(month: &mut Month, entry: &ModifierEntry, source:
     };
     let Some(scope) = scope else { return };
     let until = entry.next_months.map_or(Until::Never, |months| Until::EndOf(month.kingdom.turn + months));
-    let (figures, span) = (entry.figures.clone(), entry.notes.span);
-    if entry.next_months.is_some() && figures.is_empty() {
+    if entry.next_months.is_some() && entry.figures.is_empty() {
         let hint = "Treasury and Unrest change once; for a monthly cost, write `consumption = N`";
-        month.needless(span, "there is nothing here that `next_months` could apply to", hint);
+        month.needless(entry.notes.span, "there is nothing here that `next_months` could apply to", hint);
     }
     let count = month.kingdom.modifiers.len();
-    month.add_modifier(Modifier { figures, scope, until, category: Category::Other, source, span, hidden: false });
+    month.add_modifier(&entry.figures, scope, until, Category::Other, source);
     // Its reason says whether it is hidden, and can be revealed.
     month.kingdom.modifiers[count..].iter_mut().for_each(|modifier| modifier.hidden = false);
 }

@@ -6,8 +6,8 @@ use super::manors::books::OwnMonth;
 use super::{Account, Happening, LogEntry, Need, Violations};
 use crate::campaign::{Notes, PriceOverride, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Cause, Kingdom, Modifier, Until, manors, money, secrets};
-use crate::rules::{Rules, Stat, Step};
+use crate::kingdom::{Category, Cause, Kingdom, Modifier, Scope, Until, manors, money, secrets};
+use crate::rules::{Figures, Rules, Stat, Step};
 use crate::source::{Code, Diagnostic, Span};
 
 const MOST_MODIFIERS: usize = 5000;
@@ -167,19 +167,19 @@ impl<'a> Month<'a> {
         self.change_treasury(-price, cause);
     }
 
-    pub fn add_modifier(&mut self, mut modifier: Modifier) {
+    pub fn add_modifier(&mut self, figures: &Figures, scope: Scope, until: Until, category: Category, cause: Cause) {
         // Fame and Infamy stop at 0, so a loss beyond that is not owed.
         let floored = |(stat, amount): (Stat, i64)| match stat {
-            Stat::Fame | Stat::Infamy if amount < 0 && modifier.until == Until::Never && self.rules.fame.is_some() => {
+            Stat::Fame | Stat::Infamy if amount < 0 && until == Until::Never && self.rules.fame.is_some() => {
                 (stat, amount.max(-self.kingdom.total(stat).max(0)))
             }
             _ => (stat, amount),
         };
-        modifier.figures = modifier.figures.iter().map(floored).collect();
-        let Modifier { figures, scope, until, source: cause, .. } = modifier.clone();
+        let (figures, span, hidden) =
+            (figures.iter().map(floored).collect::<Figures>(), self.span(), self.notes.hidden);
         if !figures.is_empty() && self.has_room(self.kingdom.modifiers.len(), MOST_MODIFIERS, "modifiers at one time") {
-            self.record(Happening::Modified { figures, scope, until, cause });
-            self.kingdom.modifiers.push(Modifier { hidden: self.notes.hidden, ..modifier });
+            self.record(Happening::Modified { figures: figures.clone(), scope, until, cause });
+            self.kingdom.modifiers.push(Modifier { figures, scope, until, category, source: cause, span, hidden });
         }
     }
 

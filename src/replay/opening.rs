@@ -9,7 +9,7 @@ use super::war::military;
 use super::{History, Month, Record, Violations, corrections, events, milestones};
 use crate::campaign::{Calendar, Campaign, Identity, LoadedCampaign, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Category, Cause, Kingdom, Modifier, Rule, Scope, Until};
+use crate::kingdom::{Category, Cause, Kingdom, Rule, Scope, Until};
 use crate::rules::Stat;
 use crate::source::{Code, Diagnostic};
 
@@ -82,16 +82,9 @@ fn set_identity(month: &mut Month, identity: &Identity, is_only_manors: bool) {
     month.at(identity.unrest.span, |month| month.change_unrest(identity.unrest.value, cause));
     for (stat, points) in [(Stat::Fame, identity.fame), (Stat::Infamy, identity.infamy)] {
         let Some(points) = points else { continue };
-        let (figures, span) = ([(stat, points.value)].into_iter().collect(), points.span);
-        let (scope, until, category) = (Scope::Kingdom, Until::Never, Category::Other);
-        month.add_modifier(Modifier {
-            figures,
-            scope,
-            until,
-            category,
-            source: Cause::Rule(Rule::PastDeeds),
-            span,
-            hidden: false,
+        let (figures, cause) = ([(stat, points.value)].into_iter().collect(), Cause::Rule(Rule::PastDeeds));
+        month.at(points.span, |month| {
+            month.add_modifier(&figures, Scope::Kingdom, Until::Never, Category::Other, cause)
         });
     }
 }

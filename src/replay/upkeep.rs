@@ -4,7 +4,7 @@ use super::land::{hexes, losses};
 use super::settlements::attributes;
 use super::{Check, Halt, Happening, Month, Wanted, moves};
 use crate::dice::{Outcome, Rolls};
-use crate::kingdom::{Category, Cause, Modifier, Rule, Scope, Until, council, edicts, manors};
+use crate::kingdom::{Category, Cause, Rule, Scope, Until, council, edicts, manors};
 use crate::rules::Stat;
 use crate::source::{Code, Diagnostic};
 
@@ -102,16 +102,7 @@ fn enforce(month: &mut Month) {
         month.attempt(|month| {
             month.change_unrest(terms.unrest, source);
             if month.check(&mut rolls, Check::new(source, Stat::Loyalty))?.failed() {
-                let (figures, scope, until, span) = (terms.fail.clone(), Scope::Kingdom, Until::Never, written.span);
-                month.add_modifier(Modifier {
-                    figures,
-                    scope,
-                    until,
-                    category: Category::Other,
-                    source,
-                    span,
-                    hidden: false,
-                });
+                month.add_modifier(&terms.fail, Scope::Kingdom, Until::Never, Category::Other, source);
             }
             Ok(())
         })

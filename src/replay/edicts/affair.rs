@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::campaign::Notes;
 use crate::dice::Outcome;
 use crate::kingdom::{Cause, Origin, Person, Realm, Tie};
 use crate::replay::{Happening, Month};
@@ -85,7 +84,7 @@ pub fn conceal(month: &mut Month, subject: &Subject) {
 
 /// The origin of something that the action being taken leaves behind.
 pub fn origin(month: &Month) -> Origin {
-    month.kingdom.origin(&Notes { story: None, secret: None, ..month.notes.clone() })
+    month.kingdom.origin(&month.notes.untold())
 }
 
 /// Goes on with something that an earlier action left behind.

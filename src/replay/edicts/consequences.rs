@@ -3,7 +3,7 @@
 use super::affair;
 use super::context::EdictContext;
 use crate::campaign::Balance;
-use crate::kingdom::{Category, Cause, Modifier, Realm, Scope, Until};
+use crate::kingdom::{Category, Cause, Realm, Scope, Until};
 use crate::replay::{Affair, Halt, Happening, Month, Subject};
 use crate::rules::abroad::{Attitude, Relation};
 use crate::rules::edicts::Consequence;
@@ -19,8 +19,7 @@ pub fn grant(
 ) {
     let figures: Figures = figures.filter(|&(stat, _)| month.rules.counts(Changed::Figure(stat))).collect();
     let category = if matches!(source, Cause::Realm(..)) { Category::Realms } else { Category::Edicts };
-    let (until, span) = (last.map_or(Until::Never, Until::EndOf), month.span());
-    month.add_modifier(Modifier { figures, scope, until, category, source, span, hidden: false });
+    month.add_modifier(&figures, scope, last.map_or(Until::Never, Until::EndOf), category, source);
 }
 
 /// Applies a consequence `times` over, with one roll for all.

@@ -2,7 +2,7 @@
 
 use crate::campaign::{CapitalMove, Edicts};
 use crate::dice::{Path, Rolls};
-use crate::kingdom::{Category, Cause, Modifier, Rule, Scope, Until, allowance, council, edicts, lookup, secrets};
+use crate::kingdom::{Category, Cause, Rule, Scope, Until, allowance, council, edicts, lookup, secrets};
 use crate::replay::war::militarism;
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Edict, Id, Stat};
@@ -66,15 +66,8 @@ pub fn keep_calendar(month: &mut Month, months_left: i64, is_new_year: bool) {
 
 fn resent_cut(month: &mut Month, edict: Id<Edict>, steps: usize) {
     let figures = month.rules.edicts[edict].lowering.iter().map(|(stat, amount)| (stat, amount * steps as i64));
-    month.add_modifier(Modifier {
-        figures: figures.collect(),
-        scope: Scope::Kingdom,
-        until: Until::EndOf(month.kingdom.turn + month.months_left_in_year),
-        category: Category::Edicts,
-        source: CUT_BACK,
-        span: month.span(),
-        hidden: false,
-    });
+    let until = Until::EndOf(month.kingdom.turn + month.months_left_in_year);
+    month.add_modifier(&figures.collect(), Scope::Kingdom, until, Category::Edicts, CUT_BACK);
 }
 
 /// A vacancy takes an edict's benefit, but not its cost.

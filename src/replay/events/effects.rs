@@ -2,13 +2,11 @@
 
 use super::petitions;
 use super::strike::{self, Strike};
-use crate::campaign::{HexRef, Notes};
+use crate::campaign::HexRef;
 use crate::dice::Amount;
 use crate::kingdom::land::{countryside, frontier};
 use crate::kingdom::settlements::placement;
-use crate::kingdom::{
-    Category, Cause, Modifier, Person, PlacedBuilding, Plan, Scope, Settlement, Spot, Until, Where, lookup,
-};
+use crate::kingdom::{Category, Cause, Person, PlacedBuilding, Plan, Scope, Settlement, Spot, Until, Where, lookup};
 use crate::replay::land::{losses, territory};
 use crate::replay::settlements::{attributes, demolition, entries, towns};
 use crate::replay::{Halt, Happening, Month};
@@ -74,16 +72,7 @@ fn change_figures(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) -
     };
     let scope =
         if effect.everywhere { Scope::EverySettlement } else { settlement.map_or(Scope::Kingdom, Scope::Settlement) };
-    let (figures, span) = (figures.into_iter().collect(), month.span());
-    month.add_modifier(Modifier {
-        figures,
-        scope,
-        until,
-        category: Category::Events,
-        source: cause,
-        span,
-        hidden: false,
-    });
+    month.add_modifier(&figures.into_iter().collect(), scope, until, Category::Events, cause);
     if let Some(percent) = effect.next_consumption {
         month.kingdom.next_consumption.push((percent, cause));
         month.record(Happening::NextConsumption(percent));
@@ -91,7 +80,7 @@ fn change_figures(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) -
     if let Some(spoils) = &effect.spoils {
         let Some(hex) = strike.event.hex else {
             let hint = "give the settlement a `hex`, or add next month's loss with `adjust = { consumption = N, next_months = 1 }`";
-            month.needless(span, "which fields are spoilt cannot be told without a hex", hint);
+            month.needless(month.span(), "which fields are spoilt cannot be told without a hex", hint);
             return Ok(());
         };
         let loss = countryside::savings_around(month.kingdom, hex, spoils.feature)
@@ -173,7 +162,7 @@ fn bestow(month: &mut Month, kind: Id<Building>, settlement: Id<Settlement>, str
         .first()
         .and_then(|place| month.found(placement::spot_for(month.kingdom, kind, place.value, place.span)));
     let district = spot.map(|_| strike::district_of(month, strike.entry, settlement)).transpose()?;
-    let origin = month.kingdom.origin(&Notes { story: None, secret: None, ..month.notes.clone() });
+    let origin = month.kingdom.origin(&month.notes.untold());
     let plan = Plan::new(settlement, PlacedBuilding::new(kind, district, spot.unwrap_or(Spot::Unplaced), origin));
     let problems = placement::check_site(month.kingdom, &plan);
     if spot.is_none() && !problems.is_empty() {

@@ -32,7 +32,7 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
             break;
         }
         let rolls = Rolls::new(&entry.rolls, Path::new("events").index(index), entry.terms.notes.span);
-        let Some(place) = month.action(&quiet(entry), |month| place_of(month, entry)) else { continue };
+        let Some(place) = month.action(&entry.terms.notes.untold(), |month| place_of(month, entry)) else { continue };
         let is_it = |running: &RunningEvent| {
             let agrees = place.settlement.is_none() || place.settlement == running.settlement;
             running.kind == entry.kind
@@ -324,8 +324,4 @@ fn count_tally(month: &Month, tally: &Tally, event: &RunningEvent, waiting: &[Ru
         + others.filter(|other| !is_local || other.settlement == event.settlement).count() as i64
         + if tally.trade_routes { routes::established(month.kingdom).count() as i64 } else { 0 }
         + figure
-}
-
-fn quiet(entry: &EventEntry) -> Notes {
-    Notes { story: None, secret: None, ..entry.terms.notes.clone() }
 }

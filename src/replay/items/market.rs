@@ -3,7 +3,7 @@
 use super::stock;
 use crate::campaign::{Purchase, Sale};
 use crate::dice::{Path, Rolls};
-use crate::kingdom::{Category, Cause, Modifier, Rule, Scope, Settlement, Until, allowance, edicts, lookup, unknown};
+use crate::kingdom::{Category, Cause, Rule, Scope, Settlement, Until, allowance, edicts, lookup, unknown};
 use crate::replay::manors::sales;
 use crate::replay::{Check, Halt, Happening, Month, moves};
 use crate::rules::{Class, Id, Stat};
@@ -118,10 +118,8 @@ fn given<T>(month: &mut Month, value: Option<T>, key: &str) -> Result<T, Halt> {
 fn clear_slot(month: &mut Month, rolls: &mut Rolls<'_>, economy: i64) -> Result<bool, Halt> {
     let span = month.span();
     if allowance::check_count(month.kingdom, CLEARINGS, 1, "", span).is_some() {
-        let (figures, source) =
-            ([(Stat::Economy, -economy.abs())].into_iter().collect(), Cause::Rule(Rule::ForcedSales));
-        let (scope, until, category) = (Scope::Kingdom, Until::Never, Category::Other);
-        month.add_modifier(Modifier { figures, scope, until, category, source, span, hidden: false });
+        let figures = [(Stat::Economy, -economy.abs())].into_iter().collect();
+        month.add_modifier(&figures, Scope::Kingdom, Until::Never, Category::Other, Cause::Rule(Rule::ForcedSales));
     }
     month.kingdom.allowance.spend(CLEARINGS, span);
     Ok(month.check(rolls, Check::new(SALE, Stat::Economy))?.passed())

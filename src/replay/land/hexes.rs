@@ -68,7 +68,7 @@ pub fn check(month: &mut Month, hexes: &[Id<Hex>]) {
             problems.extend(check_replaced(month, &hex, earlier));
         }
         problems.retain(|problem| problem.code != Code::HexOccupied || is_the_later(problem));
-        month.action(&Notes { story: None, secret: None, ..hex.origin.notes }, |month| month.report(problems));
+        month.action(&hex.origin.notes.untold(), |month| month.report(problems));
     }
 }
 

@@ -117,7 +117,7 @@ fn add_village(
             .see(month.kingdom.land()[other].origin.span(), "it is here");
         return month.found(Err(problem.hint("a village is one district, so each new one needs a name of its own")));
     }
-    let origin = month.kingdom.origin(&Notes { span: month.span(), ..Notes::default() });
+    let origin = month.kingdom.origin(&Notes::at(month.span()));
     let district = District { name: None, water: water.to_vec(), ready, origin };
     let settlement = towns::add(month, name, month.kingdom.land()[manor].place, district)?;
     let land = month.kingdom.land_mut();
@@ -143,7 +143,7 @@ pub fn settle_village(month: &mut Month, entry: &Settle) -> Option<()> {
         (None, Some(name)) if has_site && lookup::find_manor(month.kingdom, name).is_none() => {
             let place = territory::site_of(month, entry.hex.as_ref(), entry.terrain);
             // The entry's story is the village's.
-            let notes = Notes { span, ..Notes::default() };
+            let notes = Notes::at(span);
             let manor = month.action(&notes, |month| add_manor(month, name, place, span))?;
             deed::record(month, manor, ManorDeed::Founded);
             manor

@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::{books, deed, officers, own_month};
-use crate::campaign::{Expected, Notes};
+use crate::campaign::Expected;
 use crate::kingdom::manors::ladder;
 use crate::kingdom::{Allowance, Cause, Manor, Rule, Until, lookup, money};
 use crate::replay::council::leaders;
@@ -21,7 +21,7 @@ pub fn begin(month: &mut Month) {
 /// What the kingdom decides about a manor.
 pub fn oversee(month: &mut Month, id: Id<Manor>) {
     let Some(entry) = books::entry_of(month, id).map(|position| &month.turn.manors[position]) else { return };
-    let quiet = Notes { story: None, secret: None, ..entry.own.turn.notes.clone() };
+    let quiet = entry.own.turn.notes.untold();
     month.action(&quiet, |month| {
         if entry.advanced && !std::mem::replace(&mut month.kingdom.land_mut()[id].advanced, true) {
             deed::record(month, id, ManorDeed::Enfranchised);

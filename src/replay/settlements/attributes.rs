@@ -1,6 +1,6 @@
 //! How a settlement gains and loses its attributes.
 
-use crate::campaign::{AttributeEntry, EventEntry, Notes, Opposing};
+use crate::campaign::{AttributeEntry, EventEntry, Opposing};
 use crate::dice::{Amount, Path, Rolls};
 use crate::kingdom::settlements::limits;
 use crate::kingdom::{Cause, HeldAttribute, Settlement, lookup};
@@ -37,7 +37,7 @@ fn check_attribute(month: &mut Month, settlement: Id<Settlement>, kind: Id<Attri
 
 fn hold(month: &mut Month, settlement: Id<Settlement>, kind: Id<Attribute>, months: Option<i64>, figure: Option<Stat>) {
     // A month tells the story, which may be an event's; the opening position has no page but the settlement's.
-    let told = Notes { story: None, secret: None, ..month.notes.clone() };
+    let told = month.notes.untold();
     let origin = month.kingdom.origin(if month.phase.is_some() { &told } else { &month.notes });
     let until = months.map(|months| month.kingdom.turn + months);
     let held = &mut month.kingdom.land_mut()[settlement].attributes;

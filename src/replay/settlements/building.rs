@@ -1,7 +1,7 @@
 //! Putting buildings up.
 
 use super::{demolition, entries, towns, works};
-use crate::campaign::{BuildingEntry, Notes};
+use crate::campaign::BuildingEntry;
 use crate::dice::{Path, Rolls};
 use crate::kingdom::settlements::{bonuses, grid, placement, prices};
 use crate::kingdom::{
@@ -36,7 +36,7 @@ pub fn build_all(month: &mut Month) {
     for (index, entry) in turn.build.iter().enumerate() {
         let mut rolls = Rolls::new(&entry.rolls, Path::new("build").index(index), entry.terms.notes.span);
         // A building keeps its story for itself.
-        let quiet = Notes { story: None, secret: None, ..entry.terms.notes.clone() };
+        let quiet = entry.terms.notes.untold();
         _ = month.action(&quiet, |month| build_entry(month, entry, &mut rolls));
     }
     if !turn.build.is_empty() {

@@ -53,7 +53,7 @@ fn new_settlement(month: &mut Month, entry: &SettlementEntry, gained: bool) -> O
     let place = territory::site_of(month, entry.hex.as_ref(), entry.terrain);
     let mut districts = districts_of(month, entry).into_iter();
     let span = entry.water.first().map_or(entry.notes.span, |side| side.span);
-    let origin = month.kingdom.origin(&Notes { span, ..Notes::default() });
+    let origin = month.kingdom.origin(&Notes::at(span));
     let mut first =
         districts.next().unwrap_or(District { name: None, water: Vec::new(), ready: month.kingdom.turn, origin });
     first.water.extend(entry.water.iter().map(|side| side.value));
@@ -85,7 +85,7 @@ fn extend_settlement(month: &mut Month, id: Id<Settlement>, entry: &SettlementEn
 }
 
 pub fn install_buildings(month: &mut Month, settlement: Id<Settlement>, entry: &BuildingEntry) {
-    let quiet = Notes { story: None, secret: None, ..entry.terms.notes.clone() };
+    let quiet = entry.terms.notes.untold();
     month.action(&quiet, |month| {
         for mut built in entries::buildings_of(month, settlement, entry) {
             built.work =

@@ -46,7 +46,7 @@ fn settle(month: &mut Month, entry: &Settle) -> Option<()> {
     }
     let cost = month.price(&entry.terms, site.map(|(cost, _)| cost));
     let ready = month.kingdom.turn + site.map_or(0, |(_, months)| months);
-    let notes = if existing.is_some() { entry.terms.notes.clone() } else { Notes { span, ..Notes::default() } };
+    let notes = if existing.is_some() { entry.terms.notes.clone() } else { Notes::at(span) };
     let new = District {
         name: entry.district.clone(),
         water: entry.water.clone(),
@@ -76,7 +76,7 @@ fn absorb(month: &mut Month, hex: Id<Hex>, settlement: Id<Settlement>) {
         month.kingdom.land_mut()[hex].has.extract_if(.., |has| !rules.features[has.value].becomes.is_empty());
     for has in absorbed.collect::<Vec<_>>() {
         for &kind in &rules.features[has.value].becomes {
-            let origin = month.kingdom.origin(&Notes { span: has.span, ..Notes::default() });
+            let origin = month.kingdom.origin(&Notes::at(has.span));
             let Some(building) =
                 towns::add_building(month, settlement, PlacedBuilding::new(kind, None, Spot::Unplaced, origin))
             else {

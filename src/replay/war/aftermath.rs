@@ -7,7 +7,7 @@ use super::battle::{Battle, End, Fought, Ground, MOST_ARMIES, Round};
 use super::deed::Deed;
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
 use crate::dice::{Amount, Dice, Missing, Path, Rolls, WrittenRolls};
-use crate::kingdom::{Army, Category, Cause, Command, Modifier, Rule, Scope, Strength, Until};
+use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Strength, Until};
 use crate::replay::{Halt, Happening, Month, Wanted};
 use crate::rules::war::{BattleCondition, Knack};
 use crate::rules::{Id, Stat};
@@ -170,10 +170,8 @@ fn defeat(month: &mut Month, id: Id<Army>, commander_roll: Option<i64>, ransom: 
     let (war, army) = (&rules.war, month.kingdom.army_mut(id));
     army.gone = true;
     if army.is_ours() {
-        let figures = war.sizes[army.size].defeat.as_ref().unwrap_or(&war.defeat).clone();
-        let (scope, until, category) = (Scope::Kingdom, Until::Never, Category::Armies);
-        let (source, span) = (Cause::ArmyDefeat(id), month.span());
-        month.add_modifier(Modifier { figures, scope, until, category, source, span, hidden: false });
+        let figures = war.sizes[army.size].defeat.as_ref().unwrap_or(&war.defeat);
+        month.add_modifier(figures, Scope::Kingdom, Until::Never, Category::Armies, Cause::ArmyDefeat(id));
     }
     match commander_roll.filter(|_| war.command.captured > 0) {
         Some(roll) if roll <= war.command.killed => armies::record(month, id, Deed::CommanderKilled),

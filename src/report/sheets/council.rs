@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Tale;
 use crate::draw::timeline::{Bar, Row, Timeline};
-use crate::kingdom::{Cause, Person, council, manors};
+use crate::kingdom::{Cause, Person, manors};
 use crate::replay::Happening;
 use crate::report::lens::Named;
 use crate::report::reference::words::{capital, count, joined};
