@@ -54,8 +54,9 @@ pub use settlements::lots::{GridPlace, Lots, Side};
 pub use settlements::{AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, Opposing, Settle, SettlementEntry};
 pub use style::{Color, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};
+pub use war::Military;
 pub use war::armies::{
-    ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, Military, NewOrders, Orders, Recruit, Rest, Split,
+    ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, NewOrders, Orders, Recruit, Rest, Split,
 };
 pub use war::battle::{BattleEntry, Camp, Combatant, Fate, PartyFight, RoundEntry, Winner};
 

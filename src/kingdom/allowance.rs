@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Kingdom, edicts};
+use super::{Kingdom, council, edicts};
+use crate::rules::{Edict, Id, Level};
 use crate::source::{Code, Diagnostic, Span};
 
 pub const CLAIMS: &str = "claims";
@@ -73,4 +74,13 @@ pub fn check_order(kingdom: &Kingdom, span: Span) -> Option<Diagnostic> {
         Diagnostic::error(Code::Blocked, span, format!("the {} is in anarchy, and can take no action", kingdom.noun()))
             .hint("when the heroes restore order, lower Unrest with `adjust` or `set`")
     })
+}
+
+/// What forbids changing an edict to `level`.
+pub fn check_edict(kingdom: &Kingdom, edict: Id<Edict>, level: Id<Level>, span: Span) -> Vec<Diagnostic> {
+    let act = format!("issue a {} edict", kingdom.rules.edicts.name(edict));
+    let is_none = kingdom.rules.edicts[edict].no_level() == Some(level);
+    let vacancy =
+        council::forbidden(kingdom, |vacancy| !is_none && vacancy.forbids_edicts.contains(&edict), &act, span);
+    check_order(kingdom, span).into_iter().chain(vacancy).collect()
 }

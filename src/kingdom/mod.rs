@@ -3,13 +3,13 @@
 pub mod abroad;
 pub mod allowance;
 mod books;
-mod cache;
-#[cfg(test)]
-mod cache_tests;
 mod cause;
 pub mod council;
 pub mod edicts;
 mod events;
+mod holdings;
+#[cfg(test)]
+mod holdings_tests;
 pub mod items;
 pub mod land;
 pub mod lookup;
@@ -45,8 +45,8 @@ pub use manors::ladder::Rung;
 pub use manors::{Manor, Village};
 pub use modifiers::{Modifier, Scope, Until};
 pub use rule::Rule;
-pub use settlements::placement::Plan;
-pub use settlements::prices::{Quote, Saving};
+
+pub use settlements::prices::{Plan, Quote, Saving};
 pub use settlements::{Condition, District, HeldAttribute, PlacedBuilding, Rubble, Settlement, Spot, Work};
 pub use standing::{SettlementFigures, Standing};
 pub use terms::{Category, Term, TermSink, Totals};

@@ -1,6 +1,6 @@
 //! What the Treasury can pay, what a tax check brings, and the food that can be stored.
 
-use super::{Kingdom, cache, edicts};
+use super::{Kingdom, edicts, holdings};
 use crate::source::{Code, Diagnostic, Span};
 
 /// No purchase may take the Treasury below 0.
@@ -22,5 +22,5 @@ pub fn income_from(kingdom: &Kingdom, total: i64) -> i64 {
 }
 
 pub fn food_storage(kingdom: &Kingdom) -> i64 {
-    cache::summary(kingdom).storage
+    holdings::summary(kingdom).storage
 }

@@ -46,6 +46,13 @@ pub struct TermWriter<'a> {
 }
 
 impl TermSink<'_> {
+    /// Passes a term on only if it is of a settlement's own figure.
+    pub fn send_local(&mut self, term: Term) {
+        if term.stat.is_local() {
+            self.0(term);
+        }
+    }
+
     pub fn from(&mut self, category: Category, source: Cause, span: Option<Span>) -> TermWriter<'_> {
         TermWriter {
             sink: self.0,

@@ -1,9 +1,9 @@
-//! Kingdom checks and dice, and the list of those that the file still lacks.
+//! Kingdom checks and dice. One that the file lacks is noted, and halts its step.
 
-use super::{Happening, Month};
+use super::{Happening, Month, Need, Wanted};
 use crate::dice::{Amount, Given, Missing, Outcome, Path, Rolls, WrittenRolls};
-use crate::kingdom::{Cause, Manor};
-use crate::rules::{Id, Stat};
+use crate::kingdom::Cause;
+use crate::rules::Stat;
 use crate::source::{Code, Diagnostic, Span, Spanned};
 
 static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
@@ -11,37 +11,6 @@ static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::ne
 /// A step cannot go on; why has already been noted.
 #[derive(Clone, Copy, Debug)]
 pub struct Halt;
-
-/// Something that the file must still be given.
-#[derive(Clone, Debug)]
-pub struct Need {
-    pub phase: Option<usize>,
-    /// The manor whose own month needs it.
-    pub manor: Option<Id<Manor>>,
-    pub cause: Cause,
-    pub wanted: Wanted,
-    /// Where in the turn the answer belongs.
-    pub path: Path,
-    pub span: Span,
-    /// Whether it belongs to a hidden action or event.
-    pub hidden: bool,
-    /// All of this for the GM, to follow "this month lacks".
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
-    Check {
-        stat: Stat,
-        modifier: i64,
-        dc: i64,
-    },
-    Dice(Amount),
-    /// A key that the table must decide, or that chance does.
-    Choice(&'static str),
-    /// A continuous event that is not listed in `events`.
-    Listing,
-}
 
 /// A kingdom check to be made.
 #[derive(Clone, Copy, Debug)]

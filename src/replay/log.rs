@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Affair, BattleRecord, Choice, Deed, ManorDeed};
+use super::{Affair, BattleRecord, Deed};
 use crate::campaign::Notes;
 use crate::dice::{Amount, Outcome};
 use crate::kingdom::secrets::HiddenAction;
 use crate::kingdom::{
     Army, Cause, HeldAttribute, Hex, Manor, Person, PlacedBuilding, Saving, Scope, Settlement, Until, Where,
 };
-use crate::rules::{Edict, Event, Feature, Figures, Id, Level, Milestone, Role, Stat};
+use crate::rules::{
+    Bargain, Building, Edict, Event, Feature, Figures, Id, Level, ManorSeat, Milestone, Role, Stat, UpkeepChoice,
+};
 use crate::source::{Span, words};
 
 words! {
@@ -279,4 +281,47 @@ impl Happening {
             _ => None,
         }
     }
+}
+
+/// What a manor does that a kingdom does not.
+#[derive(Clone, Debug)]
+pub enum ManorDeed {
+    /// A part of its own month. The leaders that this log names are those of the manor's books.
+    Played(Vec<LogEntry>),
+    Founded,
+    /// It begins to keep its own books.
+    Enfranchised,
+    Granted(i64),
+    SeatBegun {
+        seat: Id<ManorSeat>,
+        cost: i64,
+    },
+    /// The Treasury cannot pay for this month's work.
+    SeatStalled(Id<ManorSeat>),
+    SeatFinished(Id<ManorSeat>),
+    Feast {
+        village: Id<Settlement>,
+        kind: Id<Building>,
+        cost: i64,
+    },
+    Tribute(i64),
+    /// The BP of a sale that go to the kingdom.
+    Dues(i64),
+    Holiday,
+    Troops {
+        from: i64,
+        to: i64,
+    },
+    Deputy(Id<Person>),
+    /// A village thrives for the first time.
+    Thrives(Id<Settlement>),
+    /// Whether full support was won or lost.
+    Supported(bool),
+}
+
+/// What the players chose after a partial success.
+#[derive(Clone, Copy, Debug)]
+pub enum Choice {
+    Upkeep(Id<UpkeepChoice>),
+    Bargain(Id<Bargain>),
 }

@@ -7,6 +7,7 @@ mod council;
 mod edicts;
 pub mod events;
 mod gifts;
+mod history;
 mod items;
 pub mod known;
 pub mod land;
@@ -16,6 +17,7 @@ mod milestones;
 mod money;
 mod month;
 mod moves;
+mod needs;
 mod opening;
 mod settlements;
 pub mod steps;
@@ -23,49 +25,25 @@ mod upkeep;
 mod violations;
 pub mod war;
 
-pub use checks::{Check, Checked, Halt, Need, Wanted, outcome_of};
-pub use edicts::affair::{Affair, Subject};
-use edicts::standing;
-pub use log::{Account, Happening, LogEntry};
-pub use manors::deed::ManorDeed;
-pub use month::Month;
-pub use moves::Choice;
-pub use violations::Violations;
-pub use war::aftermath::{BattleRecord, Participant};
-pub use war::deed::Deed;
+pub use checks::{Check, Checked, Halt, outcome_of};
+pub use edicts::record::{Affair, Subject};
+pub use history::{History, Record};
+pub use log::{Account, Choice, Happening, LogEntry, ManorDeed};
+pub use needs::{Need, Wanted};
 
-use crate::campaign::{Calendar, Date, LoadedCampaign, Turn};
+pub use month::Month;
+
+pub use violations::Violations;
+pub use war::deed::{BattleRecord, Deed, Participant};
+
+use crate::campaign::LoadedCampaign;
 use crate::dice::Dice;
-use crate::kingdom::{Kingdom, Standing};
+use crate::kingdom::Kingdom;
 use crate::source::{Code, Diagnostic};
 
 const MOST_TURNS: usize = 5000;
 /// Enough for a long journal that has no rolls yet.
 const MOST_PROBLEMS: usize = 5000;
-
-/// Each month's log and figures, and the kingdom after the last.
-#[derive(Clone, Debug)]
-pub struct History {
-    pub opening: Record,
-    /// One for each turn played, in the order of the campaign's `turns`.
-    pub months: Vec<Record>,
-    pub kingdom: Kingdom,
-    pub violations: Violations,
-}
-
-#[derive(Clone, Debug)]
-pub struct Record {
-    /// The turn's number.
-    pub number: i64,
-    /// "Pharast 4711", or "Month 3". The opening has the first turn's.
-    pub name: String,
-    pub date: Option<Date>,
-    pub log: Vec<LogEntry>,
-    /// The rolls and choices that the file still lacks.
-    pub needs: Vec<Need>,
-    /// The figures at the month's end.
-    pub standing: Standing,
-}
 
 /// Replays the opening position and the campaign's first `turns` turns.
 pub fn replay(content: &LoadedCampaign, turns: usize) -> History {
@@ -102,71 +80,4 @@ pub fn replay_watched(content: &LoadedCampaign, turns: usize, mut watch: impl Fn
         watch(&history.kingdom);
     }
     history
-}
-
-impl History {
-    pub fn latest(&self) -> &Record {
-        self.months.last().unwrap_or(&self.opening)
-    }
-
-    /// What the next month would ask for, if nothing were decided: for the turn sheet.
-    pub fn next_month(&self, content: &LoadedCampaign) -> Record {
-        self.fork().play(content, &Turn::default(), &mut Dice::default())
-    }
-
-    /// Just enough to play on from, with nothing yet found wrong: for trying a month out.
-    pub fn fork(&self) -> Self {
-        let bare = |record: &Record| Record {
-            name: record.name.clone(),
-            log: Vec::new(),
-            needs: Vec::new(),
-            standing: record.standing.clone(),
-            ..*record
-        };
-        let mut violations = Violations::default();
-        violations.allow.clone_from(&self.violations.allow);
-        let months = self.months.last().map(bare).into_iter().collect();
-        Self { opening: bare(&self.opening), months, kingdom: self.kingdom.clone(), violations }
-    }
-
-    /// The date and name that `turn` has if it is played next.
-    pub fn date_of(&mut self, content: &LoadedCampaign, turn: &Turn) -> (Option<Date>, String) {
-        let calendar = &content.campaign.calendar;
-        let last = self.months.last().and_then(|record| record.date);
-        let due = if self.months.is_empty() { self.opening.date } else { last.map(|date| calendar.next(date)) };
-        let given = turn.month.as_ref().and_then(|month| {
-            let date = calendar.parse(month).map_err(|problem| self.violations.report(problem)).ok()?;
-            let Some(due) = due.filter(|&due| date < due) else { return Some(date) };
-            let message =
-                format!("{month} has already passed: this turn can be no earlier than {}", calendar.name(due));
-            let hint = "turns stand in order; leave `month` out to take the next one";
-            self.violations.report(Diagnostic::error(Code::BadValue, month.span, message).hint(hint));
-            None
-        });
-        let date = given.or(due);
-        (date, date.map_or_else(|| Calendar::numbered(self.kingdom.turn + 1), |date| calendar.name(date)))
-    }
-
-    fn play(&mut self, content: &LoadedCampaign, turn: &Turn, dice: &mut Dice) -> Record {
-        self.play_with(content, turn, dice, steps::play)
-    }
-
-    /// Plays the next month, whose phases `take` goes through. The caller adds it to `months`, if it is to be kept.
-    pub fn play_with(
-        &mut self,
-        content: &LoadedCampaign,
-        turn: &Turn,
-        dice: &mut Dice,
-        take: impl FnOnce(&mut Month),
-    ) -> Record {
-        let (date, name) = self.date_of(content, turn);
-        let calendar = &content.campaign.calendar;
-        let months_left = date.map(|date| (calendar.months_in_year() - date.month - 1) as i64);
-        let is_new_year = date.map(|date| date.year) != self.latest().date.map(|date| date.year);
-        let mut month = steps::begin(&mut self.kingdom, turn, dice, &mut self.violations);
-        months_left.into_iter().for_each(|months_left| standing::keep_calendar(&mut month, months_left, is_new_year));
-        take(&mut month);
-        let (log, needs) = steps::finish(month);
-        Record { number: self.kingdom.turn, name, date, log, needs, standing: self.kingdom.standing() }
-    }
 }

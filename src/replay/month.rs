@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::manors::books::OwnMonth;
 use super::{Account, Happening, LogEntry, Need, Violations};
-use crate::campaign::{Notes, PriceOverride, Turn};
+use crate::campaign::{ManorTurn, Notes, PriceOverride, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Category, Cause, Kingdom, Modifier, Scope, Until, manors, money, secrets};
-use crate::rules::{Figures, Rules, Stat, Step};
+use crate::kingdom::{Category, Cause, Kingdom, Manor, Modifier, Scope, Until, manors, money, secrets};
+use crate::rules::{Figures, Id, Rules, Stat, Step};
 use crate::source::{Code, Diagnostic, Span};
 
 const MOST_MODIFIERS: usize = 5000;
@@ -31,6 +30,17 @@ pub struct Month<'a> {
     pub(super) notes: Notes,
     /// Only in a manor's own month.
     pub(super) manor: Option<OwnMonth<'a>>,
+}
+
+/// What a manor's month knows beyond its books.
+#[derive(Clone, Copy)]
+pub struct OwnMonth<'a> {
+    pub id: Id<Manor>,
+    pub entry: &'a ManorTurn,
+    /// Where that entry stands in the turn's list.
+    pub position: usize,
+    /// What the kingdom gets for a medium item.
+    pub medium_bp: i64,
 }
 
 impl<'a> Month<'a> {

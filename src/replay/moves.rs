@@ -1,18 +1,11 @@
 //! The moves: a full success, a partial one with the players' choices, or a miss that is the GM's to tell.
 
 use super::items::stock;
-use super::{Check, Halt, Happening, Month};
+use super::{Check, Choice, Halt, Happening, Month};
 use crate::dice::{Outcome, Rolls};
 use crate::kingdom::{Cause, Rule};
-use crate::rules::{Bargain, Catalog, Id, Moves, Stat, Thing, UpkeepChoice};
+use crate::rules::{Catalog, Id, Moves, Stat, Thing, UpkeepChoice};
 use crate::source::{Code, Diagnostic, list};
-
-/// What the players chose after a partial success.
-#[derive(Clone, Copy, Debug)]
-pub enum Choice {
-    Upkeep(Id<UpkeepChoice>),
-    Bargain(Id<Bargain>),
-}
 
 /// The `count` things that the file chooses from `offered`.
 fn chosen<T: Thing>(

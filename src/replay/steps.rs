@@ -5,9 +5,10 @@ use super::council::leaders;
 use super::edicts::{endowment, special, standing};
 use super::items::{market, stock};
 use super::land::{claims, improvements, losses};
-use super::manors::books::{self, OwnMonth};
-use super::manors::{officers, oversight, own_month, village_life};
+
+use super::manors::{books, officers, oversight, own_month, village_life};
 use super::money::{consumption, deposits, taxes, withdrawals};
+use super::month::OwnMonth;
 use super::settlements::{attributes, building, settling, works};
 use super::war::{military, pay};
 use super::{LogEntry, Month, Need, Violations, corrections, events, milestones, moves, upkeep};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::campaign::Headline;
 use crate::kingdom::settlements::bonuses;
 use crate::kingdom::terms::TermSink;
-use crate::kingdom::{Category, Cause, Kingdom, Rule, totals};
+use crate::kingdom::{Category, Cause, Kingdom, Rule};
 use crate::rules::Stat;
 use crate::rules::council::Renown;
 use crate::source::Span;
@@ -44,7 +44,7 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     }
     if let Some(wide) = wide {
         Stat::SETTLEMENT_MODIFIERS.into_iter().for_each(|stat| from.add(stat, sum(&[stat]) / wide.per));
-        totals::alignment_terms(kingdom, &wide.alignments, terms);
+        super::alignment_terms(kingdom, &wide.alignments, terms);
     }
     renown.iter().for_each(|renown| renown_terms(kingdom, renown, terms));
 }

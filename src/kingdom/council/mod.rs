@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::manors::household;
 use super::terms::TermSink;
 use super::{Category, Cause, Kingdom, Origin};
-use crate::rules::{Ability, Boosts, Id, Role, Rules, Stat, Vacancy};
+use crate::rules::{Ability, Alignments, Boosts, Id, Role, Rules, Stat, Vacancy};
 use crate::source::{Code, Diagnostic, Span, own_name};
 
 /// One appointment: a leader who changes role, or choice of stat, becomes a new `Person`.
@@ -110,4 +110,13 @@ pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
             terms.from(Category::Vacancies, Cause::Vacancy(id), seat.span).add_all(&role.vacant.figures, 1);
         }
     }
+}
+
+pub(super) fn alignment_terms(kingdom: &Kingdom, alignments: &Alignments, terms: &mut TermSink<'_>) {
+    let (order, morals) = kingdom.alignment.axes();
+    let mut from = terms.from(Category::Alignment, Cause::Column(Category::Alignment), Some(kingdom.alignment.span));
+    let order = [&alignments.lawful, &alignments.neutral, &alignments.chaotic][order];
+    let morals = [&alignments.good, &alignments.neutral, &alignments.evil][morals];
+    order.iter().for_each(|(stat, amount)| from.add(stat, amount + morals.get(stat)));
+    morals.iter().filter(|&(stat, _)| order.get(stat) == 0).for_each(|(stat, amount)| from.add(stat, amount));
 }

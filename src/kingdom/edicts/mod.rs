@@ -5,9 +5,8 @@ pub mod endowments;
 pub mod festivals;
 
 use super::terms::TermSink;
-use super::{Category, Cause, Kingdom, PlacedBuilding, allowance, cache, council};
+use super::{Category, Cause, Kingdom, PlacedBuilding, council, holdings};
 use crate::rules::{Edict, Id, Level, Stat};
-use crate::source::{Diagnostic, Span};
 
 /// The level in force, which a vacancy can turn to "none".
 pub fn level_in_force(kingdom: &Kingdom, edict: Id<Edict>) -> Option<Id<Level>> {
@@ -29,7 +28,7 @@ pub fn effective(kingdom: &Kingdom, edict: Id<Edict>, stat: Stat, amount: i64) -
     let is_bonus = (amount > 0) != (stat == Stat::Consumption);
     if is_bonus {
         if council::vacancy_that(kingdom, |vacancy| vacancy.cancels.contains(&edict)).is_some() { 0 } else { amount }
-    } else if cache::summary(kingdom).halvings.contains(&(edict, stat)) {
+    } else if holdings::summary(kingdom).halvings.contains(&(edict, stat)) {
         amount / 2
     } else {
         amount
@@ -45,15 +44,6 @@ pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
             from.add(stat, effective(kingdom, id, stat, amount));
         }
     }
-}
-
-/// What forbids changing an edict to `level`.
-pub fn check_change(kingdom: &Kingdom, edict: Id<Edict>, level: Id<Level>, span: Span) -> Vec<Diagnostic> {
-    let act = format!("issue a {} edict", kingdom.rules.edicts.name(edict));
-    let is_none = kingdom.rules.edicts[edict].no_level() == Some(level);
-    let vacancy =
-        council::forbidden(kingdom, |vacancy| !is_none && vacancy.forbids_edicts.contains(&edict), &act, span);
-    allowance::check_order(kingdom, span).into_iter().chain(vacancy).collect()
 }
 
 /// The Unrest that changing one edict causes.

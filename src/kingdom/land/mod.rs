@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
-use super::cache::Summary;
+use super::holdings::Summary;
 use super::{Manor, Origin, Settlement};
 use crate::campaign::Stagger;
 use crate::rules::{Feature, Id, Rules, Terrain};

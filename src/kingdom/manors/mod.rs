@@ -3,6 +3,7 @@
 pub mod figures;
 pub mod household;
 pub mod ladder;
+pub mod legal;
 mod lodging;
 pub mod villages;
 

@@ -2,24 +2,14 @@
 
 use super::lodging::Lodging;
 use super::{Manor, household};
-use crate::kingdom::settlements::{lots_taken, prices};
-use crate::kingdom::{Cause, Kingdom, PlacedBuilding, Quote, Settlement};
+use crate::kingdom::settlements::{lots_taken, sites};
+use crate::kingdom::{Cause, Kingdom, PlacedBuilding, Settlement};
 use crate::rules::{Building, Id, Manors};
 use crate::source::{Code, Diagnostic, list};
 
 /// The building that `kind` names in this settlement.
 pub fn kind_in(kingdom: &Kingdom, settlement: Id<Settlement>, kind: Id<Building>) -> Id<Building> {
     kingdom.land()[settlement].manor.and(kingdom.rules.buildings[kind].village.means).unwrap_or(kind)
-}
-
-/// A building's price and time in a village, before any saving.
-pub fn price(kingdom: &Kingdom, town: &Settlement, building: &Building) -> Option<Quote> {
-    let (manor, rules, own) = (&kingdom.land()[town.manor?], kingdom.rules.manors.as_ref()?, &building.village);
-    let percent = if own.only { 100 } else { rules.villages.price_percent };
-    let is_dear = town.terrain.is_some_and(|terrain| own.doubled_in.contains(&terrain));
-    let price = own.cost.unwrap_or((building.cost * percent + 99) / 100) * if is_dear { 2 } else { 1 };
-    let months = if manor.advanced && building.lots > 1 { rules.advanced.large_months } else { building.months };
-    Some(Quote { price, months, savings: Vec::new() })
 }
 
 /// What halves a village's building from outside it: the manor's seat, or a building of the kingdom.
@@ -82,7 +72,7 @@ pub fn check_building(
         ));
     }
     let suits = town.terrain.is_none_or(|terrain| own.terrain.is_empty() || own.terrain.contains(&terrain))
-        || prices::features_at(kingdom, settlement).any(|has| kingdom.rules.feature_serves_as(has, &own.has));
+        || sites::features_at(kingdom, settlement).any(|has| kingdom.rules.feature_serves_as(has, &own.has));
     if !suits {
         let features = own.has.iter().map(|&has| format!("a hex with a {}", kingdom.rules.features.name(has)));
         let wanted = list([kingdom.rules.terrain.either(&own.terrain)].into_iter().chain(features), "or");

@@ -13,7 +13,7 @@ pub mod traits;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
-use super::cache::TownSummary;
+use super::holdings::TownSummary;
 use super::{Hex, Manor, Origin};
 use crate::campaign::{Alignment, Lots, Side};
 use crate::rules::{Attribute, Building, ExoticKind, Id, Rules, Stat, Terrain};

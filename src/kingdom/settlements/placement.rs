@@ -4,31 +4,10 @@ use super::grid::GridCheck;
 use super::neighbours::Neighbours;
 use super::{limits, prices};
 use crate::campaign::{GridPlace, Lots};
-use crate::kingdom::manors::{ladder, villages};
-use crate::kingdom::{BUILDINGS, Cause, Kingdom, PlacedBuilding, Settlement, Spot, allowance};
+use crate::kingdom::manors::{legal, villages};
+use crate::kingdom::{BUILDINGS, Cause, Kingdom, PlacedBuilding, Plan, Settlement, Spot, allowance};
 use crate::rules::{Building, Id, Target};
 use crate::source::{Code, Diagnostic, Span};
-
-/// A building that somebody means to put up.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub settlement: Id<Settlement>,
-    pub built: PlacedBuilding,
-    /// The building that it is an upgrade of.
-    pub replaces: Option<Id<PlacedBuilding>>,
-    pub ruin: bool,
-    pub magic: bool,
-    /// What materials salvaged from a ruin take off the price.
-    pub salvage: i64,
-    pub aided: bool,
-    pub airtight: bool,
-}
-
-impl Plan {
-    pub fn new(settlement: Id<Settlement>, built: PlacedBuilding) -> Self {
-        Self { settlement, built, replaces: None, ruin: false, magic: false, salvage: 0, aided: false, airtight: false }
-    }
-}
 
 /// The lots or border that a building of `kind` takes when it is put at `place`.
 pub fn spot_for(kingdom: &Kingdom, kind: Id<Building>, place: GridPlace, span: Span) -> Result<Spot, Diagnostic> {
@@ -71,7 +50,7 @@ pub fn check_building(kingdom: &Kingdom, plan: &Plan) -> Vec<Diagnostic> {
     );
     found.extend(check_events(kingdom, plan));
     let manor = kingdom.land()[plan.settlement].manor;
-    found.extend(manor.and_then(|manor| ladder::check_month(kingdom, manor, Some(plan.built.kind), span)));
+    found.extend(manor.and_then(|manor| legal::check_month(kingdom, manor, Some(plan.built.kind), span)));
     found.extend(allowance::check_limit(kingdom, BUILDINGS, span).filter(|_| !is_outside_limit(kingdom, plan)));
     found.extend(check_means(kingdom, plan));
     found

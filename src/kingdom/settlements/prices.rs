@@ -1,9 +1,30 @@
 //! What a building costs here and now.
 
-use super::{limits, traits};
+use super::{limits, sites, traits};
 use crate::kingdom::manors::villages;
-use crate::kingdom::{Cause, HeldAttribute, Kingdom, PlacedBuilding, Plan, Settlement, Spot, Work};
-use crate::rules::{Feature, Id};
+use crate::kingdom::{Cause, HeldAttribute, Kingdom, PlacedBuilding, Settlement, Spot, Work};
+use crate::rules::{Building, Feature, Id};
+
+/// A building that somebody means to put up.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub settlement: Id<Settlement>,
+    pub built: PlacedBuilding,
+    /// The building that it is an upgrade of.
+    pub replaces: Option<Id<PlacedBuilding>>,
+    pub ruin: bool,
+    pub magic: bool,
+    /// What materials salvaged from a ruin take off the price.
+    pub salvage: i64,
+    pub aided: bool,
+    pub airtight: bool,
+}
+
+impl Plan {
+    pub fn new(settlement: Id<Settlement>, built: PlacedBuilding) -> Self {
+        Self { settlement, built, replaces: None, ruin: false, magic: false, salvage: 0, aided: false, airtight: false }
+    }
+}
 
 /// A price, and why it is not the list price.
 #[derive(Clone, Debug, Default)]
@@ -51,14 +72,7 @@ pub enum Saving {
 
 /// The feature of the settlement's hex that a building can be raised on, and the percentage that it then costs.
 pub fn ruin_for(kingdom: &Kingdom, plan: &Plan) -> Option<(Id<Feature>, i64)> {
-    features_at(kingdom, plan.settlement).find_map(|id| Some((id, kingdom.rules.features[id].building_percent?)))
-}
-
-/// The features of a settlement's hex; for one without a hex, any that are kept as counts.
-pub fn features_at(kingdom: &Kingdom, settlement: Id<Settlement>) -> impl Iterator<Item = Id<Feature>> + '_ {
-    let (land, hex) = (kingdom.land(), kingdom.land()[settlement].hex);
-    let counted = land.counted_features.iter().filter(move |(_, count)| hex.is_none() && count.value > 0);
-    hex.into_iter().flat_map(|hex| &land[hex].has).map(|has| has.value).chain(counted.map(|&(id, _)| id))
+    sites::features_at(kingdom, plan.settlement).find_map(|id| Some((id, kingdom.rules.features[id].building_percent?)))
 }
 
 /// Halvings do not stack: a ruin comes first, then rubble, and a discount is kept for when neither applies.
@@ -111,7 +125,7 @@ pub fn quote(kingdom: &Kingdom, plan: &Plan) -> Quote {
 pub fn list_price(kingdom: &Kingdom, settlement: Id<Settlement>, built: &PlacedBuilding) -> Quote {
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[settlement]);
     let building = &rules.buildings[built.kind];
-    if let Some(quote) = villages::price(kingdom, town, building) {
+    if let Some(quote) = village_price(kingdom, town, building) {
         return quote;
     }
     let hosts = town.standing().filter(|(_, host)| building.cost_per_lot && host.district == built.district);
@@ -128,6 +142,16 @@ pub fn list_price(kingdom: &Kingdom, settlement: Id<Settlement>, built: &PlacedB
         }
         None => Quote { price, months, savings: Vec::new() },
     }
+}
+
+/// A building's price and time in a village, before any saving.
+fn village_price(kingdom: &Kingdom, town: &Settlement, building: &Building) -> Option<Quote> {
+    let (manor, rules, own) = (&kingdom.land()[town.manor?], kingdom.rules.manors.as_ref()?, &building.village);
+    let percent = if own.only { 100 } else { rules.villages.price_percent };
+    let is_dear = town.terrain.is_some_and(|terrain| own.doubled_in.contains(&terrain));
+    let price = own.cost.unwrap_or((building.cost * percent + 99) / 100) * if is_dear { 2 } else { 1 };
+    let months = if manor.advanced && building.lots > 1 { rules.advanced.large_months } else { building.months };
+    Some(Quote { price, months, savings: Vec::new() })
 }
 
 /// The percentages that the settlement adds to a price or takes off it.

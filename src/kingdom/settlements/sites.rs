@@ -3,7 +3,7 @@
 use super::limits;
 use crate::kingdom::land::frontier;
 use crate::kingdom::{Kingdom, SETTLEMENTS, Settlement, Where, allowance, council};
-use crate::rules::{Act, ExoticKind, Id, Terrain};
+use crate::rules::{Act, ExoticKind, Feature, Id, Terrain};
 use crate::source::{Code, Diagnostic, Span};
 
 /// Everything but its price that forbids a new settlement at `place`, or a further district of `existing`.
@@ -64,4 +64,11 @@ pub fn price(kingdom: &Kingdom, place: Where, is_further: bool) -> Option<(i64, 
     }
     let terrain = &kingdom.rules.terrain[kingdom.land().terrain_of(place)?];
     Some((terrain.site_cost.or((!terrain.unpriced).then_some(0))?, terrain.site_months))
+}
+
+/// The features of a settlement's hex; for one without a hex, any that are kept as counts.
+pub fn features_at(kingdom: &Kingdom, settlement: Id<Settlement>) -> impl Iterator<Item = Id<Feature>> + '_ {
+    let (land, hex) = (kingdom.land(), kingdom.land()[settlement].hex);
+    let counted = land.counted_features.iter().filter(move |(_, count)| hex.is_none() && count.value > 0);
+    hex.into_iter().flat_map(|hex| &land[hex].has).map(|has| has.value).chain(counted.map(|&(id, _)| id))
 }

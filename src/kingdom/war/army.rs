@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::strength::Offsets;
 use crate::campaign::Orders;
 use crate::kingdom::{Hex, Origin, Settlement};
 use crate::rules::war::{
@@ -56,6 +55,16 @@ pub struct Army {
     pub arrears: i64,
     /// Whether it is no more. It keeps its place, so that ids hold.
     pub gone: bool,
+}
+
+/// How far overridden figures lie from the formula's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Offsets {
+    pub acr: i64,
+    pub hp: i64,
+    pub dv: i64,
+    pub om: i64,
+    pub consumption: i64,
 }
 
 #[derive(Clone, Debug)]

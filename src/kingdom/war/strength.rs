@@ -9,16 +9,6 @@ use crate::rules::war::{
 };
 use crate::source::fold;
 
-/// How far overridden figures lie from the formula's.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Offsets {
-    acr: i64,
-    hp: i64,
-    dv: i64,
-    om: i64,
-    consumption: i64,
-}
-
 /// The rule thing that an edge comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asset {

@@ -3,11 +3,10 @@
 use crate::campaign::{Encounter, ExplorationEdict};
 use crate::dice::Outcome;
 use crate::kingdom::{Cause, Expedition, Hex, Rule, lookup, unknown};
-use crate::replay::edicts::affair::{self, Subject};
 use crate::replay::edicts::checks::{self, SkillCheck};
 use crate::replay::edicts::context::{self, EdictContext};
-use crate::replay::edicts::{consequences, issuing};
-use crate::replay::{Check, Halt, Happening, Month};
+use crate::replay::edicts::{affair, consequences, issuing};
+use crate::replay::{Check, Halt, Happening, Month, Subject};
 use crate::rules::edicts::{Exploration, SpecialEdict};
 use crate::rules::{Id, Rules, Stat};
 use crate::source::{Code, Diagnostic, own_name};

@@ -2,10 +2,9 @@
 
 use crate::campaign::{EmbassyEntry, RealmEntry, RelationsEntry};
 use crate::kingdom::{Cause, Realm, Regard, Tie, allowance, lookup};
-use crate::replay::edicts::affair::{self, Subject};
 use crate::replay::edicts::context::{self, EdictContext};
-use crate::replay::edicts::{consequences, issuing};
-use crate::replay::{Check, Halt, Month};
+use crate::replay::edicts::{affair, consequences, issuing};
+use crate::replay::{Check, Halt, Month, Subject};
 use crate::rules::abroad::{Diplomacy, Relation};
 use crate::rules::{Building, Id, Rules, Stat};
 use crate::source::{Code, Diagnostic, Spanned, Text, nearest};

@@ -3,11 +3,10 @@
 use super::{diplomacy, relations};
 use crate::campaign::{Balance, HexRef, Secession, Union, VassalageEdict};
 use crate::kingdom::{Cause, Realm, Rule, Scope, Tie, lookup};
-use crate::replay::edicts::affair::{self, Subject};
 use crate::replay::edicts::context::{self, EdictContext};
-use crate::replay::edicts::{checks, consequences, issuing};
+use crate::replay::edicts::{affair, checks, consequences, issuing};
 use crate::replay::land::losses;
-use crate::replay::{Halt, Month, gifts};
+use crate::replay::{Halt, Month, Subject, gifts};
 use crate::rules::abroad::{Attitude, Relation, Vassalage};
 use crate::rules::edicts::SpecialEdict;
 use crate::rules::{Id, Stat};

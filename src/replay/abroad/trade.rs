@@ -3,10 +3,9 @@
 use crate::campaign::{RouteEntry, TradeEdict};
 use crate::kingdom::abroad::routes;
 use crate::kingdom::{Cause, Progress, Route, Tie, lookup, standing};
-use crate::replay::edicts::affair::{self, Subject};
 use crate::replay::edicts::context::{self, EdictContext};
-use crate::replay::edicts::{checks, consequences, issuing};
-use crate::replay::{Halt, Month};
+use crate::replay::edicts::{affair, checks, consequences, issuing};
+use crate::replay::{Halt, Month, Subject};
 use crate::rules::abroad::Trade;
 use crate::rules::edicts::SpecialEdict;
 use crate::rules::{Rules, Stat};

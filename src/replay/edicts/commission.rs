@@ -1,11 +1,10 @@
 //! The commission edict: items made to order, or their makers turned to construction.
 
-use super::affair::{self, Subject};
 use super::context::EdictContext;
-use super::{consequences, issuing};
+use super::{affair, consequences, issuing};
 use crate::campaign::{CommissionEdict, OrderedItem};
 use crate::kingdom::{Cause, Crafting, Scope, Settlement, Where, lookup};
-use crate::replay::{Account, Halt, Happening, Month};
+use crate::replay::{Account, Halt, Happening, Month, Subject};
 use crate::rules::edicts::{Commission, SpecialEdict};
 use crate::rules::{Class, Id};
 use crate::source::{Code, list};

@@ -1,12 +1,11 @@
 //! The endowment edict, and what follows when an endowment is neglected or pulled down.
 
-use super::affair::{self, Subject};
 use super::context::{self, EdictContext};
-use super::{checks, consequences, issuing};
+use super::{affair, checks, consequences, issuing};
 use crate::campaign::{EndowmentEdict, NeglectEntry};
 use crate::kingdom::edicts::endowments;
 use crate::kingdom::{Cause, Condition, Endowed, Origin, lookup};
-use crate::replay::{Halt, Happening, Month};
+use crate::replay::{Halt, Happening, Month, Subject};
 use crate::rules::Rules;
 use crate::rules::edicts::{Endowment, SpecialEdict};
 use crate::source::{Code, Diagnostic};

@@ -1,14 +1,13 @@
 //! The festival edict.
 
-use super::affair::{self, Subject};
 use super::context::EdictContext;
-use super::{checks, consequences, issuing};
+use super::{affair, checks, consequences, issuing};
 use crate::campaign::FestivalEdict;
 use crate::dice::Amount;
 use crate::kingdom::land::frontier;
 use crate::kingdom::settlements::bonuses;
 use crate::kingdom::{Cause, HeldFestival, RunningEvent, Scope, Settlement, Where, lookup};
-use crate::replay::{Halt, Month};
+use crate::replay::{Halt, Month, Subject};
 use crate::rules::edicts::{Festival, FestivalKind, Sequel, SpecialEdict};
 use crate::rules::{Event, Id, Stat};
 use crate::source::Code;

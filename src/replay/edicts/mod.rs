@@ -8,5 +8,6 @@ pub mod context;
 pub mod endowment;
 mod festival;
 pub mod issuing;
+pub mod record;
 pub mod special;
 pub mod standing;

@@ -40,7 +40,8 @@ pub fn issue_edicts(month: &mut Month, edicts: &Edicts, are_changes: bool) {
             } else if are_changes && !militarism::people_accept(month, edict, from, to) {
                 return;
             }
-            let problems = if are_changes { edicts::check_change(month.kingdom, edict, to, span) } else { Vec::new() };
+            let problems =
+                if are_changes { allowance::check_edict(month.kingdom, edict, to, span) } else { Vec::new() };
             month.kingdom.edicts[edict.index()] = Some((to, Some(span)));
             let problems =
                 if problems.is_empty() { wasted_edict(month, edict, span).into_iter().collect() } else { problems };

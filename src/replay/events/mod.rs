@@ -24,7 +24,7 @@ const WIDEST_SPREAD: i64 = 100;
 /// Plays the Event phase with these entries, which stand in the turn's `events`.
 pub fn play(month: &mut Month, entries: &[EventEntry]) {
     month.kingdom.modifiers.retain(|modifier| modifier.until != Until::Events);
-    petitions::answer(month);
+    answer_petitions(month);
     let mut waiting = std::mem::take(&mut month.kingdom.events);
     (month.kingdom.quiet, month.kingdom.seems_quiet) = (true, true);
     for (index, entry) in entries.iter().enumerate() {
@@ -64,6 +64,31 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
         month.kingdom.events.push(running);
     }
     attributes::oppose_all(month);
+}
+
+fn answer_petitions(month: &mut Month) {
+    let mut rolls = month.rolls_for("demands", month.turn.demands.as_ref());
+    for petition in std::mem::take(&mut month.kingdom.petitions) {
+        let (now, event) = (petitions::count_for(month, &petition), &petition.event);
+        let met = if petition.demolish { now < petition.before || now == 0 } else { now > petition.before };
+        let entry = EventEntry::bare(event.kind);
+        let mut strike = Strike::new(&entry, event.clone(), rolls, None, false);
+        let notes = Notes { span: event.origin.span(), hidden: event.origin.is_hidden(), ..Notes::default() };
+        _ = month.action(&notes, |month| {
+            month.attempt(|month| {
+                month.record(Happening::Petition {
+                    event: event.kind,
+                    met,
+                    settlement: event.settlement,
+                    hex: event.known_hex(month.kingdom),
+                });
+                effects::apply(month, if met { &petition.demand.met } else { &petition.demand.unmet }, &mut strike)?;
+                month.record(Happening::EventOver { continues: false });
+                Ok(())
+            })
+        });
+        rolls.skip_to(&strike.rolls);
+    }
 }
 
 /// An event spreads only while the kingdom has a place that is free of it; else it would double every month.

@@ -1,10 +1,8 @@
-//! What an event demands by the next Event phase, and whether that was done.
+//! What an event demands by the next Event phase, and how much of that there is.
 
-use super::effects;
 use super::strike::Strike;
-use crate::campaign::{EventEntry, Notes};
 use crate::kingdom::{Petition, PlacedBuilding};
-use crate::replay::{Happening, Month};
+use crate::replay::Month;
 use crate::rules::{Demand, Wish};
 
 pub(super) fn make(month: &mut Month, demand: &Demand, strike: &Strike<'_>) {
@@ -26,7 +24,7 @@ pub(super) fn make(month: &mut Month, demand: &Demand, strike: &Strike<'_>) {
 }
 
 /// How many of what is asked for there are, where it is asked for.
-fn count_for(month: &Month, petition: &Petition) -> i64 {
+pub(super) fn count_for(month: &Month, petition: &Petition) -> i64 {
     let (rules, land, event) = (&*month.rules, month.kingdom.land(), &petition.event);
     let wanted = petition.improvement.as_slice();
     match (petition.demand.wish, event.hex) {
@@ -43,30 +41,5 @@ fn count_for(month: &Month, petition: &Petition) -> i64 {
             land.neighbours(hex).filter(|&other| land[other].has_any(wanted, rules)).count() as i64
         }
         _ => land.claimed_with(wanted, rules),
-    }
-}
-
-pub(super) fn answer(month: &mut Month) {
-    let mut rolls = month.rolls_for("demands", month.turn.demands.as_ref());
-    for petition in std::mem::take(&mut month.kingdom.petitions) {
-        let (now, event) = (count_for(month, &petition), &petition.event);
-        let met = if petition.demolish { now < petition.before || now == 0 } else { now > petition.before };
-        let entry = EventEntry::bare(event.kind);
-        let mut strike = Strike::new(&entry, event.clone(), rolls, None, false);
-        let notes = Notes { span: event.origin.span(), hidden: event.origin.is_hidden(), ..Notes::default() };
-        _ = month.action(&notes, |month| {
-            month.attempt(|month| {
-                month.record(Happening::Petition {
-                    event: event.kind,
-                    met,
-                    settlement: event.settlement,
-                    hex: event.known_hex(month.kingdom),
-                });
-                effects::apply(month, if met { &petition.demand.met } else { &petition.demand.unmet }, &mut strike)?;
-                month.record(Happening::EventOver { continues: false });
-                Ok(())
-            })
-        });
-        rolls.skip_to(&strike.rolls);
     }
 }

@@ -13,14 +13,6 @@ const SALES: &str = "sales";
 const CLEARINGS: &str = "clearings";
 const SALE: Cause = Cause::Rule(Rule::Sale);
 
-/// Whatever is done with a hidden item, or with one in a hidden settlement, is hidden too.
-pub fn hide_with_item(month: &mut Month, slot: Option<usize>) {
-    let item = slot.map(|slot| &month.kingdom.items[slot]);
-    month.hide_if(
-        item.is_some_and(|it| it.origin.is_hidden() || month.kingdom.land()[it.settlement].origin.is_hidden()),
-    );
-}
-
 fn market_named(month: &mut Month, name: Option<&Text>) -> Option<Id<Settlement>> {
     name.and_then(|name| month.found(lookup::settlement(month.kingdom, Some(name), name.span)))
 }
@@ -40,7 +32,7 @@ fn sell(month: &mut Month, entry: &Sale, rolls: &mut Rolls<'_>) -> Result<(), Ha
     let (rules, span) = (month.rules.clone(), month.span());
     let settlement = market_named(month, entry.settlement.as_ref());
     let slot = entry.item.as_ref().filter(|_| !entry.donated).and_then(|name| stock::find(month, name, settlement));
-    hide_with_item(month, slot);
+    stock::hide_with_item(month, slot);
     let item = slot.map(|slot| &month.kingdom.items[slot]);
     let (gp, class) =
         (entry.gp.or(entry.coins).or(item.and_then(|item| item.gp)), entry.class.or(item.map(|item| item.class)));
@@ -131,7 +123,7 @@ fn buy(month: &mut Month, entry: &Purchase) {
         let stocked = month.kingdom.items.iter().map(|item| &*item.name);
         return month.report([unknown("item for sale", &entry.item, stocked, "`stock` puts an item in a slot")]);
     };
-    hide_with_item(month, Some(slot));
+    stock::hide_with_item(month, Some(slot));
     let (item, cause) = (month.kingdom.items.remove(slot), Cause::Rule(Rule::Purchase));
     let (_, rate) = month.rules.money.rates_at(month.kingdom.size());
     let bp = (entry.with_bp || entry.personal || entry.terms.cost.is_some()).then(|| {

@@ -62,3 +62,11 @@ pub fn check_village_item(month: &Month, class: Class, gp: Option<i64>) -> Optio
         Diagnostic::error(Code::NoMarket, month.span(), message)
     })
 }
+
+/// Whatever is done with a hidden item, or with one in a hidden settlement, is hidden too.
+pub fn hide_with_item(month: &mut Month, slot: Option<usize>) {
+    let item = slot.map(|slot| &month.kingdom.items[slot]);
+    month.hide_if(
+        item.is_some_and(|it| it.origin.is_hidden() || month.kingdom.land()[it.settlement].origin.is_hidden()),
+    );
+}

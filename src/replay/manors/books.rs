@@ -2,28 +2,21 @@
 
 use std::mem::take;
 
-use super::deed;
 use crate::campaign::{ManorTurn, Notes};
 use crate::dice::Path;
 use crate::kingdom::{Cause, Manor, edicts};
+use crate::replay::month::OwnMonth;
 use crate::replay::{Happening, LogEntry, ManorDeed, Month};
 use crate::rules::{Class, Id};
 use crate::source::own_name;
 
-/// What a manor's month knows beyond its books.
-#[derive(Clone, Copy)]
-pub struct OwnMonth<'a> {
-    pub id: Id<Manor>,
-    pub entry: &'a ManorTurn,
-    /// Where that entry stands in the turn's list.
-    position: usize,
-    /// What the kingdom gets for a medium item.
-    pub medium_bp: i64,
-}
-
 /// Where a place in this month's entry lies within the kingdom's turn.
 pub fn in_the_turn(month: &Month, path: Path) -> Path {
     month.manor.map_or(path, |manor| path.under("manor", manor.position))
+}
+
+pub(super) fn record(month: &mut Month, manor: Id<Manor>, deed: ManorDeed) {
+    month.record(Happening::Manor(manor, deed));
 }
 
 pub fn all(month: &Month) -> impl Iterator<Item = Id<Manor>> + use<> {
@@ -76,7 +69,7 @@ fn answer_for(month: &mut Month, id: Id<Manor>, log: Vec<LogEntry>, unrest: i64)
         _ => 0,
     });
     let sent = sent.sum();
-    deed::record(month, id, ManorDeed::Played(log));
+    record(month, id, ManorDeed::Played(log));
     if month.kingdom.land().is_vassal(id) {
         month.change_treasury(sent, Cause::Manor(id));
         month.change_unrest(unrest, Cause::Manor(id));

@@ -1,10 +1,9 @@
 //! The manors of the opening position, and the founding of villages.
 
-use super::deed::{self, ManorDeed};
 use super::{books, officers, oversight, own_month, village_life};
 use crate::campaign::{ManorEntry, Notes, Settle, Side, VillageEntry};
 use crate::kingdom::land::frontier;
-use crate::kingdom::manors::{self, ladder};
+use crate::kingdom::manors::{self, legal};
 use crate::kingdom::settlements::sites;
 use crate::kingdom::{
     Cause, District, Manor, Rule, SETTLEMENTS, Settlement, Village, Where, allowance, council, lookup,
@@ -12,7 +11,7 @@ use crate::kingdom::{
 use crate::replay::items::stock;
 use crate::replay::land::territory;
 use crate::replay::settlements::{existing, towns};
-use crate::replay::{Happening, Month, events};
+use crate::replay::{Happening, ManorDeed, Month, events};
 use crate::rules::{Act, Id};
 use crate::source::{Code, Diagnostic, Span, Text};
 
@@ -63,7 +62,7 @@ pub fn review_manor(month: &mut Month, entry: &ManorEntry) {
 }
 
 fn install_village(month: &mut Month, manor: Id<Manor>, entry: &VillageEntry) -> Option<()> {
-    month.report(ladder::check_next_village(month.kingdom, manor, true, entry.name.span));
+    month.report(legal::check_next_village(month.kingdom, manor, true, entry.name.span));
     let id = add_village(month, manor, &entry.name, &entry.water, month.kingdom.turn, entry.notes.hidden)?;
     entry.buildings.iter().for_each(|building| existing::install_buildings(month, id, building));
     existing::check_installed(month, id, 0);
@@ -145,7 +144,7 @@ pub fn settle_village(month: &mut Month, entry: &Settle) -> Option<()> {
             // The entry's story is the village's.
             let notes = Notes::at(span);
             let manor = month.action(&notes, |month| add_manor(month, name, place, span))?;
-            deed::record(month, manor, ManorDeed::Founded);
+            books::record(month, manor, ManorDeed::Founded);
             manor
         }
         (None, Some(name)) => month.found(lookup::manor(month.kingdom, name))?,
@@ -153,7 +152,7 @@ pub fn settle_village(month: &mut Month, entry: &Settle) -> Option<()> {
     };
     let (kingdom, place) = (&*month.kingdom, month.kingdom.land()[manor].place);
     let problems = [
-        ladder::check_keeper(kingdom, manor, span).or_else(|| ladder::check_next_village(kingdom, manor, false, span)),
+        legal::check_keeper(kingdom, manor, span).or_else(|| legal::check_next_village(kingdom, manor, false, span)),
         allowance::check_order(kingdom, span),
         council::forbidden(kingdom, |vacancy| vacancy.forbids.contains(&Act::Settle), "found a village", span),
         allowance::check_limit(kingdom, SETTLEMENTS, span),

@@ -1,8 +1,7 @@
 //! A manor's own history, cut out of the kingdom's.
 
-use super::deed::ManorDeed;
 use crate::kingdom::Manor;
-use crate::replay::{Happening, History, LogEntry, Record, Violations};
+use crate::replay::{Happening, History, LogEntry, ManorDeed, Record, Violations};
 use crate::rules::Id;
 
 impl LogEntry {

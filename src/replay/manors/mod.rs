@@ -1,7 +1,7 @@
 //! Manors. One with its own books plays each phase after the kingdom, as a month within the month.
 
 pub mod books;
-pub mod deed;
+
 pub mod founding;
 mod history;
 pub mod officers;

@@ -2,7 +2,7 @@
 
 use std::mem::swap;
 
-use super::{books, deed, officers, own_month};
+use super::{books, officers, own_month};
 use crate::campaign::Expected;
 use crate::kingdom::manors::ladder;
 use crate::kingdom::{Allowance, Cause, Manor, Rule, Until, lookup, money};
@@ -24,7 +24,7 @@ pub fn oversee(month: &mut Month, id: Id<Manor>) {
     let quiet = entry.own.turn.notes.untold();
     month.action(&quiet, |month| {
         if entry.advanced && !std::mem::replace(&mut month.kingdom.land_mut()[id].advanced, true) {
-            deed::record(month, id, ManorDeed::Enfranchised);
+            books::record(month, id, ManorDeed::Enfranchised);
         }
         if !month.kingdom.land()[id].advanced {
             let has_own_keys = entry.grant.or(entry.troops).is_some() || entry.tax_holiday.value;
@@ -36,7 +36,7 @@ pub fn oversee(month: &mut Month, id: Id<Manor>) {
             books::within(month, id, |own| officers::appoint(own, id, &entry.leaders));
         } else if let Some(grant) = entry.grant {
             month.report(money::check_funds(month.kingdom, grant.value, grant.span));
-            deed::record(month, id, ManorDeed::Granted(grant.value));
+            books::record(month, id, ManorDeed::Granted(grant.value));
             month.at(grant.span, |month| month.change_treasury(-grant.value, Cause::Manor(id)));
             let cause = Cause::Rule(Rule::Grant);
             books::within(month, id, |own| own.at(grant.span, |own| own.change_treasury(grant.value, cause)));
@@ -82,12 +82,12 @@ pub(super) fn note_progress(month: &mut Month, id: Id<Manor>) {
     for (position, village) in month.kingdom.land()[id].villages.clone().into_iter().enumerate() {
         if !village.has_thriven && ladder::thrives(month.kingdom, village.settlement) {
             month.kingdom.land_mut()[id].villages[position].has_thriven = true;
-            deed::record(month, id, ManorDeed::Thrives(village.settlement));
+            books::record(month, id, ManorDeed::Thrives(village.settlement));
         }
     }
     let supported = ladder::is_supported(month.kingdom, id);
     if supported != month.kingdom.land()[id].was_supported {
         month.kingdom.land_mut()[id].was_supported = supported;
-        deed::record(month, id, ManorDeed::Supported(supported));
+        books::record(month, id, ManorDeed::Supported(supported));
     }
 }

@@ -1,12 +1,12 @@
 //! The steps of a manor's own month where they differ from a kingdom's.
 
-use super::books::OwnMonth;
-use super::deed::{self, ManorDeed};
+use super::books;
 use crate::dice::WrittenRolls;
-use crate::kingdom::manors::{self, household, ladder};
+use crate::kingdom::manors::{self, household, ladder, legal};
 use crate::kingdom::{Cause, Manor, Rule, lookup};
 use crate::replay::council::leaders;
-use crate::replay::{Check, Checked, Month};
+use crate::replay::month::OwnMonth;
+use crate::replay::{Check, Checked, ManorDeed, Month};
 use crate::rules::{Id, Stat};
 use crate::source::{Code, Diagnostic, Spanned};
 
@@ -32,7 +32,7 @@ pub(super) fn begin(month: &mut Month) {
         }
         Some(deputy) => {
             month.kingdom.seats[ruler.index()].covered = true;
-            month.at(name.span, |month| deed::record(month, id, ManorDeed::Deputy(deputy)));
+            month.at(name.span, |month| books::record(month, id, ManorDeed::Deputy(deputy)));
         }
     }
 }
@@ -42,7 +42,7 @@ pub fn collect_tribute(month: &mut Month) {
     let tribute = month.rules.manors.as_ref().map_or(0, |rules| rules.support.tribute);
     for id in manors::kept(month.kingdom) {
         if month.kingdom.land().is_vassal(id) && ladder::is_supported(month.kingdom, id) {
-            deed::record(month, id, ManorDeed::Tribute(tribute));
+            books::record(month, id, ManorDeed::Tribute(tribute));
             match month.manor {
                 Some(_) => month.change_treasury(-tribute, Cause::Rule(Rule::Tribute)),
                 None => month.change_treasury(tribute, Cause::Manor(id)),
@@ -78,15 +78,15 @@ pub fn tax_holiday(month: &mut Month, id: Id<Manor>) {
         month.needless(rolls.span, "a tax holiday takes the place of the income check", "leave it out");
     }
     month.kingdom.land_mut()[id].holiday = Some(month.kingdom.turn);
-    deed::record(month, id, ManorDeed::Holiday);
+    books::record(month, id, ManorDeed::Holiday);
     month.change_treasury(rules.advanced.holiday_bp, cause);
     month.change_unrest(rules.advanced.holiday_unrest, cause);
 }
 
 pub fn keep_troops(month: &mut Month, id: Id<Manor>, troops: Spanned<i64>) {
     let from = std::mem::replace(&mut month.kingdom.land_mut()[id].troops, troops).value;
-    month.report(ladder::check_troops(month.kingdom, id, troops.span).filter(|_| troops.value > from));
+    month.report(legal::check_troops(month.kingdom, id, troops.span).filter(|_| troops.value > from));
     if troops.value != from {
-        month.at(troops.span, |month| deed::record(month, id, ManorDeed::Troops { from, to: troops.value }));
+        month.at(troops.span, |month| books::record(month, id, ManorDeed::Troops { from, to: troops.value }));
     }
 }

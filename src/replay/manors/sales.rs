@@ -1,13 +1,12 @@
 //! Selling a cheap item in a village, and a dear one from a fully supported castle.
 
 use super::books;
-use super::deed::{self, ManorDeed};
 use crate::campaign::Sale;
 use crate::dice::Rolls;
-use crate::kingdom::manors::{figures, ladder};
+use crate::kingdom::manors::{figures, ladder, legal};
 use crate::kingdom::{Cause, Manor, Rule, Settlement, allowance, lookup};
-use crate::replay::items::{market, stock};
-use crate::replay::{Check, Checked, Halt, Happening, Month};
+use crate::replay::items::stock;
+use crate::replay::{Check, Checked, Halt, Happening, ManorDeed, Month};
 use crate::rules::{Class, Id, Manors, Stat};
 use crate::source::{Code, Diagnostic};
 
@@ -22,12 +21,12 @@ pub fn sell(month: &mut Month, manor: Id<Manor>, entry: &Sale, rolls: &mut Rolls
     let (all, span) = (month.rules.clone(), month.span());
     let Some(rules) = &all.manors else { return Ok(()) };
     let slot = entry.item.as_ref().filter(|_| !entry.donated).and_then(|name| stock::find(month, name, None));
-    market::hide_with_item(month, slot);
+    stock::hide_with_item(month, slot);
     let item = slot.map(|slot| &month.kingdom.items[slot]);
     let (gp, maker) = (entry.gp.or(entry.coins).or(item.and_then(|item| item.gp)), item.map(|item| item.settlement));
     let class = entry.class.or(item.map(|item| item.class)).unwrap_or(Class::Minor);
     month.report(
-        ladder::check_keeper(month.kingdom, manor, span).or_else(|| allowance::check_order(month.kingdom, span)),
+        legal::check_keeper(month.kingdom, manor, span).or_else(|| allowance::check_order(month.kingdom, span)),
     );
     let too_dear = stock::check_village_item(month, class, gp);
     let names_manor =
@@ -65,7 +64,7 @@ pub fn sell(month: &mut Month, manor: Id<Manor>, entry: &Sale, rolls: &mut Rolls
     let is_own = village.is_some() && maker.is_some_and(|maker| month.kingdom.land()[maker].manor == Some(manor));
     match bp {
         Some(bp) if month.manor.is_some() && !is_own && month.kingdom.land().is_vassal(manor) => {
-            deed::record(month, manor, ManorDeed::Dues(bp));
+            books::record(month, manor, ManorDeed::Dues(bp));
         }
         _ => month.change_treasury(bp.unwrap_or(0), SALE),
     }
@@ -93,7 +92,7 @@ fn check_castle_sale(month: &mut Month, manor: Id<Manor>, class: Class) {
         _ => Some(format!("only a fully supported castle sells so dear an item, and {name} is not yet one")),
     };
     let fault = fault.map(|message| Diagnostic::error(Code::NoMarket, span, message).hint("sell it in a city"));
-    month.report(fault.or_else(|| ladder::check_noble(month.kingdom, "sell a medium item", span)));
+    month.report(fault.or_else(|| legal::check_noble(month.kingdom, "sell a medium item", span)));
 }
 
 fn keep_the_peace(month: &mut Month, manor: Id<Manor>, rules: &Manors, rolls: &mut Rolls<'_>) -> Result<(), Halt> {

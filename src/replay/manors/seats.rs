@@ -1,12 +1,12 @@
 //! A manor's seat, and its work over months.
 
-use super::deed::{self, ManorDeed};
+use super::books;
 use crate::campaign::BuildingEntry;
-use crate::kingdom::manors::{self, household, ladder};
+use crate::kingdom::manors::{self, household, ladder, legal};
 use crate::kingdom::{BUILDINGS, Cause, Manor, Work, lookup};
-use crate::replay::Month;
 use crate::replay::land::territory;
 use crate::replay::settlements::works;
+use crate::replay::{ManorDeed, Month};
 use crate::rules::{Id, ManorSeat};
 use crate::source::Spanned;
 
@@ -25,7 +25,7 @@ pub fn named_by(month: &Month, entry: &BuildingEntry) -> Option<(Id<Manor>, Id<M
 /// The kingdom pays at once, and a manor month by month.
 pub fn raise(month: &mut Month, manor: Id<Manor>, seat: Id<ManorSeat>, entry: &BuildingEntry) {
     let span = month.span();
-    month.report(ladder::check_seat(month.kingdom, manor, seat, entry.ruin, span));
+    month.report(legal::check_seat(month.kingdom, manor, seat, entry.ruin, span));
     month.kingdom.allowance.spend(BUILDINGS, span);
     let (listed, months) = ladder::seat_price(month.kingdom, manor, seat, entry.ruin);
     if let Some((ruin, _)) = ladder::ruin_at(month.kingdom, manor).filter(|_| entry.ruin) {
@@ -35,7 +35,7 @@ pub fn raise(month: &mut Month, manor: Id<Manor>, seat: Id<ManorSeat>, entry: &B
     let (at_once, price) = if month.manor.is_some() { (0, cost) } else { (cost, 0) };
     let work = Work { price, months: entry.months.unwrap_or(months).max(1), months_paid: 0 };
     month.check_funds(at_once + work.next_payment());
-    deed::record(month, manor, ManorDeed::SeatBegun { seat, cost });
+    books::record(month, manor, ManorDeed::SeatBegun { seat, cost });
     month.change_treasury(-at_once, Cause::ManorSeat(manor, seat));
     work_on_seat(month, manor, Spanned { value: seat, span }, work);
 }
@@ -48,7 +48,7 @@ fn work_on_seat(month: &mut Month, manor: Id<Manor>, seat: Spanned<Id<ManorSeat>
     if left.is_paid() {
         own.seat = Some(seat);
         own.begun.push((None, seat.span));
-        deed::record(month, manor, ManorDeed::SeatFinished(seat.value));
+        books::record(month, manor, ManorDeed::SeatFinished(seat.value));
         let unrest =
             household::seat_building(month.kingdom, manor).map_or(0, |kind| month.rules.buildings[kind].unrest);
         month.change_unrest(unrest, cause);
@@ -60,7 +60,7 @@ pub fn continue_work(month: &mut Month) {
     for manor in manors::kept(month.kingdom) {
         let Some((seat, work)) = month.kingdom.land()[manor].rising else { continue };
         month.at(seat.span, |month| match work.next_payment() > month.kingdom.treasury.max(0) {
-            true => deed::record(month, manor, ManorDeed::SeatStalled(seat.value)),
+            true => books::record(month, manor, ManorDeed::SeatStalled(seat.value)),
             false => work_on_seat(month, manor, seat, work),
         });
     }

@@ -1,11 +1,11 @@
 //! What a village adds to the month: feasts, and its need of houses and water.
 
-use super::deed::{self, ManorDeed};
+use super::books;
 use crate::campaign::{BuildingEntry, PriceOverride};
 use crate::kingdom::manors::{self, villages};
 use crate::kingdom::settlements::prices;
 use crate::kingdom::{Cause, Manor, Plan, Settlement};
-use crate::replay::Month;
+use crate::replay::{ManorDeed, Month};
 use crate::rules::Id;
 
 /// Counts a village's new building against its manor's month. True means that it was a feast, and has been held.
@@ -26,7 +26,7 @@ pub fn begin_in_village(month: &mut Month, plan: &Plan, entry: &BuildingEntry) -
 fn feast(month: &mut Month, manor: Id<Manor>, plan: &Plan, terms: &PriceOverride, listed: i64) {
     let (village, kind) = (plan.settlement, plan.built.kind);
     let (cost, cause) = (month.price(terms, Some(listed)), Cause::Feast(village, kind));
-    deed::record(month, manor, ManorDeed::Feast { village, kind, cost });
+    books::record(month, manor, ManorDeed::Feast { village, kind, cost });
     month.change_treasury(-cost, cause);
     month.change_unrest(month.rules.buildings[kind].unrest, cause);
 }

@@ -3,7 +3,7 @@
 use super::{demolition, entries, towns, works};
 use crate::campaign::BuildingEntry;
 use crate::dice::{Path, Rolls};
-use crate::kingdom::settlements::{bonuses, grid, placement, prices};
+use crate::kingdom::settlements::{bonuses, grid, placement, prices, sites};
 use crate::kingdom::{
     BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup,
 };
@@ -114,7 +114,7 @@ fn plan_upgrade(month: &mut Month, plan: &mut Plan, old: Id<Building>, span: Spa
 
 fn salvage(month: &mut Month, settlement: Id<Settlement>, rolls: &mut Rolls<'_>) -> Result<i64, Halt> {
     let ruin =
-        prices::features_at(month.kingdom, settlement).find_map(|id| Some((id, month.rules.features[id].salvage?)));
+        sites::features_at(month.kingdom, settlement).find_map(|id| Some((id, month.rules.features[id].salvage?)));
     let Some((feature, amount)) = ruin else {
         let problem =
             Diagnostic::error(Code::NeedsBuilding, month.span(), "this hex has no ruin to salvage materials from");

@@ -1,40 +1,15 @@
 //! A battle in a month: who comes to it, and what victory, rout and defeat do to the armies and the kingdom.
 
-use std::sync::Arc;
-
 use super::armies;
-use super::battle::{Battle, End, Fought, Ground, MOST_ARMIES, Round};
+use super::battle::{Battle, Fought, Ground, MOST_ARMIES};
 use super::deed::Deed;
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
 use crate::dice::{Amount, Dice, Missing, Path, Rolls, WrittenRolls};
-use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Strength, Until};
-use crate::replay::{Halt, Happening, Month, Wanted};
-use crate::rules::war::{BattleCondition, Knack};
+use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Until};
+use crate::replay::{BattleRecord, Halt, Happening, Month, Participant, Wanted};
+use crate::rules::war::Knack;
 use crate::rules::{Id, Stat};
 use crate::source::{Code, Diagnostic};
-
-/// A battle as the chronicle tells it.
-#[derive(Clone, Debug)]
-pub struct BattleRecord {
-    pub name: Option<Arc<str>>,
-    pub ground: Ground,
-    pub conditions: Vec<Id<BattleCondition>>,
-    /// The Defense that sheltered the first defender.
-    pub fortification: i64,
-    pub armies: Vec<Participant>,
-    pub rounds: Vec<Round>,
-    pub winner: Option<Camp>,
-    pub stalemate: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Participant {
-    pub army: Id<Army>,
-    pub camp: Camp,
-    pub strength: Strength,
-    pub hp_before: i64,
-    pub end: End,
-}
 
 pub(super) fn play_battle(month: &mut Month, entry: &BattleEntry, path: Path) -> Result<(), Halt> {
     let armies = assemble(month, entry)?;

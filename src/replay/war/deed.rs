@@ -1,8 +1,12 @@
-//! What an army did or suffered outside a battle.
+//! What an army did or suffered, and how its battles went.
 
-use crate::kingdom::{Army, Command, Hex, Settlement};
+use std::sync::Arc;
+
+use super::battle::{End, Ground, Round};
+use crate::campaign::Camp;
+use crate::kingdom::{Army, Command, Hex, Settlement, Strength};
 use crate::rules::Id;
-use crate::rules::war::{ArmySize, Boon, Rated, Resource, Tactic};
+use crate::rules::war::{ArmySize, BattleCondition, Boon, Rated, Resource, Tactic};
 
 #[derive(Clone, Debug)]
 pub enum Deed {
@@ -31,4 +35,27 @@ pub enum Deed {
     CommanderKilled,
     CommanderCaptured { ransom: i64 },
     CommanderEscaped,
+}
+
+/// A battle as the chronicle tells it.
+#[derive(Clone, Debug)]
+pub struct BattleRecord {
+    pub name: Option<Arc<str>>,
+    pub ground: Ground,
+    pub conditions: Vec<Id<BattleCondition>>,
+    /// The Defense that sheltered the first defender.
+    pub fortification: i64,
+    pub armies: Vec<Participant>,
+    pub rounds: Vec<Round>,
+    pub winner: Option<Camp>,
+    pub stalemate: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Participant {
+    pub army: Id<Army>,
+    pub camp: Camp,
+    pub strength: Strength,
+    pub hp_before: i64,
+    pub end: End,
 }

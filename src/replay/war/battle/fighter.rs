@@ -1,14 +1,38 @@
-//! An army's state during a battle.
+//! An army as it comes to the field, and its state during the battle.
 
 use std::sync::Arc;
 
-use super::{End, Entrant, Idle};
-use crate::campaign::Fate;
-use crate::dice::Amount;
-use crate::kingdom::{Asset, Held};
-use crate::rules::war::{Knack, Moment, Strategy, Tactic, Tag, War};
+use super::{End, Idle};
+use crate::campaign::{Camp, Fate, Orders};
+use crate::dice::{Amount, Path, WrittenRolls};
+use crate::kingdom::{Army, Asset, Held};
+use crate::rules::war::{BattleCondition, Knack, Moment, Strategy, Tactic, Tag, War};
 use crate::rules::{Building, Id};
-use crate::source::fold;
+use crate::source::{Span, fold};
+
+/// An army as it comes to the field.
+pub struct Entrant<'a> {
+    pub army: &'a Army,
+    pub camp: Camp,
+    pub orders: Orders,
+    /// The whole field's and its own.
+    pub conditions: Vec<Id<BattleCondition>>,
+    /// The Defense that shelters it, by the building that gives each part.
+    pub shelter: Vec<(Option<Id<Building>>, i64)>,
+    pub om: i64,
+    pub dv: i64,
+    /// The rolls for its ambush, if it tries one.
+    pub ambush: Option<(Option<&'a WrittenRolls>, Path)>,
+    pub span: Span,
+}
+
+impl<'a> Entrant<'a> {
+    /// An army on an open field, under its standing orders.
+    pub fn new(army: &'a Army, camp: Camp) -> Self {
+        let (orders, span) = (army.orders.clone(), army.span());
+        Self { army, camp, orders, conditions: Vec::new(), shelter: Vec::new(), om: 0, dv: 0, ambush: None, span }
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Fighter<'a> {

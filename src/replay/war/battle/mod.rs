@@ -16,35 +16,19 @@ mod round;
 mod tests;
 
 pub use field::{Ground, MOST_ARMIES};
+pub use fighter::Entrant;
 use fighter::Fighter;
 pub use record::{Beat, Blow, End, Fought, Halt, Idle, MoraleReason, Phase, Round};
 
-use crate::campaign::{Camp, Fate, Orders, RoundEntry};
+use crate::campaign::{Camp, Fate, RoundEntry};
 use crate::dice::{Dice, Path, Rolls, WrittenRolls};
-use crate::kingdom::Army;
-use crate::rules::war::{BattleCondition, Knack, Moment, Tag, War};
-use crate::rules::{Building, Id, Rules, Terrain};
+use crate::rules::war::{Knack, Moment, Tag, War};
+use crate::rules::{Id, Rules, Terrain};
 use crate::source::{Code, Diagnostic, Span, own_name};
 
 /// Ends a fight whose armies heal and sink again for ever.
 const MOST_ROUNDS: usize = 200;
 static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
-
-/// An army as it comes to the field.
-pub struct Entrant<'a> {
-    pub army: &'a Army,
-    pub camp: Camp,
-    pub orders: Orders,
-    /// The whole field's and its own.
-    pub conditions: Vec<Id<BattleCondition>>,
-    /// The Defense that shelters it, by the building that gives each part.
-    pub shelter: Vec<(Option<Id<Building>>, i64)>,
-    pub om: i64,
-    pub dv: i64,
-    /// The rolls for its ambush, if it tries one.
-    pub ambush: Option<(Option<&'a WrittenRolls>, Path)>,
-    pub span: Span,
-}
 
 pub struct Battle<'a> {
     pub rules: &'a Rules,
@@ -76,14 +60,6 @@ struct Fight<'a, 'd> {
     beats: Vec<Beat>,
     rounds: Vec<Round>,
     problems: Vec<Diagnostic>,
-}
-
-impl<'a> Entrant<'a> {
-    /// An army on an open field, under its standing orders.
-    pub fn new(army: &'a Army, camp: Camp) -> Self {
-        let (orders, span) = (army.orders.clone(), army.span());
-        Self { army, camp, orders, conditions: Vec::new(), shelter: Vec::new(), om: 0, dv: 0, ambush: None, span }
-    }
 }
 
 impl Battle<'_> {
