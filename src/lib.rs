@@ -1,6 +1,7 @@
 //! Domesday compiles a Pathfinder kingdom campaign, kept in TOML, into checked figures and handouts.
 
 mod advice;
+mod answer;
 mod campaign;
 mod cli;
 mod dice;

@@ -3,7 +3,6 @@
 mod chance;
 pub mod forecast;
 pub mod items;
-pub mod odds;
 pub mod options;
 pub mod roll;
 #[cfg(test)]

@@ -8,7 +8,8 @@ use annotate_snippets::{Group, Level, Renderer};
 use clap::builder::styling::Style;
 use serde::Serialize;
 
-use crate::project::Error;
+use crate::answer::{Stage, When};
+use crate::project::{Error, Place};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -36,6 +37,11 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<(), Error> {
     print(serde_json::to_string_pretty(value).map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?)
 }
 
+/// Prints an answer as JSON, or else as `text` words it.
+pub(super) fn print_answer<A: Serialize>(answer: &A, json: bool, text: impl FnOnce(&A) -> String) -> Result<(), Error> {
+    if json { print_json(answer) } else { print(text(answer)) }
+}
+
 /// Prints a line to standard error.
 pub(super) fn remark(text: impl Display) {
     // There is nowhere left to report a failure to.
@@ -47,16 +53,33 @@ pub(super) fn report_error(error: &Error) {
 }
 
 pub(super) fn describe_error(error: &Error) -> String {
-    let title = Level::ERROR.primary_title(error.to_string());
-    Renderer::styled().render(&[Group::with_title(title).elements(error.help().map(|help| Level::HELP.message(help)))])
+    let title = Level::ERROR.primary_title(printable(&error.to_string()));
+    Renderer::styled()
+        .render(&[Group::with_title(title).elements(error.help().map(|help| Level::HELP.message(printable(help))))])
 }
 
 pub(super) fn bold(text: impl Display) -> String {
-    format!("{BOLD}{text}{BOLD:#}")
+    format!("{BOLD}{}{BOLD:#}", printable(&text.to_string()))
 }
 
 pub(super) fn dim(text: impl Display) -> String {
-    format!("{DIM}{text}{DIM:#}")
+    format!("{DIM}{}{DIM:#}", printable(&text.to_string()))
+}
+
+/// "after Desnus 4711, turn 3", or "at the opening".
+pub(super) fn when(When { turn, month, stage }: &When) -> String {
+    let state = match stage {
+        Stage::Opening => return "at the opening".to_owned(),
+        Stage::Draft => " (a draft)",
+        Stage::Open => " (still open)",
+        Stage::Finished => "",
+    };
+    format!("after {}, turn {turn}{state}", printable(month))
+}
+
+/// "campaign.toml:12", for a table's last column.
+pub(super) fn line(place: &Option<Place>) -> String {
+    place.as_ref().map(dim).unwrap_or_default()
 }
 
 /// "1 file", "2 files".

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Status, console};
+use super::{Outcome, Status, console};
+use crate::answer::{Problems, Refusal};
 use crate::project::{Error, Problem};
 use crate::source::{Diagnostic, FileId, Sources, Span};
 
@@ -21,7 +22,24 @@ pub(super) fn report(sources: &Sources, diagnostics: &[Diagnostic]) -> Status {
 
 /// Prints them to standard output, as `check --json` does.
 pub(super) fn print_json(sources: &Sources, diagnostics: &[Diagnostic]) -> Result<(), Error> {
-    console::print_json(&serde_json::json!({ "diagnostics": Problem::all(sources, diagnostics) }))
+    console::print_json(&Problems { diagnostics: Problem::all(sources, diagnostics) })
+}
+
+/// Reports them below an answer.
+pub(super) fn report_below(sources: &Sources, diagnostics: &[Diagnostic]) -> Status {
+    if !diagnostics.is_empty() {
+        console::remark("");
+    }
+    report(sources, diagnostics)
+}
+
+/// Says why there is no answer. A caller that promised `json` gives the diagnostics in that form too.
+pub(super) fn refuse(sources: &Sources, refusal: Refusal, json: bool) -> Outcome {
+    match refusal {
+        Refusal::Usage(error) => Err(error),
+        Refusal::Problems(found) if json => print_json(sources, &found).map(|()| report(sources, &found)),
+        Refusal::Problems(found) => Ok(report(sources, &found)),
+    }
 }
 
 pub(super) fn status(diagnostics: &[Diagnostic]) -> Status {

@@ -1,10 +1,9 @@
 use super::console::{self, bold, printable};
 use super::table::Table;
-use super::{Moment, Outcome, Played};
-use crate::kingdom::lookup;
+use super::{Moment, Outcome};
+use crate::answer::ledger::{Ledger, Line, ledger};
 use crate::project::Error;
-use crate::replay::{Account, Happening, Record};
-use crate::source::{Span, Text};
+use crate::replay::Account;
 
 /// Print every change of Treasury and Unrest, with its line
 #[derive(clap::Args)]
@@ -17,81 +16,45 @@ pub(super) struct Args {
     /// Print it as CSV, for a spreadsheet
     #[arg(long)]
     csv: bool,
+    /// Print it as JSON
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    args.moment.answer(false, |played| {
-        let name = args.manor.as_deref().map(|name| Text { value: name.into(), span: Span::default() });
-        let manor = name.map(|name| lookup::manor(&played.history.kingdom, &name)).transpose();
-        let manor =
-            manor.map_err(|unknown| Error::new(unknown.message).with_help(printable(&unknown.hints.join("\n"))))?;
-        let own = manor.map(|manor| played.history.of_manor(manor));
-        let played = Played { history: own.as_ref().unwrap_or(played.history), ..played };
-        console::print(if args.csv { csv(played)? } else { table(played).to_string() })
+    args.moment.answer(args.json, |played| {
+        let ledger = ledger(played, args.manor.as_deref())?;
+        if !args.csv {
+            return console::print_answer(&ledger, args.json, text);
+        }
+        let csv = csv(&ledger).map_err(|cause| Error::new(format!("cannot write CSV: {cause}")))?;
+        console::print(String::from_utf8_lossy(&csv).trim_end())
     })
 }
 
-/// One line of the ledger.
-pub(super) struct Change {
-    pub account: Account,
-    pub why: String,
-    pub amount: i64,
-    pub balance: i64,
-    pub span: Span,
-}
-
-pub(super) fn changes(played: Played, record: &Record) -> impl Iterator<Item = Change> {
-    record.log.iter().filter_map(move |entry| {
-        let Happening::Change { account, amount, balance, cause } = entry.what else { return None };
-        Some(Change { account, why: played.history.kingdom.name_of(cause), amount, balance, span: entry.span })
-    })
-}
-
-/// Each record, with the name of its month.
-fn months<'a>(played: Played<'a>) -> impl Iterator<Item = (&'a str, &'a Record)> {
-    let months = played.history.months.iter().map(|record| (record.name.as_str(), record));
-    [("Opening", &played.history.opening)].into_iter().chain(months)
-}
-
-fn table(played: Played) -> Table {
+fn text(ledger: &Ledger) -> String {
     let mut table = Table::new(&[">Turn", "Month", "Why", ">BP", ">Treasury", ">Change", ">Unrest", "Line"]);
-    for (month, record) in months(played) {
-        let mut heading = Some([record.number.to_string(), bold(printable(month))]);
-        for change in changes(played, record) {
+    for month in ledger.lines.chunk_by(|a, b| a.turn == b.turn) {
+        let mut heading = Some([month[0].turn.to_string(), bold(&month[0].month)]);
+        for line in month {
             let mut figures: [String; 4] = Default::default();
-            let column = if change.account == Account::Treasury { 0 } else { 2 };
-            (figures[column], figures[column + 1]) = (format!("{:+}", change.amount), change.balance.to_string());
-            let why = heading.take().unwrap_or_default().into_iter().chain([printable(&change.why)]);
-            table.row(why.chain(figures).chain([played.line(Some(change.span))]));
+            let column = if line.account == Account::Treasury { 0 } else { 2 };
+            (figures[column], figures[column + 1]) = (format!("{:+}", line.change), line.balance.to_string());
+            let why = heading.take().unwrap_or_default().into_iter().chain([printable(&line.why)]);
+            table.row(why.chain(figures).chain([console::line(&line.place)]));
         }
     }
-    table
+    table.to_string()
 }
 
-fn csv(played: Played) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let write = |writer: &mut csv::Writer<&mut Vec<u8>>| {
-        writer.write_record(["turn", "month", "account", "why", "change", "balance", "file", "line"])?;
-        for (month, record) in months(played) {
-            for Change { account, why, amount, balance, span } in changes(played, record) {
-                let (file, line) = played.place(Some(span)).map(|place| (as_text(&place.file), place.line)).unzip();
-                writer.serialize((
-                    record.number,
-                    as_text(month),
-                    account,
-                    as_text(&why),
-                    amount,
-                    balance,
-                    file,
-                    line,
-                ))?;
-            }
-        }
-        Ok::<_, csv::Error>(writer.flush()?)
-    };
-    write(&mut csv::Writer::from_writer(&mut bytes))
-        .map_err(|cause| Error::new(format!("cannot write CSV: {cause}")))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_end().to_owned())
+fn csv(ledger: &Ledger) -> csv::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["turn", "month", "account", "why", "change", "balance", "file", "line"])?;
+    for Line { turn, month, account, why, change, balance, place, .. } in &ledger.lines {
+        let (file, line) = place.as_ref().map(|place| (as_text(&place.file), place.line)).unzip();
+        writer.serialize((turn, as_text(month), account, as_text(why), change, balance, file, line))?;
+    }
+    Ok(writer.into_inner().map_err(|failure| failure.into_error())?)
 }
 
 /// A spreadsheet runs a cell that starts like a formula, even in quotes. Some also start a new cell at a semicolon.

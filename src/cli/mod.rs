@@ -1,6 +1,5 @@
 //! The command line: one file a command. The doc comments on the arguments are the help.
 
-mod armies;
 mod battle;
 mod build;
 mod check;
@@ -12,9 +11,7 @@ mod forecast;
 mod init;
 mod items;
 mod ledger;
-mod manors;
 mod options;
-mod realms;
 mod roll;
 mod rules;
 mod schema;
@@ -32,7 +29,7 @@ use std::process::ExitCode;
 use clap::{ColorChoice, Parser, Subcommand};
 
 use crate::project::Error;
-use target::{CampaignPath, Moment, Played};
+use target::{CampaignPath, Moment};
 
 /// Keep a Pathfinder kingdom in a text file; get checked sheets, city grids and a chronicle.
 #[derive(Parser)]

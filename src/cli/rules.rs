@@ -48,7 +48,7 @@ fn show(reference: &Reference, name: &str) -> Result<(), Error> {
 fn describe(reference: &Reference, entry: &Article) -> String {
     let asides: Vec<&str> = [entry.kind, &entry.note].into_iter().filter(|aside| !aside.is_empty()).collect();
     let aside = if asides.is_empty() { String::new() } else { dim(format!(" ({})", printable(&asides.join(": ")))) };
-    let mut lines = vec![bold(printable(&entry.name)) + &aside];
+    let mut lines = vec![bold(&entry.name) + &aside];
     lines.extend(wrap(&entry.about, LINE_WIDTH).into_iter().map(|line| format!("  {line}")));
 
     let changes =

@@ -1,11 +1,9 @@
-use serde_json::{Map, Value, json};
-
 use super::console::{self, bold, dim, printable};
 use super::table::Table;
-use super::{Moment, Outcome, Played};
+use super::{Moment, Outcome};
+use crate::answer::show::{Army, Manor, Overview, Realm, Settlement, Survey, show};
 use crate::campaign::Headline;
-use crate::kingdom::{Cause, Kingdom, Settlement, SettlementFigures, Totals, allowance, council, manors, standing};
-use crate::rules::{Id, Stat};
+use crate::rules::Stat;
 
 /// Print the kingdom's figures, hidden things included
 #[derive(clap::Args)]
@@ -18,126 +16,86 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    args.moment.answer(args.json, |played| {
-        if args.json { console::print_json(&data(played)) } else { console::print(text(played)) }
-    })
+    args.moment.answer(args.json, |played| console::print_answer(&show(played), args.json, text))
 }
 
-fn data(Played { content, history, .. }: Played) -> Map<String, Value> {
-    let (latest, kingdom) = (history.latest(), &history.kingdom);
-    let mut data = Map::new();
-    let mut set = |name: &str, value: Value| data.insert(name.to_owned(), value);
-    set("name", json!(content.campaign.kingdom.name));
-    set("turn", json!(latest.number));
-    set("month", json!(latest.name));
-    for figure in standing::headlines(kingdom) {
-        set(figure.word(), json!(latest.standing[figure]));
-    }
-    set("settlements", latest.standing.settlements.iter().map(|town| settlement_data(kingdom, town)).collect());
-    if kingdom.rules.settlements.kingdom_wide.is_some() {
-        set("modifiers", modifiers(&kingdom.totals()));
-    }
-    set("armies", super::armies::data(kingdom));
-    set("realms", super::realms::data(kingdom));
-    set("manors", super::manors::data(kingdom));
-    data
-}
-
-fn settlement_data(kingdom: &Kingdom, figures: &SettlementFigures) -> Value {
-    let SettlementFigures { id, name, size, population, base_value, defense, items, spellcasting, totals } = figures;
-    let (rules, town) = (&kingdom.rules, &kingdom.land()[*id]);
-    let attributes: Vec<&str> = town.held().map(|(_, held)| rules.attributes.name(held.kind)).collect();
-    json!({
-        "name": name, "population": population, "base_value": base_value, "defense": defense, "items": items,
-        "modifiers": modifiers(totals), "danger": totals[Stat::Danger], "spellcasting": spellcasting, "size": size,
-        "kind": town.kind.map(|kind| rules.settlements.kinds.name(kind)), "attributes": attributes,
-    })
-}
-
-fn modifiers(totals: &Totals) -> Value {
-    Stat::SETTLEMENT_MODIFIERS.into_iter().map(|stat| (stat.word(), totals[stat])).collect()
-}
-
-fn text(played: Played) -> String {
-    let kingdom = &played.history.kingdom;
-    if let Some(manors) = super::manors::text(kingdom).filter(|_| manors::is_only_manors(kingdom)) {
-        return format!("{} {}\n\n{manors}", bold(printable(&played.content.campaign.kingdom.name)), played.when());
-    }
-    let realm = kingdom.rules.rank(kingdom.size()).map(|rank| format!("{}, ", rank.realm)).unwrap_or_default();
-    let name = bold(printable(&played.content.campaign.kingdom.name));
-    let about = dim(printable(&format!("{realm}{}; {}", kingdom.alignment, kingdom.rules.name)));
+fn text(survey: &Survey) -> String {
+    let title = format!("{} {}", bold(survey.name), console::when(&survey.when));
+    let manors = survey.manors.iter().map(manor);
+    let Some(Overview { rank, alignment, rules, before, affairs }) = &survey.overview else {
+        return [title].into_iter().chain(manors).collect::<Vec<_>>().join("\n\n");
+    };
+    let rank = rank.as_ref().map(|rank| format!("{rank}, ")).unwrap_or_default();
+    let figures = survey.figures.iter().filter(|&figure| figure != (&Headline::Surplus, &0)).map(|(&figure, &now)| {
+        let change = now - before[&figure];
+        let change = if change == 0 { String::new() } else { dim(format!("({change:+} this month)")) };
+        [figure.title(), bold(value(figure, now)), change]
+    });
+    let settlements = ["Settlement", ">Population", ">Base value", ">Defense", "Item slots"];
+    let armies = ["Army", ">CR", ">hp", ">DV", ">OM", ">Morale", ">BP a month", ""];
+    let realms = ["Realm", ">Size", "Attitude", ">Envoy's DC", "Relations"];
+    let affairs = affairs.iter().map(|(label, items)| [dim(label), printable(&items.join(", "))]);
     let sections = [
-        Some(format!("{name} {}\n{about}", played.when())),
-        Some(figures(played).to_string()),
-        settlements(played),
-        super::manors::text(kingdom),
-        super::armies::table(kingdom),
-        super::realms::table(kingdom),
-        Some(affairs(kingdom).to_string()),
+        Some(format!("{title}\n{}", dim(format!("{rank}{alignment}; {rules}")))),
+        table(["", ">", ""], figures),
+        table(settlements, survey.settlements.iter().map(settlement)),
+        Some(manors.collect::<Vec<_>>().join("\n\n")).filter(|manors| !manors.is_empty()),
+        table(armies, survey.armies.iter().map(army)),
+        table(realms, survey.realms.iter().map(realm)),
+        table(["", ""], affairs).or(Some(String::new())),
     ];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-/// Each figure, with its change since the month before.
-fn figures(Played { history, .. }: Played) -> Table {
-    let now = &history.latest().standing;
-    let before = &history.months.iter().rev().nth(1).unwrap_or(&history.opening).standing;
-    let mut table = Table::new(&["", ">", ""]);
-    let is_idle = |figure| figure == Headline::Turn || (figure == Headline::Surplus && now[figure] == 0);
-    for figure in standing::headlines(&history.kingdom).filter(|&figure| !is_idle(figure)) {
-        let is_check = figure.stat().is_some_and(|stat| Stat::CHECKS.contains(&stat));
-        let value = if is_check { format!("{:+}", now[figure]) } else { now[figure].to_string() };
-        let change = now[figure] - before[figure];
-        let change = if change == 0 { String::new() } else { dim(format!("({change:+} this month)")) };
-        table.row([figure.title(), bold(value), change]);
+/// None if there is no row.
+fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Option<String> {
+    let mut table = Table::new(&headings);
+    (rows.map(|row| table.row(row)).count() > 0).then(|| table.to_string())
+}
+
+/// What is added to a die has its sign.
+fn value(figure: Headline, value: i64) -> String {
+    if figure.stat().is_some_and(|stat| Stat::CHECKS.contains(&stat)) {
+        format!("{value:+}")
+    } else {
+        value.to_string()
     }
-    table
 }
 
-fn settlements(Played { history, .. }: Played) -> Option<String> {
-    let towns = &history.latest().standing.settlements;
-    let mut table = Table::new(&["Settlement", ">Population", ">Base value", ">Defense", "Item slots"]);
-    for town in towns {
-        let slots = [(town.items.minor, "minor"), (town.items.medium, "medium"), (town.items.major, "major")];
-        let slots = slots.iter().filter(|(count, _)| *count > 0).map(|(count, class)| format!("{count} {class}"));
-        let [population, base_value, defense] = [town.population, town.base_value, town.defense].map(|n| n.to_string());
-        table.row([printable(&town.name), population, base_value, defense, joined(slots)]);
-    }
-    (!towns.is_empty()).then(|| table.to_string())
+fn settlement(town: &Settlement) -> [String; 5] {
+    let slots = [(town.items.minor, "minor"), (town.items.medium, "medium"), (town.items.major, "major")];
+    let slots = slots.iter().filter(|(count, _)| *count > 0).map(|(count, class)| format!("{count} {class}"));
+    let [population, base_value, defense] = [town.population, town.base_value, town.defense].map(|n| n.to_string());
+    [printable(town.name), population, base_value, defense, slots.collect::<Vec<_>>().join(", ")]
 }
 
-fn affairs(kingdom: &Kingdom) -> Table {
-    let rules = &kingdom.rules;
-    let edict = |(id, edict): (_, &crate::rules::Edict)| {
-        Some(format!("{} {}", rules.edicts.name(id), edict.levels.name(kingdom.level(id)?)).to_lowercase())
-    };
-    let attributes = |(id, town): (_, &Settlement)| -> Vec<String> {
-        town.held().map(|(held, _)| kingdom.name_of(Cause::Attribute(id, held))).collect()
-    };
-    let rows = [
-        ("Edicts", joined(rules.edicts.iter().filter_map(edict))),
-        ("Vacant", joined(council::vacancies(kingdom).map(|(role, _)| rules.roles.name(role).to_owned()))),
-        ("Running events", joined(kingdom.events.iter().map(|event| rules.events.name(event.kind).to_owned()))),
-        ("Being built", joined(kingdom.land().towns().flat_map(|town| works(kingdom, town)))),
-        ("Attributes", joined(kingdom.land().towns().flat_map(attributes))),
-        ("Monthly limits", joined(allowance::limits(kingdom).into_iter().map(|(what, most)| format!("{what} {most}")))),
-        ("Anarchy", if kingdom.anarchy { "yes".to_owned() } else { String::new() }),
-    ];
-    let mut table = Table::new(&["", ""]);
-    for (label, text) in rows.into_iter().filter(|(_, text)| !text.is_empty()) {
-        table.row([dim(label), printable(&text)]);
-    }
-    table
+fn army(army: &Army) -> [String; 8] {
+    let (owner, place) = (army.owner.map(|it| format!("of {it}")), army.garrison.map(|it| format!("in {it}")));
+    let notes = [owner, place, army.hidden.then(|| "hidden".into())].into_iter().flatten().chain(army.states.clone());
+    let (hp, notes) = (format!("{}/{}", army.hp_left, army.hp), printable(&notes.collect::<Vec<_>>().join(", ")));
+    let [om, morale] = [army.om, army.morale].map(|bonus| format!("{bonus:+}"));
+    let pay = if army.owner.is_none() { army.monthly_pay.to_string() } else { String::new() };
+    [printable(army.name), army.cr.to_string(), hp, army.dv.to_string(), om, morale, pay, notes]
 }
 
-fn works(kingdom: &Kingdom, (id, town): (Id<Settlement>, &Settlement)) -> Vec<String> {
-    let works =
-        town.standing().filter_map(|(building, built)| Some((Cause::Building(id, building), built.under_way()?)));
-    works
-        .map(|(what, work)| format!("{} ({} of {} months paid)", kingdom.name_of(what), work.months_paid, work.months))
-        .collect()
+fn realm(realm: &Realm) -> [String; 5] {
+    let ties: Vec<String> = realm.at_war.then(|| "at war".into()).into_iter().chain(realm.ties.clone()).collect();
+    let dc = realm.diplomacy_dc.map(|dc| dc.to_string()).unwrap_or_default();
+    [printable(realm.name), realm.size.to_string(), realm.attitude.to_string(), dc, printable(&ties.join(", "))]
 }
 
-fn joined(parts: impl Iterator<Item = String>) -> String {
-    parts.collect::<Vec<_>>().join(", ")
+fn manor(manor: &Manor) -> String {
+    let figures = manor.figures.iter().take(if manor.advanced { usize::MAX } else { 2 });
+    let figures: Vec<_> = figures.map(|(&figure, &now)| format!("{} {}", figure.title(), value(figure, now))).collect();
+    let villages = manor.villages.iter().map(|it| {
+        let [economy, loyalty, stability] = Stat::CHECKS.map(|stat| format!("{:+}", it.stats[&stat]));
+        let (defense, remark) = (format!("{:+}", it.defense), if it.has_water { "" } else { "no water" }.into());
+        [printable(&it.name), it.population.to_string(), economy, loyalty, stability, defense, remark]
+    });
+    let villages = table(["Village", ">Population", ">Economy", ">Loyalty", ">Stability", ">Defense", ""], villages);
+    let free = if manor.in_kingdom { "" } else { ", outside any kingdom" };
+    let kind = dim(format!("{}{free}", manor.seat.as_deref().unwrap_or("Manor")));
+    let next = manor.next_step.as_ref().map_or("Fully supported".to_owned(), |step| format!("Next: {step}"));
+    let lines = [format!("{} {kind}", bold(&manor.name)), figures.join(", "), printable(&next)];
+    lines.into_iter().chain(villages).collect::<Vec<_>>().join("\n")
 }

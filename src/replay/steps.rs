@@ -33,9 +33,12 @@ pub fn begin<'a>(
 }
 
 pub fn play(month: &mut Month) {
-    for phase in 0..month.rules.phases.len() {
-        play_phase(month, phase, take_step);
-    }
+    play_by(month, take_step);
+}
+
+/// Plays every phase, with `take` for each step.
+pub fn play_by(month: &mut Month, mut take: impl FnMut(&mut Month<'_>, Step)) {
+    (0..month.rules.phases.len()).for_each(|phase| play_phase(month, phase, &mut take));
 }
 
 /// Plays one phase, with `take` for each step of the kingdom, and then of each manor that has a month of its own.

@@ -18,7 +18,7 @@ pub mod war;
 
 use rayon::prelude::*;
 
-pub use chronicle::tell_plainly;
+pub use chronicle::{Phase, minutes};
 pub use edition::Edition;
 pub use outline::{Book, Outline, Page};
 use sheets::{chart_page, settlements};

@@ -275,11 +275,23 @@ impl Read for Lasts {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Changed {
     Treasury,
     Unrest,
+    #[serde(untagged)]
     Figure(Stat),
+}
+
+impl Changed {
+    pub fn title(self) -> String {
+        match self {
+            Self::Treasury => "Treasury".into(),
+            Self::Unrest => "Unrest".into(),
+            Self::Figure(stat) => stat.title(),
+        }
+    }
 }
 
 /// Changes of Treasury, Unrest and figures, in the order written, which is the order of their dice.

@@ -5,6 +5,7 @@
 //!   fenced as `toml continued` is added to the example just before it. Keys with no heading make a `[[turn]]`.
 //! - A block whose first line is `# NAME.toml` is that file, beside each campaign of its page.
 //! - `<!-- toml … -->` is a block that the reader does not see.
+//! - A `json` block is what the command in the `console` block before it prints, for the page's last campaign.
 //! - An example may have no error, unless a comment says `# error: CODE`.
 
 use std::fs;
@@ -137,6 +138,21 @@ fn every_example_checks() {
     let faults: Vec<String> =
         pages.flat_map(|page| faults(&read(&page)).into_iter().map(move |fault| format!("{page}:{fault}"))).collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn every_json_answer_is_what_the_command_prints() {
+    let example = regex_lite::Regex::new(r"\$ domesday (.* --json)\n```\n\n```json\n([^`]*)").unwrap();
+    let mut commands = Vec::new();
+    for page in chapters().map(|name| read(&format!("book/src/{name}"))) {
+        for (_, [command, printed]) in example.captures_iter(&page).map(|found| found.extract()) {
+            let folder = Folder::campaign(&blocks(&page).into_iter().rfind(Block::is_whole).unwrap().text);
+            let printed: serde_json::Value = serde_json::from_str(printed).unwrap();
+            assert_eq!(folder.run(command).succeeds().json(), printed, "{command}");
+            commands.extend(command.split(' ').next().map(str::to_owned));
+        }
+    }
+    assert!(["explain", "ledger", "roll"].iter().all(|name| commands.iter().any(|command| command == name)));
 }
 
 #[test]

@@ -121,6 +121,18 @@ fn explain_gives_each_term_with_its_line() {
 }
 
 #[test]
+fn the_terms_in_json_add_up_to_the_figure_that_show_gives() {
+    let folder = Folder::copy_of("campaigns/bellwater");
+    let shown = folder.show();
+    for figure in ["economy", "control_dc", "consumption", "size", "treasury", "unrest"] {
+        let total = &folder.run(&format!("explain {figure} --json")).json()["totals"][0];
+        let terms = total["terms"].as_array().unwrap().iter().map(|term| &term["amount"]);
+        let sum: i64 = terms.chain([&total["before"], &total["limit"]]).filter_map(|part| part.as_i64()).sum();
+        assert_eq!([Some(sum), total["value"].as_i64()], [shown[figure].as_i64(); 2], "{figure}");
+    }
+}
+
+#[test]
 fn the_ledger_balances_and_its_csv_holds_no_formula() {
     let folder = Folder::campaign(&format!("{GREENMARCH}{TURN}"));
     assert!(row(&folder.run("ledger").stdout, "Ransom").ends_with(&["-5", "45", "campaign.toml:25"]));

@@ -76,6 +76,37 @@ fn it_stops_where_the_table_must_choose() {
 }
 
 #[test]
+fn its_json_says_what_the_table_does_next() {
+    let folder = campaign("[[turn]]\nevents = 'Promising Trader'\n");
+    let roll = |flags: &str| folder.run(&format!("roll --seed 1 --json {flags}")).json();
+    assert_eq!(roll("--through upkeep")["next"], "decide");
+    let asked = roll("");
+    assert_eq!((&asked["next"], &asked["key"], &asked["at"]["line"]), (&"choose".into(), &"pay".into(), &26.into()));
+    folder.edit("campaign.toml", "'Promising Trader'", "{ type = 'Promising Trader', pay = false }");
+    let finished = roll("");
+    assert_eq!((&finished["next"], &finished["written"]), (&"new_month".into(), &serde_json::Value::Null));
+
+    folder.write("campaign.toml", folder.read("campaign.toml") + "[[turn]]\nbuild = ['Castle', 'Arena']\n");
+    assert_eq!(roll("")["next"], "mend");
+    assert!(folder.run("roll --next --json").exits(1).json()["diagnostics"].is_array());
+}
+
+#[test]
+fn an_optional_check_is_suggested_only_until_it_is_made() {
+    let house = "[house]\nphases = [{ name = 'Event', steps = ['events'] }]\n\
+                 events.Rats = { checks = 'stability', checks_optional = true }\nevents.Mice = { checks = 'economy' }\n";
+    // Outpost's checks are moves, which have no DC.
+    for rules in ["ultimate-campaign", "outpost"] {
+        for (roll, is_suggested) in [("", true), (", roll = 2", false)] {
+            let folder = campaign(&format!("{house}[[turn]]\nevents = [{{ type = 'Rats'{roll} }}, 'Mice']\n"));
+            folder.edit("campaign.toml", "cities-and-kings", rules);
+            let told = folder.run("roll --seed 1").succeeds().stdout.clone();
+            assert_eq!(told.contains("If the council tries"), is_suggested, "{told}");
+        }
+    }
+}
+
+#[test]
 fn it_stops_at_a_broken_rule_and_refuses_after_one() {
     let folder = campaign("[[turn]]\nbuild = ['Castle', 'Arena']\n");
     folder.run("roll --seed 1").exits(1).prints("Mend the error below").complains("cannot-afford");

@@ -8,9 +8,9 @@ mod tally;
 use rayon::prelude::*;
 
 pub use checks::CheckOdds;
-pub use plans::{Plan, PlanFile};
+pub use plans::Plan;
 pub use run::assumptions;
-pub use tally::{MonthTally, Spread, Tally};
+pub use tally::{MonthTally, Range, Tally, rounded};
 
 use crate::campaign::{LoadedCampaign, Turn};
 use crate::kingdom::{Books, Kingdom, Manor};
@@ -46,7 +46,7 @@ impl<'a> Forecast<'a> {
             content,
             start: if ahead.is_empty() { history.fork() } else { replay::replay(content, done.len()).fork() },
             begun: ahead.iter().take_while(|turn| !turn.draft).count(),
-            as_written: Plan::new("As written", ahead.iter().map(|turn| &turn.value)),
+            as_written: Plan::new(None, ahead.iter().map(|turn| &turn.value)),
             manor: None,
         }
     }

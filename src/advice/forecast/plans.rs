@@ -6,11 +6,12 @@ use crate::campaign::{Expected, Turn};
 use crate::dice::Dice;
 use crate::replay::steps;
 use crate::rules::{Edict, Id, Level, Rules};
-use crate::source::{Diagnostic, record};
+use crate::source::{Diagnostic, FileId, Node, Read, Sources, record};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub name: String,
+    /// None for the campaign's own.
+    pub name: Option<String>,
     pub turns: Vec<Turn>,
 }
 
@@ -22,20 +23,26 @@ record! {
 }
 
 impl Plan {
-    pub(super) fn new<'t>(name: &str, turns: impl IntoIterator<Item = &'t Turn>) -> Self {
+    pub(super) fn new<'t>(name: Option<&str>, turns: impl IntoIterator<Item = &'t Turn>) -> Self {
         let unjudged = |turn: &Turn| Turn { expect: Expected::default(), ..turn.clone() };
-        Self { name: name.to_owned(), turns: turns.into_iter().map(unjudged).collect() }
+        Self { name: name.map(str::to_owned), turns: turns.into_iter().map(unjudged).collect() }
     }
 }
 
 impl Forecast<'_> {
-    /// A month that is already begun stays.
-    pub fn plan_from(&self, name: &str, file: &PlanFile) -> Plan {
-        Plan::new(name, self.as_written.turns[..self.begun].iter().chain(&file.turns))
+    /// The plan in `file`, or else its errors. A month that is already begun stays.
+    pub fn read_plan(&self, sources: &Sources, file: FileId) -> Result<Plan, Vec<Diagnostic>> {
+        let (mut reader, begun) = (self.content.reader(), &self.as_written.turns[..self.begun]);
+        let tree = Node::parse(sources, file).map_err(|problem| reader.report(problem)).ok();
+        let read = tree.and_then(|tree| PlanFile::read(&tree, &mut reader));
+        let plan = read.map(|read| Plan::new(Some(sources.name(file)), begun.iter().chain(&read.turns)));
+        let played = plan.iter().flat_map(|plan| self.problems_of(plan)).filter(|problem| problem.span.file == file);
+        let errors: Vec<_> = reader.diagnostics.into_iter().chain(played).filter(Diagnostic::is_error).collect();
+        plan.filter(|_| errors.is_empty()).ok_or(errors)
     }
 
     /// What is wrong with a plan before any die is rolled.
-    pub fn problems_of(&self, plan: &Plan) -> Vec<Diagnostic> {
+    fn problems_of(&self, plan: &Plan) -> Vec<Diagnostic> {
         let mut history = self.start.fork();
         for turn in &plan.turns {
             let record = history.play_with(self.content, turn, &mut Dice::default(), steps::play);
@@ -64,7 +71,7 @@ impl Forecast<'_> {
             let mut turns = self.as_written.turns.clone();
             turns.resize_with(turns.len().max(1), Turn::default);
             turns[0].edicts.extend(change.edicts);
-            Some(Plan { name, turns })
+            Some(Plan { name: Some(name), turns })
         });
         let known = errors(&self.as_written);
         plans.filter(|plan| errors(plan) <= known).collect()

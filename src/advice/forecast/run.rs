@@ -11,7 +11,7 @@ use crate::rules::{Rules, Step};
 use crate::source::{Code, list};
 
 /// What [`play`] does in the table's place, as far as these rules make it matter.
-pub fn assumptions(rules: &Rules, plan: &Plan) -> Vec<String> {
+pub fn assumptions(rules: &Rules, has_turns: bool) -> Vec<String> {
     let events = || rules.events.iter().map(|(_, event)| event);
     let choices = rules.moves.as_ref().map(|moves| {
         let first = moves.upkeep.names().names().iter().take(moves.upkeep_choices as usize);
@@ -19,12 +19,12 @@ pub fn assumptions(rules: &Rules, plan: &Plan) -> Vec<String> {
     });
     let idle = "nothing is built, claimed or sold, no edict changes, and a seat that falls vacant stays so.";
     let all = [
-        Some(if plan.turns.is_empty() {
+        Some(if !has_turns {
             format!("The council stands still: {idle}")
         } else {
             format!("After the turns that are written, {idle}")
         }),
-        (!plan.turns.is_empty()).then(|| "Written turns go ahead whatever happens, on credit if need be.".into()),
+        has_turns.then(|| "Written turns go ahead whatever happens, on credit if need be.".into()),
         events().any(|event| event.offer).then(|| "An event's offer is declined.".into()),
         events()
             .any(|event| event.checks_optional)
@@ -42,13 +42,11 @@ pub(super) fn play(forecast: &Forecast, plan: &Plan, extent: Extent, run: u64, t
     for (at, counts) in tally.months.iter_mut().enumerate() {
         let mut stream = run << 32 | (at as u64) << 20;
         let record = history.play_with(forecast.content, plan.turns.get(at).unwrap_or(&idle), &mut dice, |month| {
-            for phase in 0..month.rules.phases.len() {
-                steps::play_phase(month, phase, |month, step| {
-                    stream += 1;
-                    month.dice.switch(stream);
-                    take(month, step);
-                });
-            }
+            steps::play_by(month, |month, step| {
+                stream += 1;
+                month.dice.switch(stream);
+                take(month, step);
+            });
         });
         for entry in record.log.iter().flat_map(|entry| entry.of(forecast.manor)) {
             debt |= matches!(entry.what, Happening::Change { account: Account::Treasury, balance: ..0, .. });

@@ -24,6 +24,15 @@ pub struct MonthTally {
 #[derive(Clone, Debug, Default)]
 pub struct Spread(BTreeMap<i64, u64>);
 
+/// The least values that 10%, half and 90% of the runs do not exceed.
+#[derive(serde::Serialize)]
+pub struct Range {
+    pub low: i64,
+    pub median: i64,
+    pub high: i64,
+    pub mean: f64,
+}
+
 impl Tally {
     pub(super) fn new(months: usize) -> Self {
         Self { runs: 0, broke_rules: 0, months: vec![MonthTally::default(); months] }
@@ -53,21 +62,22 @@ impl Spread {
         *self.0.entry(value).or_default() += count;
     }
 
-    /// The least values that 10%, half and 90% of the runs do not exceed.
-    pub fn low_median_high(&self) -> [i64; 3] {
+    pub fn range(&self) -> Range {
         let runs: u64 = self.0.values().sum();
-        [10, 50, 90].map(|percent| {
+        let [low, median, high] = [10, 50, 90].map(|percent| {
             let mut seen = 0;
             let reached = self.0.iter().find(|&(_, count)| {
                 seen += count;
                 seen * 100 >= runs * percent
             });
             reached.map_or(0, |(&value, _)| value)
-        })
-    }
-
-    pub fn mean(&self) -> f64 {
+        });
         let sum: i128 = self.0.iter().map(|(&value, &count)| i128::from(value) * i128::from(count)).sum();
-        sum as f64 / self.0.values().sum::<u64>().max(1) as f64
+        Range { low, median, high, mean: rounded(sum as f64 / runs.max(1) as f64) }
     }
+}
+
+/// Without the dust of binary fractions.
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e9).round() / 1e9
 }

@@ -133,15 +133,6 @@ impl Offer {
     pub fn gain_per_bp(&self, figure: Option<Changed>) -> f64 {
         self.gain(figure) as f64 / self.cost.max(1) as f64
     }
-
-    /// "Economy +1, Unrest -1".
-    pub fn describe_changes(&self) -> String {
-        let describe = |&(changed, amount): &(Changed, i64)| match changed {
-            Changed::Figure(stat) => format!("{} {amount:+}", stat.title()),
-            _ => format!("Unrest {amount:+}"),
-        };
-        self.changes.iter().map(describe).collect::<Vec<_>>().join(", ")
-    }
 }
 
 impl Subject {
@@ -185,14 +176,4 @@ impl Subject {
             _ => None,
         }
     }
-}
-
-/// Offers that differ only in their place, together, in the order of the first of each.
-pub fn grouped<'a>(offers: impl IntoIterator<Item = &'a Offer>, kingdom: &Kingdom) -> Vec<Vec<&'a Offer>> {
-    let mut groups = indexmap::IndexMap::<_, Vec<_>>::new();
-    for offer in offers {
-        let likeness = (offer.subject.key(), offer.subject.name(kingdom), offer.cost, offer.describe_changes());
-        groups.entry((likeness, offer.months)).or_default().push(offer);
-    }
-    groups.into_values().collect()
 }

@@ -111,17 +111,15 @@ impl<'a> Trial<'a> {
 fn play(content: &LoadedCampaign, before: &History, turn: &Turn, manor: Option<Id<Manor>>, watched: &[Step]) -> Played {
     let (mut history, mut after) = (before.fork(), Vec::<(Step, Kingdom)>::new());
     let record = history.play_with(content, turn, &mut Dice::default(), |month| {
-        for phase in 0..month.rules.phases.len() {
-            steps::play_phase(month, phase, |month, step| {
-                steps::take_step(month, step);
-                if month.kingdom.viewpoint() == manor
-                    && watched.contains(&step)
-                    && after.iter().all(|(seen, _)| *seen != step)
-                {
-                    after.push((step, month.kingdom.clone()));
-                }
-            });
-        }
+        steps::play_by(month, |month, step| {
+            steps::take_step(month, step);
+            if month.kingdom.viewpoint() == manor
+                && watched.contains(&step)
+                && after.iter().all(|(seen, _)| *seen != step)
+            {
+                after.push((step, month.kingdom.clone()));
+            }
+        });
     });
     Played { record, problems: history.violations.diagnostics, after }
 }

@@ -23,8 +23,8 @@ pub struct Orders {
 }
 
 pub struct Rolled {
-    /// The whole file.
-    pub text: String,
+    /// With the dice written in.
+    pub editor: TurnEditor,
     /// The rolls for an event, each with the position of its phase.
     pub draws: Vec<(usize, Draw)>,
     /// The month as it was played while rolling, which the text must replay to.
@@ -78,7 +78,7 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
     by_place.iter().try_for_each(|(path, answers)| editor.add_rolls(path.steps(), answers))?;
     editor.read(content)?;
     Some(Rolled {
-        text: editor.text().to_owned(),
+        editor,
         draws: listed.into_iter().filter_map(|events| Some((events.phase, events.agenda.draw?))).collect(),
         #[cfg(test)]
         history,

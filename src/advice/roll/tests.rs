@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::advice::samples::{RULE_SETS, opening, played};
+use crate::campaign::edit::apply;
 use crate::kingdom::Kingdom;
 use crate::replay::{Account, Happening, Record, Wanted, steps};
 use crate::source::{FileId, Span};
@@ -28,25 +29,26 @@ fn editor_at_last_turn(text: &str) -> TurnEditor {
 fn roll_month(content: &LoadedCampaign, history: &mut History, mut text: String, seed: u64) -> String {
     for _ in 0..10 {
         let rolled = roll(content, history, editor_at_last_turn(&text), Orders { seed, through: None }).unwrap();
-        let mut inserted_into = rolled.text.chars();
-        assert!(text.chars().all(|old| inserted_into.any(|new| new == old)), "something was removed:\n{}", rolled.text);
-        let mut editor = editor_at_last_turn(&rolled.text);
+        let edits = rolled.editor.edits();
+        assert!(edits.iter().all(|edit| edit.range.is_empty()), "something was removed: {edits:?}");
+        text = apply(&text, &edits);
+        let mut editor = editor_at_last_turn(&text);
         let mut replayed = history.fork();
         let turn = editor.read(content).unwrap();
         let record = replayed.play_with(content, &turn, &mut Dice::default(), steps::play);
-        assert_eq!(state(&replayed.kingdom), state(&rolled.history.kingdom), "{}", rolled.text);
+        assert_eq!(state(&replayed.kingdom), state(&rolled.history.kingdom), "{text}");
         let Some(need) = record.needs.first() else {
             history.kingdom = replayed.kingdom;
             history.months.push(record);
-            return rolled.text;
+            return text;
         };
         let (key, answer) = match need.wanted {
             Wanted::Choice(key @ ("pay" | "accept")) => (key, Value::from(history.kingdom.treasury > 40)),
             Wanted::Choice("choose") => ("choose", vec!["pay", "restock"].into()),
-            _ => panic!("roll left {} to the table:\n{}", need.text, rolled.text),
+            _ => panic!("roll left {} to the table:\n{text}", need.text),
         };
         editor.add(need.path.steps(), key, &answer).unwrap();
-        text = editor.text().to_owned();
+        text = apply(&text, &editor.edits());
     }
     panic!("the month does not end:\n{text}");
 }

@@ -4,6 +4,8 @@ mod splice;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use toml::Value;
 
 use splice::{Insertions, Layout, Spot};
@@ -11,6 +13,20 @@ use splice::{Insertions, Layout, Spot};
 use super::{LoadedCampaign, Turn};
 use crate::dice::{Answer, Step};
 use crate::source::{Diagnostic, Key, Node, Read, Shape, Sources, Span};
+
+/// What is to take the place of some bytes of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextEdit {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+/// `old` with these edits, which stand in its order and do not overlap.
+pub fn apply(old: &str, edits: &[TextEdit]) -> String {
+    let mut text = old.to_owned();
+    edits.iter().rev().for_each(|edit| text.replace_range(edit.range.clone(), &edit.text));
+    text
+}
 
 /// `entry` after an empty line, with the file's own line endings.
 pub fn appended(old: &str, entry: &str) -> String {
@@ -32,24 +48,43 @@ pub fn read_turn(content: &LoadedCampaign, lines: &str) -> Result<Turn, Vec<Diag
 #[derive(Clone, Debug)]
 pub struct TurnEditor {
     text: String,
+    /// For each of its bytes, whether it was inserted.
+    is_new: Vec<bool>,
     /// Where the turn starts, which no edit moves.
     start: u32,
 }
 
 impl TurnEditor {
     pub fn new(text: &str, turn: Span) -> Self {
-        Self { text: text.to_owned(), start: turn.start }
+        Self { text: text.to_owned(), is_new: vec![false; text.len()], start: turn.start }
     }
 
-    /// Adds an empty turn to the end of `text`. A heading cannot extend a list written as `turn = [ … ]`.
-    pub fn with_new_turn(text: &str, comment: &str) -> Option<Self> {
-        let text = appended(text, &format!("[[turn]] # {}\n", comment.replace(char::is_control, " ")));
+    /// Adds an empty turn to the end of `old`. A heading cannot extend a list written as `turn = [ … ]`.
+    pub fn with_new_turn(old: &str, comment: &str) -> Option<Self> {
+        let text = appended(old, &format!("[[turn]] # {}\n", comment.replace(char::is_control, " ")));
         let start = parse(&text)?.get("turn")?.items().last()?.span.start;
-        Some(Self { text, start })
+        Some(Self { is_new: (0..text.len()).map(|at| at >= old.len()).collect(), text, start })
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
+    /// All that has been inserted, as edits to the text that it began with.
+    pub fn edits(&self) -> Vec<TextEdit> {
+        let (mut edits, mut kept, mut rest) = (Vec::new(), 0, &self.text[..]);
+        for run in self.is_new.chunk_by(|a, b| a == b) {
+            let text;
+            (text, rest) = rest.split_at(run.len());
+            if run[0] { edits.push(TextEdit { range: kept..kept, text: text.into() }) } else { kept += run.len() }
+        }
+        edits
+    }
+
+    /// The new lines end as the turn's first does.
+    fn insert(&mut self, insertions: Insertions) {
+        let ending = Layout(&self.text).line_ending(self.start as usize);
+        for (at, addition) in insertions.into_iter().rev() {
+            let addition = addition.replace('\n', ending);
+            self.text.insert_str(at, &addition);
+            self.is_new.splice(at..at, vec![true; addition.len()]);
+        }
     }
 
     /// The turn as it now reads, if all of it does. Its spans are of no use.
@@ -70,7 +105,7 @@ impl TurnEditor {
     pub fn add_section(&mut self, list: &str, key: &str, value: &Value) -> Option<()> {
         let (turn, layout) = (self.node()?, Layout(&self.text));
         match layout.first_section(&turn, list, &format!("{key} = {value}")) {
-            Some(insertions) => self.text = layout.with(insertions, self.start),
+            Some(insertions) => self.insert(insertions),
             None => self.extend(&[], list, &[toml::Table::from_iter([(key.to_owned(), value.clone())]).into()])?,
         }
         Some(())
@@ -122,10 +157,10 @@ impl TurnEditor {
             let (turn, layout) = (self.node()?, Layout(&self.text));
             match walk(layout, Spot::of_turn(&turn, layout), path) {
                 Ok(table) => {
-                    self.text = layout.with(change(layout, &table)?, self.start);
+                    self.insert(change(layout, &table)?);
                     return Some(());
                 }
-                Err(repair) => self.text = layout.with(repair?, self.start),
+                Err(repair) => self.insert(repair?),
             }
         }
         None

@@ -49,15 +49,10 @@ enum Form {
 pub struct Layout<'t>(pub &'t str);
 
 impl<'t> Layout<'t> {
-    /// The text with the insertions, whose lines end as the line at `near` does.
-    pub fn with(self, insertions: Insertions, near: u32) -> String {
-        let line_feed = self.0[near as usize..].find('\n').map(|at| near as usize + at).or(self.0.rfind('\n'));
-        let ending = if line_feed.is_some_and(|at| self.0[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-        let mut text = self.0.to_owned();
-        for (at, addition) in insertions.into_iter().rev() {
-            text.insert_str(at, &addition.replace('\n', ending));
-        }
-        text
+    /// How the line at `near` ends.
+    pub fn line_ending(self, near: usize) -> &'static str {
+        let line_feed = self.0[near..].find('\n').map(|at| near + at).or(self.0.rfind('\n'));
+        if line_feed.is_some_and(|at| self.0[..at].ends_with('\r')) { "\r\n" } else { "\n" }
     }
 
     /// `14` becomes `{ roll = 14 }`.

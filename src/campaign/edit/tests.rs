@@ -10,6 +10,7 @@ fn edited(text: &str, edit: impl Fn(&mut TurnEditor) -> Option<()>) -> String {
         let mut editor = TurnEditor::new(&text, parse(&text).unwrap().get("turn").unwrap().items()[0].span);
         edit(&mut editor).unwrap();
         assert!(parse(&editor.text).is_some(), "{}", editor.text);
+        assert_eq!(apply(&text, &editor.edits()), editor.text);
         editor.text
     });
     assert_eq!(unix.replace('\n', "\r\n"), windows);
@@ -89,6 +90,6 @@ fn entries_that_are_not_there_yet_are_made() {
 #[test]
 fn a_new_turn_needs_a_journal_of_headings() {
     let editor = TurnEditor::with_new_turn("\u{feff}a = 1\r\nb = 2", "Month\n1").unwrap();
-    assert_eq!(editor.text(), "\u{feff}a = 1\r\nb = 2\r\n\r\n[[turn]] # Month 1\r\n");
+    assert_eq!(editor.text, "\u{feff}a = 1\r\nb = 2\r\n\r\n[[turn]] # Month 1\r\n");
     assert!(TurnEditor::with_new_turn("turn = [{}]", "Month 2").is_none());
 }

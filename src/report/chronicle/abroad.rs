@@ -1,5 +1,6 @@
 //! Sentences about special edicts and foreign realms.
 
+use super::minutes::verdict;
 use super::narrator::{Narrator, facts, mention};
 use crate::document::{Fact, Sentence};
 use crate::kingdom::{Cause, Kingdom, Tie};
@@ -9,20 +10,31 @@ use crate::report::reference::words::{capital, coins};
 
 impl Narrator<'_> {
     pub(super) fn affair(&mut self, affair: &Affair) -> Option<()> {
+        let kingdom = self.kingdom;
+        let in_full =
+            |subject: &Subject| subject.sources().map(|it| it.map(|it| kingdom.name_of(it)).unwrap_or_default());
         match affair {
-            Affair::Issued { edict, .. } => self.open(edict.title()),
+            Affair::Issued { edict, leader } => {
+                let by = |id| format!(" ({})", kingdom.name_of(Cause::Leader(kingdom.person(id).role, id)));
+                self.jot(|it| it.say(edict.title().to_owned() + &leader.map(by).unwrap_or_default()));
+                self.open(edict.title());
+            }
             &Affair::Began(cause) => {
                 let title = self.about(self.lens.name(cause));
                 self.open(title.map(|title| title.name).unwrap_or_default());
             }
             Affair::Over => self.end_with_entry(),
-            // The month's rolls have these.
-            Affair::SkillCheck { .. } => {}
+            &Affair::SkillCheck { cause, skill, total, dc, outcome, .. } => self.jot(|it| {
+                let total = total.map(|total| format!(" {total}")).unwrap_or_default();
+                it.about(cause, format!("{skill}{total} against DC {dc}: {}", verdict(outcome)));
+            }),
             Affair::Came(key, subject) => {
-                let facts = facts_of(self.kingdom, subject, self.names_of(subject)?);
+                self.jot(|it| _ = plainly(key, facts_of(kingdom, subject, in_full(subject))).map(|text| it.say(text)));
+                let facts = facts_of(kingdom, subject, self.names_of(subject)?);
                 self.say(key, facts);
             }
             Affair::Told(text, subject) => {
+                self.jot(|it| it.say(Subject::fill(text, &in_full(subject))));
                 let text = Subject::fill(text, &self.names_of(subject)?);
                 self.say("told", facts![text = text]);
             }
@@ -50,16 +62,8 @@ fn facts_of(kingdom: &Kingdom, subject: &Subject, [realm, place, thing]: [String
     facts![realm = realm, place = place, thing = thing, name = name, what = what, count = count, coins = coins]
 }
 
-/// The chronicle's sentence for an affair, as plain text for the GM, with nothing hidden.
-pub fn tell_plainly(kingdom: &Kingdom, affair: &Affair) -> Option<String> {
-    let names = |subject: &Subject| subject.sources().map(|it| it.map(|it| kingdom.name_of(it)).unwrap_or_default());
-    match affair {
-        Affair::Told(text, subject) => Some(Subject::fill(text, &names(subject))),
-        Affair::Came(key, subject) => {
-            let (_, phrasebook) = TEMPLATES.iter().find(|(name, _)| *name == "sentences.md")?;
-            let sentence = Sentence { key, facts: facts_of(kingdom, subject, names(subject)), turn: 0, repeat: 0 };
-            sentence.plainly(phrasebook, "the kingdom").map(|text| capital(&text))
-        }
-        _ => None,
-    }
+/// The built-in sentence `key`, as plain text.
+fn plainly(key: &'static str, facts: Vec<(&'static str, Fact)>) -> Option<String> {
+    let (_, phrasebook) = TEMPLATES.iter().find(|(name, _)| *name == "sentences.md")?;
+    Sentence { key, facts, turn: 0, repeat: 0 }.plainly(phrasebook, "the kingdom").map(|text| capital(&text))
 }

@@ -11,7 +11,7 @@ use crate::source::list;
 #[derive(Default)]
 pub struct Setting {
     pub place: String,
-    leader: String,
+    pub leader: String,
 }
 
 impl Setting {

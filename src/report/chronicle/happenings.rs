@@ -1,4 +1,5 @@
-//! Which sentence tells of each happening of a month.
+//! The one place where each happening of a month is told: by a sentence of the chronicle and, if the table should
+//! hear of it as the dice fall, by a line that is jotted in `roll`'s minutes.
 
 use super::events::Setting;
 use super::narrator::{Narrator, Topic, facts};
@@ -40,14 +41,28 @@ impl<'a> Narrator<'a> {
 
     /// Nothing is returned where the reader may not know of the subject.
     fn tell(&mut self, what: &'a Happening, log: &[LogEntry], setting: &mut Setting) -> Option<()> {
-        let (rules, lens) = (&*self.kingdom.rules, self.lens);
+        let (kingdom, rules, lens) = (self.kingdom, &*self.kingdom.rules, self.lens);
         match *what {
-            Happening::Change { account, amount, cause, .. } => self.change(account, amount, cause),
-            Happening::Check { cause, outcome, .. } => self.check(cause, outcome),
-            // The rolls, and the GM's list of prices, have these.
-            Happening::Dice { .. } | Happening::Priced { .. } => {}
+            Happening::Change { account, amount, balance, cause } => {
+                self.jot(|it| it.change(cause, account, amount, balance));
+                self.change(account, amount, cause);
+            }
+            Happening::Check { cause, stat, die, modifier, total, dc, outcome } => {
+                self.jot(|it| it.check(cause, stat, (die, modifier, total), dc, outcome));
+                self.check(cause, outcome);
+            }
+            Happening::Dice { cause, amount, ref faces, .. } => self.jot(|it| it.dice(cause, amount, faces)),
+            // The GM's list of prices has it.
+            Happening::Priced { .. } => {}
             Happening::Noted(ref notes) => self.note(notes),
-            Happening::Anarchy(begins) => self.say(if begins { "anarchy" } else { "anarchy_ended" }, facts![]),
+            Happening::Anarchy(true) => {
+                self.jot(|it| it.say(format!("The {} falls into anarchy.", kingdom.noun())));
+                self.say("anarchy", facts![]);
+            }
+            Happening::Anarchy(false) => {
+                self.jot(|it| it.say("Order is restored."));
+                self.say("anarchy_ended", facts![]);
+            }
             Happening::Manor(manor, ref deed) => self.manor_deed(manor, deed)?,
             Happening::Chose(choice) => self.chose(choice),
 
@@ -59,10 +74,13 @@ impl<'a> Narrator<'a> {
             Happening::Abdicated(person) => self.of_leader("abdicated", person)?,
             Happening::Retasked(person) => self.of_leader("retasked", person)?,
             Happening::Appointed { person, ref replaces } => self.appointed(person, replaces, log)?,
-            Happening::Vacated { role, ref by } => match (rules.roles.name(role), self.names(by)) {
-                (role, names) if names.is_empty() => self.say("fell_vacant", facts![role = role]),
-                (role, names) => self.say("left_office", facts![name = names, role = role]),
-            },
+            Happening::Vacated { role, ref by } => {
+                self.jot(|it| it.say(format!("The seat of {} is vacant", rules.roles.name(role))));
+                match (rules.roles.name(role), self.names(by)) {
+                    (role, names) if names.is_empty() => self.say("fell_vacant", facts![role = role]),
+                    (role, names) => self.say("left_office", facts![name = names, role = role]),
+                }
+            }
             Happening::Proclaimed(ref title) => self.say("proclaimed", facts![title = &**title]),
             Happening::Revealed(source) => self.revealed(source)?,
             Happening::Disclosed(ref name) => self.say("revealed", facts![name = &**name]),
@@ -81,6 +99,7 @@ impl<'a> Narrator<'a> {
                 facts![what = counted("hex", hexes), count = hexes, was = if hexes == 1 { "was" } else { "were" }],
             ),
             Happening::Lost { land, abandoned } => {
+                self.jot(|it| it.lost(land.hex().map_or(Cause::Rule(Rule::CountedHex), Cause::Hex)));
                 let thing = self.land(land)?;
                 self.gather(if abandoned { "abandoned" } else { "land_lost" }, facts![], Some(thing), 0);
             }
@@ -89,6 +108,7 @@ impl<'a> Narrator<'a> {
                 self.improvement(cost.map_or("improvement_gained", |_| "improved"), feature, land, cost)?;
             }
             Happening::ImprovementLost { feature, land, demolished } => {
+                self.jot(|it| it.about(Cause::Feature(feature, land.hex()), "lost"));
                 let key = if demolished { "improvement_removed" } else { "improvement_lost" };
                 self.improvement(key, feature, land, None)?;
             }
@@ -96,36 +116,64 @@ impl<'a> Narrator<'a> {
                 self.settled(settlement, district, ready, cost)?
             }
             Happening::Annexed(settlement) => self.of_town("annexed", settlement)?,
-            Happening::SettlementLost(settlement) => self.of_town("settlement_lost", settlement)?,
+            Happening::SettlementLost(settlement) => {
+                self.jot(|it| it.lost(Cause::Settlement(settlement)));
+                self.of_town("settlement_lost", settlement)?;
+            }
             Happening::CapitalMoved(settlement) => self.of_town("capital_moved", settlement)?,
             Happening::Built { settlement, building, cost, ref savings } => {
+                cost.is_none().then(|| self.jot(|it| it.about(Cause::Building(settlement, building), "a gift")));
                 self.built(settlement, building, cost, savings)?
             }
             Happening::Begun { settlement, building, months, .. } => self.begun(settlement, building, months)?,
-            Happening::Stalled { settlement, building } => self.of_building("stalled", settlement, building, 0)?,
-            Happening::Finished { settlement, building } => self.of_building("finished", settlement, building, 0)?,
-            Happening::Closed { settlement, building } => self.of_building("closed", settlement, building, 0)?,
-            Happening::Reopened { settlement, building } => self.of_building("reopened", settlement, building, 0)?,
+            Happening::Stalled { settlement, building } => {
+                self.jot(|it| it.about(Cause::Building(settlement, building), "work pauses"));
+                self.of_building("stalled", settlement, building, 0)?;
+            }
+            Happening::Finished { settlement, building } => {
+                self.jot(|it| it.about(Cause::Building(settlement, building), "opened as the month began"));
+                self.of_building("finished", settlement, building, 0)?;
+            }
+            Happening::Closed { settlement, building } => {
+                self.jot(|it| it.result(Cause::Building(settlement, building), "it closes"));
+                self.of_building("closed", settlement, building, 0)?;
+            }
+            Happening::Reopened { settlement, building } => {
+                self.jot(|it| it.result(Cause::Building(settlement, building), "it opens again"));
+                self.of_building("reopened", settlement, building, 0)?;
+            }
             Happening::SpellLapsed { settlement, building } => {
+                self.jot(|it| it.about(Cause::Building(settlement, building), "its spell lapses"));
                 self.of_building("spell_lapsed", settlement, building, 0)?
             }
             Happening::AttributeGained { settlement, attribute } => {
+                self.jot(|it| it.attribute(settlement, attribute));
                 self.of_attribute("attribute_gained", settlement, attribute)?
             }
             Happening::AttributeEnded { settlement, attribute } => {
+                self.jot(|it| it.result(Cause::Attribute(settlement, attribute), "it ends"));
                 self.of_attribute("attribute_ended", settlement, attribute)?
             }
             Happening::Demolished { settlement, building } => {
                 self.of_building("demolished", settlement, building, 0)?
             }
-            Happening::Destroyed { settlement, building } => self.of_building("destroyed", settlement, building, 0)?,
-            Happening::Damaged { settlement, building } => self.of_building("damaged", settlement, building, 0)?,
+            Happening::Destroyed { settlement, building } => {
+                self.jot(|it| it.about(Cause::Building(settlement, building), "destroyed"));
+                self.of_building("destroyed", settlement, building, 0)?;
+            }
+            Happening::Damaged { settlement, building } => {
+                self.jot(|it| it.about(Cause::Building(settlement, building), "damaged"));
+                self.of_building("damaged", settlement, building, 0)?;
+            }
             Happening::Repaired { settlement, building, cost } => {
                 self.of_building("repaired", settlement, building, cost)?
             }
 
             Happening::Consumed { due, stored } => self.consumed(due, stored, log),
-            Happening::Taxed(taxes) => self.taxed(taxes, log),
+            Happening::Taxed(taxes) => {
+                taxes.is_none().then(|| self.jot(|it| it.say("With the seat vacant, no taxes are collected.")));
+                self.taxed(taxes, log);
+            }
             Happening::Deposited { coins, bp } => self.deposited(coins, bp),
             Happening::Withdrew { coins, bp } => self.say("withdrew", facts![coins = self.coins(coins), amount = bp]),
             Happening::Offered { ref item, donated, bp, .. } => self.offered(item.as_deref(), donated, bp),
@@ -135,23 +183,44 @@ impl<'a> Narrator<'a> {
             }
 
             Happening::Event { event, new, settlement, hex, leader, .. } => {
+                self.jot(|it| it.open_event(event, (settlement, hex), leader, if new { "" } else { " goes on" }));
                 *setting = self.setting(event, settlement, hex, leader);
                 self.event(event, new, setting);
             }
             Happening::Petition { event, met, settlement, hex } => {
+                let state = if met { ": its wish was met" } else { ": its wish was not met" };
+                self.jot(|it| it.open_event(event, (settlement, hex), None, state));
                 *setting = self.setting(event, settlement, hex, None);
                 self.open(rules.events.name(event));
                 self.say(if met { "demand_met" } else { "demand_unmet" }, facts![place = setting.place.as_str()]);
             }
-            Happening::Told(ref text) => self.gather("told", facts![text = setting.fill(text)], None, 0),
-            Happening::Narrate(ref text) => self.leave_to_gm(setting.fill(text)),
-            Happening::Declined => self.say("declined", facts![]),
+            Happening::Told(ref text) => {
+                self.jot(|it| it.quote("", text));
+                self.gather("told", facts![text = setting.fill(text)], None, 0);
+            }
+            Happening::Narrate(ref text) => {
+                self.jot(|it| it.quote("For the GM: ", text));
+                self.leave_to_gm(setting.fill(text));
+            }
+            Happening::Declined => {
+                self.jot(|it| it.say("The council declines."));
+                self.say("declined", facts![]);
+            }
             Happening::Hired { level, cost } => self.say("hired", facts![level = level, amount = cost]),
-            Happening::Modified { ref figures, scope, until, cause } => self.modified(figures, scope, until, cause)?,
-            Happening::NextConsumption(percent) => self.say("next_consumption", facts![percent = percent]),
-            Happening::Spoilt(0) => {}
-            Happening::Spoilt(amount) => self.say("spoilt", facts![amount = amount]),
+            Happening::Modified { ref figures, scope, until, cause } => {
+                self.jot(|it| it.modified(cause, figures, until));
+                self.modified(figures, scope, until, cause)?;
+            }
+            Happening::NextConsumption(percent) => {
+                self.jot(|it| it.say(format!("Next month's Consumption is {percent}%")));
+                self.say("next_consumption", facts![percent = percent]);
+            }
+            Happening::Spoilt(amount) => {
+                self.jot(|it| it.say(format!("Next month's Consumption rises by {amount}")));
+                (amount != 0).then(|| self.say("spoilt", facts![amount = amount]))?;
+            }
             Happening::EventOver { continues } => {
+                self.jot(|it| it.close_event(continues));
                 continues.then(|| self.say("event_continues", facts![]));
                 self.end_with_entry();
             }
@@ -162,12 +231,18 @@ impl<'a> Narrator<'a> {
                 self.end_with_entry();
             }
             Happening::Milestone(milestone) => {
+                self.jot(|it| {
+                    it.say(format!("{}: {} XP", rules.milestones.name(milestone), rules.milestones[milestone].xp))
+                });
                 let name = Thing::Name(format!("“{}”", rules.milestones.name(milestone)));
                 self.gather("milestone", facts![], Some(name), rules.milestones[milestone].xp);
             }
 
             Happening::Army(army, ref deed) => self.deed(army, deed)?,
-            Happening::Battle(ref battle) => self.battle(battle),
+            Happening::Battle(ref battle) => {
+                self.jot(|it| it.battle(battle));
+                self.battle(battle);
+            }
             Happening::BattleOver => self.end_with_entry(),
         }
         Some(())

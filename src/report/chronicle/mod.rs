@@ -9,6 +9,7 @@ mod happenings;
 mod land;
 mod manors;
 mod maps;
+pub mod minutes;
 mod money;
 mod month;
 mod narrator;
@@ -21,8 +22,8 @@ mod year;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use abroad::tell_plainly;
 use maps::Atlas;
+pub use minutes::{Phase, minutes};
 pub(super) use pages::route_of;
 use pages::{ChroniclePage, PageKind, Year};
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::minutes::Minutes;
 use super::things::{self, Thing};
 use crate::campaign::Notes;
 use crate::document::{Fact, Sentence};
@@ -51,6 +52,8 @@ pub struct Narrator<'a> {
     pub topic: Topic,
     /// Whether the players may not know of what is being told.
     pub hidden: bool,
+    /// Kept only for `roll`.
+    pub minutes: Option<Minutes<'a>>,
     /// The entry in the GM's file that is being told of.
     span: Span,
     episode: Option<Episode>,
@@ -99,8 +102,8 @@ impl From<Named> for Fact {
 impl<'a> Narrator<'a> {
     pub fn new(edition: &'a Edition<'a>, record: &'a Record) -> Self {
         let (kingdom, lens, topic) = (edition.kingdom(), edition.at(record.number), Topic::Realm);
-        let (hidden, span, episode, paragraphs, spoken, withheld) = Default::default();
-        Self { edition, kingdom, lens, record, topic, hidden, span, episode, paragraphs, spoken, withheld }
+        let (hidden, minutes, span, episode, paragraphs, spoken, withheld) = Default::default();
+        Self { edition, kingdom, lens, record, topic, hidden, minutes, span, episode, paragraphs, spoken, withheld }
     }
 
     /// The subject of the next sentence, which is hidden if its subject is. Follow it with `?`.
@@ -109,6 +112,11 @@ impl<'a> Narrator<'a> {
             (self.hidden, self.withheld) = (true, Some(self.span));
         }
         subject
+    }
+
+    /// Adds to the minutes, if they are kept.
+    pub fn jot(&mut self, write: impl FnOnce(&mut Minutes<'a>)) {
+        self.minutes.as_mut().map(write);
     }
 
     /// Says the sentence `key` of `sentences.md`.

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::advice::options::{Offer, Options, Spots, Subject, grouped};
+use crate::advice::options::{Offer, Options, Spots, Subject, Way};
 use crate::campaign::Turn;
-use crate::kingdom::{Kingdom, Where, manors};
+use crate::document::signed;
+use crate::kingdom::{Cause, Kingdom, Where, manors};
 use crate::report::Edition;
 use crate::report::lens::{Lens, Named};
-use crate::rules::{Changed, Step};
+use crate::rules::Step;
 
 /// Few enough for one page.
 const MOST_ROWS: [usize; 3] = [24, 6, 7];
@@ -54,7 +56,12 @@ pub(super) fn next_month(edition: &Edition) -> Choices {
         let offers = options.offers.iter().filter(|offer| offer.subject.step() == step);
         // What needs the luck of a surplus is not promised.
         let offers = offers.filter(|offer| offer.is_covered);
-        let mut rows: Vec<Row> = grouped(offers, kingdom).iter().map(|group| row(group, kingdom, lens)).collect();
+        // Offers that differ only in their place share a row.
+        let mut alike = IndexMap::<_, Vec<_>>::new();
+        offers.for_each(|it| {
+            alike.entry((it.subject.name(kingdom), it.cost, &it.changes, it.months)).or_default().push(it)
+        });
+        let mut rows: Vec<Row> = alike.values().map(|group| row(group, kingdom, lens)).collect();
         let (mut others, mut named) = (rows.split_off(most.min(rows.len())), HashSet::new());
         // Further buildings are only named, and once each.
         named.extend(rows.iter().map(|row| row.name.clone()));
@@ -80,10 +87,7 @@ fn row(group: &[&Offer], kingdom: &Kingdom, lens: Lens) -> Row {
     };
     let (offer, mut places) = (group[0], group.iter().filter_map(place).collect::<Vec<_>>());
     let more_places = places.drain(MOST_PLACES.min(places.len())..).count();
-    let changes = offer.changes.iter().map(|&(changed, amount)| {
-        let name = if let Changed::Figure(stat) = changed { stat.title() } else { "Unrest".into() };
-        format!("{name}\u{a0}{}", crate::document::signed(amount))
-    });
+    let changes = offer.changes.iter().map(|&(changed, amount)| format!("{}\u{a0}{}", changed.title(), signed(amount)));
     let changes = changes.chain(offer.terms.iter().cloned()).collect::<Vec<_>>().join(", ");
     Row { name: offer.subject.name(kingdom), cost: offer.cost, months: offer.months, changes, places, more_places }
 }
