@@ -1,12 +1,36 @@
 //! Domesday compiles a Pathfinder kingdom campaign, kept in TOML, into checked figures and handouts.
+//!
+//! With the default feature `cli`, `load` reads a campaign from the disk and `Project::build` writes its documents
+//! there. Without it, both stay in memory:
+//!
+//! ```
+//! use std::collections::BTreeMap;
+//! use domesday::{BuildOptions, Project};
+//!
+//! let text = "rules = 'cities-and-kings'\n[kingdom]\nname = 'Greenmarch'";
+//! let project = Project::open(BTreeMap::from([("campaign.toml".into(), text.into())]), "campaign.toml")?;
+//! assert!(project.check().iter().all(|problem| problem.severity != "error"));
+//! let files = project.render(&BuildOptions::default())?.files.unwrap();
+//! assert!(files["pdf/kingdom.pdf"].starts_with(b"%PDF"));
+//! # Ok::<(), domesday::Error>(())
+//! ```
+
+#![cfg_attr(not(test), warn(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
+// Much is reached only through a command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod advice;
 mod answer;
 mod campaign;
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 mod cli;
 mod dice;
 mod document;
 mod draw;
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+mod host;
 mod kingdom;
 mod project;
 mod render;
@@ -15,11 +39,18 @@ mod report;
 mod rules;
 mod source;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use project::{BuildOptions, Built, Changes, Error, Format, Paper, Place, Problem, Project, load};
+#[cfg(feature = "cli")]
+pub use host::{Built, Changes, load};
+pub use project::{BuildOptions, Error, Format, Paper, Place, Problem, Project, Rendered};
+pub use source::{CampaignFiles, FileKind};
 
 /// Freeing a long campaign's history or pages takes as long as writing its files, and nobody need wait for it.
 fn free_later(spent: impl Send + 'static) {
-    rayon::spawn(move || drop(spent));
+    // WebAssembly has no other thread that would get round to it.
+    if cfg!(not(target_family = "wasm")) {
+        rayon::spawn(move || drop(spent));
+    }
 }

@@ -10,6 +10,7 @@ pub mod ledger;
 pub mod options;
 pub mod roll;
 pub mod show;
+pub mod snapshot;
 
 use serde::Serialize;
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Refusal;
 use crate::advice::roll::Orders;
 use crate::advice::{Draw, roll as dice};
-use crate::campaign::edit::{TextEdit, TurnEditor};
+use crate::campaign::edit::{FileEdit, TurnEditor};
 use crate::campaign::{LoadedCampaign, Turn};
 use crate::project::{self, Error, Place, Project};
 use crate::replay::{self, History, Wanted};
@@ -27,10 +27,7 @@ pub struct Query<'a> {
 
 /// Dice that are yet to be written.
 pub struct Rolled<'a> {
-    pub path: PathBuf,
-    /// The text that the edits are to; None if the file is to be made.
-    pub old: Option<&'a str>,
-    pub edits: Vec<TextEdit>,
+    pub change: FileEdit<'a>,
     /// The turn's position in the journal.
     index: usize,
     orders: Orders,
@@ -104,7 +101,7 @@ pub fn roll<'a>(project: &'a Project, query: &Query) -> Result<Rolled<'a>, Refus
             .with_help("write each of its lists in brackets, as in `events = [{ type = \"Feud\" }]`")
     })?;
     let path = own_file.or(sources.path(span.file).map(Path::to_owned)).unwrap_or_default();
-    Ok(Rolled { path, old, edits: rolled.editor.edits(), index, orders, draws: rolled.draws })
+    Ok(Rolled { change: FileEdit { path, old, edits: rolled.editor.edits() }, index, orders, draws: rolled.draws })
 }
 
 fn phase_named(content: &LoadedCampaign, name: &str) -> Result<usize, Error> {
@@ -167,7 +164,7 @@ pub fn account(project: &Project, rolled: &Rolled) -> Result<(Account, Vec<Diagn
         }
         _ => Next::Decide,
     };
-    let written = (!rolled.edits.is_empty()).then(|| Place::of(sources, turns[*index].span()));
+    let written = (!rolled.change.edits.is_empty()).then(|| Place::of(sources, turns[*index].span()));
     let last_phase = through.iter().copied().chain(need.and_then(|need| need.phase)).min();
     let phases = written.iter().flat_map(|_| report::minutes(content, &history, sources, &rolled.draws, last_phase));
     let phases = phases.collect();

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::patterns::Search;
 use super::traps;
-use crate::source::{
-    Code, Diagnostic, FileId, Node, Read, Reader, Sources, Text, Value, confine, locate, own_name, refuse_backslashes,
-};
+use crate::source::{Code, Diagnostic, FileId, Node, Read, Reader, Sources, Text, Value, own_name, refuse_backslashes};
 
 const MOST_FILES: usize = 5000;
 const MOST_DEPTH: usize = 8;
@@ -15,7 +13,6 @@ const MOST_DEPTH: usize = 8;
 pub struct Gatherer<'a> {
     pub sources: &'a mut Sources,
     pub reader: &'a mut Reader,
-    pub folder: &'a Path,
     /// The real paths of the files read, so that none is read twice.
     pub seen: HashSet<PathBuf>,
     /// Patterns, from the campaign's folder, that a new file could match.
@@ -61,20 +58,20 @@ impl Gatherer<'_> {
         }
         let paths = if pattern.contains(['*', '?']) {
             self.patterns.push(relative.to_string_lossy().into_owned());
-            self.search.files(self.folder, &relative).map_err(bad)?
+            self.search.files(&self.sources.folder, &relative).map_err(bad)?
         } else {
-            vec![locate(self.folder, &relative)]
+            vec![self.sources.folder.locate(&relative)]
         };
         let mut files = Vec::new();
         for path in paths {
-            let name = path.strip_prefix(self.folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+            let name = path.to_string_lossy().replace('\\', "/");
             let unreadable = |reason: String| bad(format!("cannot read {name}: {reason}"));
-            let real = confine(self.folder, &path).map_err(|error| unreadable(error.reason))?;
+            let found = self.sources.folder.find(&path).map_err(|why| unreadable(why.to_string()))?;
             if self.seen.len() >= MOST_FILES {
                 return Err(bad(format!("the limit is {MOST_FILES} files in one campaign")));
             }
-            if self.seen.insert(real) {
-                files.push(self.sources.load(name.as_str(), &path).map_err(|error| unreadable(error.reason))?);
+            if self.seen.insert(found.real.clone()) {
+                files.push(self.sources.load(name.as_str(), Ok(found)).map_err(unreadable)?);
             }
         }
         Ok(files)

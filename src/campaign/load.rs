@@ -1,15 +1,16 @@
 //! From a path to a campaign and its rules.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::includes::Gatherer;
 use super::{Campaign, FORMAT, misplaced_keys};
 use crate::rules::{Layers, Rules, built_in_names};
-use crate::source::{
-    Code, Diagnostic, FileError, FileId, Names, Node, Read, Reader, Sources, Text, Value, list, locate,
-};
+use crate::source::{Code, Diagnostic, FileId, Folder, Names, Node, Read, Reader, Sources, Text, Value, list};
+
+/// The name of a campaign's main file, where only its folder is given.
+pub const MAIN_FILE: &str = "campaign.toml";
 
 /// A campaign as read, with everything that reading found wrong.
 #[derive(Debug)]
@@ -41,36 +42,35 @@ impl LoadedCampaign {
     }
 }
 
-/// Reads a campaign file, or the `campaign.toml` of a folder.
-pub fn load(path: &Path) -> Result<Loaded, FileError> {
-    let path = if path.is_dir() { locate(path, "campaign.toml") } else { path.to_owned() };
-    let mut sources = Sources::default();
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let main = sources.load(name, &path)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    Ok(Loaded::read(sources, main, folder))
-}
-
 impl Loaded {
-    /// Reads `main`, the first of `sources`, with its includes and rule files in `folder`.
-    pub fn read(mut sources: Sources, main: FileId, folder: &Path) -> Self {
-        let mut reader = Reader::default();
-        let seen = sources.path(main).and_then(|path| path.canonicalize().ok()).into_iter().collect();
-        let (patterns, search) = Default::default();
-        let mut gatherer = Gatherer { sources: &mut sources, reader: &mut reader, folder, seen, patterns, search };
+    /// Reads the file `main` of a folder, with its includes and rule files; or says why that file cannot be read.
+    pub fn read(folder: Folder, main: &Path) -> Result<Self, String> {
+        let (found, mut sources) = (folder.find_anywhere(main), Sources::new(folder));
+        let seen = found.iter().map(|found| found.real.clone()).collect();
+        let main = sources.load(main.to_string_lossy(), found)?;
+        Ok(Self::gather(sources, main, seen))
+    }
+
+    fn gather(mut sources: Sources, main: FileId, seen: HashSet<PathBuf>) -> Self {
+        let (mut reader, patterns, search) = Default::default();
+        let mut gatherer = Gatherer { sources: &mut sources, reader: &mut reader, seen, patterns, search };
         let tree = gatherer.gather(main, 0);
         let patterns = gatherer.patterns;
-        let content = tree.and_then(|tree| content(tree, &mut sources, &mut reader, folder, patterns));
+        let content = tree.and_then(|tree| content(tree, &mut sources, &mut reader, patterns));
         let content = reader.unless_swamped(content);
         Self { sources, diagnostics: reader.diagnostics, content }
     }
 
-    /// A campaign that is held in memory.
     #[cfg(test)]
     pub fn from_text(text: &str) -> Self {
-        let mut sources = Sources::default();
-        let main = sources.add("campaign.toml", Some("campaign.toml".into()), text);
-        Self::read(sources, main, Path::new("."))
+        Self::from_text_in(Folder::default(), text)
+    }
+
+    /// A campaign whose main file is not in its folder yet.
+    pub fn from_text_in(folder: Folder, text: &str) -> Self {
+        let mut sources = Sources::new(folder);
+        let main = sources.add(MAIN_FILE, Some(MAIN_FILE.into()), text);
+        Self::gather(sources, main, HashSet::new())
     }
 }
 
@@ -78,7 +78,6 @@ fn content(
     mut tree: Node,
     sources: &mut Sources,
     reader: &mut Reader,
-    folder: &Path,
     patterns: Vec<String>,
 ) -> Option<LoadedCampaign> {
     if let Some(&Node { span, value: Value::Integer(format) }) = tree.get("format")
@@ -102,7 +101,7 @@ fn content(
         );
         return None;
     }
-    let mut layers = Layers::new(sources, reader, folder);
+    let mut layers = Layers::new(sources, reader);
     names.iter().for_each(|name| layers.add(name));
     if let Some(house) = tree.remove("house") {
         layers.add_house(house);

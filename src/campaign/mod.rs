@@ -44,7 +44,7 @@ pub use figures::{Expected, Headline};
 pub use gifts::{Gain, GainedHexes};
 pub use items::{ItemEntry, Purchase, Sale};
 pub use land::{Claim, HexEntry, HexRef, Improve, LandEntry, Stagger};
-pub use load::{Loaded, LoadedCampaign, load};
+pub use load::{Loaded, LoadedCampaign, MAIN_FILE};
 pub use manors::{ManorEntry, ManorLeaders, ManorTurn, VillageEntry};
 pub use money::{Consumption, Deposit, Income, Withdrawal};
 pub use notes::{Notes, PriceOverride};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::source::{fold_file_name, locate};
+use crate::source::{FileKind, Folder, fold_file_name};
 
 /// Links can make a folder hold itself.
 const MOST_NAMES: usize = 50_000;
@@ -21,40 +21,41 @@ impl Search {
     }
 
     /// In natural order, whatever their letter case or the form of their accents.
-    pub fn files(&mut self, folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>, String> {
-        let mut paths = vec![folder.to_owned()];
+    pub fn files(&mut self, home: &Folder, pattern: &Path) -> Result<Vec<PathBuf>, String> {
+        let mut paths = vec![PathBuf::new()];
         for part in pattern.iter().map(|part| part.to_string_lossy()) {
             if part == "**" {
                 let mut next = 0;
                 while let Some(folder) = paths.get(next).cloned() {
-                    paths.extend(self.within(&folder, "*")?.into_iter().filter(|path| path.is_dir()));
+                    let inside = self.within(home, &folder, "*")?;
+                    paths.extend(inside.into_iter().filter(|path| home.kind(path) == Some(FileKind::Folder)));
                     next += 1;
                 }
             } else if part.contains(['*', '?', '[']) {
-                let found = paths.iter().map(|folder| self.within(folder, &part));
+                let found = paths.iter().map(|folder| self.within(home, folder, &part));
                 paths = found.collect::<Result<Vec<_>, _>>()?.concat();
             } else {
-                paths = paths.iter().map(|folder| locate(folder, &*part)).collect();
+                paths = paths.iter().map(|folder| home.locate(folder.join(&*part))).collect();
             }
         }
-        paths.retain(|path| path.is_file());
+        paths.retain(|path| matches!(home.kind(path), Some(FileKind::File(_))));
         paths.sort_by_cached_key(|path| (natural_key(&path.to_string_lossy()), path.clone()));
         Ok(paths)
     }
 
-    fn within(&mut self, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
+    fn within(&mut self, home: &Folder, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
         let pattern = Pattern::new(&fold_file_name(pattern))
             .map_err(|error| format!("this is not a file pattern: {}", error.msg))?;
         // Editors keep their lock and swap files under a leading dot.
         let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
         let mut found = Vec::new();
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in home.list(folder) {
             self.names_seen += 1;
             if self.is_spent() {
                 return Err(format!("the limit is {MOST_NAMES} files and folders for patterns to look through"));
             }
-            let name = fold_file_name(&entry.file_name().to_string_lossy());
-            found.extend(pattern.matches_with(&name, options).then(|| entry.path()));
+            let name = fold_file_name(&entry.to_string_lossy());
+            found.extend(pattern.matches_with(&name, options).then(|| folder.join(entry)));
         }
         Ok(found)
     }

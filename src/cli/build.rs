@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use super::{CampaignPath, Outcome, Status, console, diagnostics};
-use crate::project::{Build, BuildOptions, Format, Paper, Project, Subject};
+use crate::host::Build;
+use crate::project::{BuildOptions, Format, Paper, Project, Subject};
 use crate::source::list;
 
 /// Write the sheets, the chronicle and the website

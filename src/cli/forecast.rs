@@ -61,8 +61,12 @@ pub(super) fn run(args: Args) -> Outcome {
     let Some(content) = &project.content else {
         return diagnostics::refuse(&project.sources, Refusal::Problems(project.diagnostics(None)), args.json);
     };
-    let plans = args.plan.iter().map(|path| project.sources.load(path.display().to_string(), path));
-    let plans = &plans.collect::<Result<Vec<_>, _>>().map_err(|error| Error::new(error.to_string()))?;
+    let load = |path: &PathBuf| {
+        let found = project.sources.folder.find_anywhere(&std::path::absolute(path).unwrap_or_default());
+        let name = path.display().to_string();
+        project.sources.load(&name, found).map_err(|reason| Error::new(format!("cannot read {name}: {reason}")))
+    };
+    let plans = &args.plan.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let (manor, edicts, months) = (args.manor.as_deref(), args.edicts.as_deref(), args.months.into());
     let query = Query { manor, plans, edicts, months, runs: args.runs, seed: args.seed.get()? };
     let (sources, history) = (&project.sources, &replay::replay(content, usize::MAX));

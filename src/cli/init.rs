@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use super::{Outcome, Status, console, schema};
-use crate::project::{self, Error, MAIN_FILE, SCHEMA_FILE};
+use crate::campaign::MAIN_FILE;
+use crate::host;
+use crate::project::{self, Error};
 
 /// Start a campaign: write a short, commented file that builds
 #[derive(clap::Args)]
@@ -16,14 +18,16 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Outcome {
     let folder = std::path::absolute(&args.folder).unwrap_or_default();
-    let text = project::starter(&folder.file_name().unwrap_or_default().to_string_lossy(), &args.rules)?;
+    let text = project::starter(&folder.file_name().unwrap_or_default().to_string_lossy(), &args.rules, || {
+        host::folder(".".as_ref())
+    })?;
     let file = args.folder.join(MAIN_FILE);
-    if !project::create_file(&file, &text)? {
+    if !host::create_file(&file, &text)? {
         return Err(Error::new(format!("{} is already there", file.display())).with_help("choose another folder"));
     }
-    project::create_file(&args.folder.join(".gitignore"), "/out/\n/out-gm/\n")?;
-    if let Some(content) = project::load(&file)?.content {
-        project::create_file(&args.folder.join(SCHEMA_FILE), &schema::text(&content))?;
+    host::create_file(&args.folder.join(".gitignore"), "/out/\n/out-gm/\n")?;
+    if let Some(content) = host::load(&file)?.content {
+        host::create_file(&args.folder.join(schema::FILE), &schema::text(&content))?;
     }
 
     let path = args.folder.display().to_string();

@@ -4,9 +4,11 @@ use super::console::{self, printable};
 use super::seed::Seed;
 use super::{Outcome, Status, diagnostics};
 use crate::advice::items::loose_items;
+use crate::campaign::MAIN_FILE;
 use crate::dice::Dice;
 use crate::document::thousands;
-use crate::project::{self, Error, MAIN_FILE};
+use crate::host;
+use crate::project::Error;
 use crate::rules::Class;
 use crate::rules::items::tables::ItemTables;
 
@@ -33,7 +35,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let Some(path) = args.path.as_deref().or(here) else {
         return args.print(ItemTables::built_in()).map(|()| Status::Fine);
     };
-    let project = project::load(path)?;
+    let project = host::load(path)?;
     let found = project.diagnostics(None);
     match &project.content {
         Some(content) => args.print(content.rules.item_tables())?,

@@ -1,9 +1,7 @@
 use super::console::{self, bold, dim, printable};
 use super::seed::Seed;
 use super::{CampaignPath, Outcome, diagnostics};
-use crate::answer::roll::{Account, Next, Query, Rolled, account, roll};
-use crate::campaign::edit::apply;
-use crate::project::{self, Error};
+use crate::answer::roll::{Account, Next, Query, account, roll};
 
 /// Roll a month's missing dice and its event, and write them into the file
 #[derive(clap::Args)]
@@ -38,7 +36,7 @@ pub(super) fn run(args: Args) -> Outcome {
             return Ok(status);
         }
     };
-    write(&rolled)?;
+    project.apply(&[&rolled.change])?;
     let project = args.campaign.load()?;
     match account(&project, &rolled) {
         Ok((account, found)) => {
@@ -46,15 +44,6 @@ pub(super) fn run(args: Args) -> Outcome {
             Ok(diagnostics::report_below(&project.sources, &found))
         }
         Err(refusal) => diagnostics::refuse(&project.sources, refusal, args.json),
-    }
-}
-
-fn write(Rolled { path, old, edits, .. }: &Rolled) -> Result<(), Error> {
-    match old {
-        _ if edits.is_empty() => Ok(()),
-        Some(old) => project::replace_file(path, old, &apply(old, edits)),
-        None if project::create_file(path, &apply("", edits))? => Ok(()),
-        None => Err(Error::new(format!("{} is already there", path.display()))),
     }
 }
 

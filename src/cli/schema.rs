@@ -1,7 +1,10 @@
 use super::{CampaignPath, Outcome, Status, console, diagnostics};
 use crate::advice::schema::schema;
 use crate::campaign::LoadedCampaign;
-use crate::project::{Error, SCHEMA_FILE};
+use crate::project::Error;
+
+/// Its name beside the campaign.
+pub(super) const FILE: &str = "campaign.schema.json";
 
 /// Print a JSON Schema of the campaign file, with which an editor completes and checks as you type
 #[derive(clap::Args)]
@@ -22,7 +25,7 @@ pub(super) fn run(args: Args) -> Outcome {
     if !args.write {
         return console::print(schema(content)).map(|()| Status::Fine);
     }
-    let path = project.home.file.with_file_name(SCHEMA_FILE);
+    let path = project.file.with_file_name(FILE);
     // A link could lead the write to any file.
     if path.is_symlink() {
         let message = format!("cannot write {}: it is a link to another file", path.display());
@@ -32,9 +35,7 @@ pub(super) fn run(args: Args) -> Outcome {
     console::print(format!("Wrote {}.", path.display()))?;
     if !project.sources.text(Default::default()).contains("#:schema") {
         let name = project.sources.name(Default::default());
-        console::print(format!(
-            "For your editor to use it, make this the first line of {name}:\n\n#:schema ./{SCHEMA_FILE}"
-        ))?;
+        console::print(format!("For your editor to use it, make this the first line of {name}:\n\n#:schema ./{FILE}"))?;
     }
     Ok(Status::Fine)
 }

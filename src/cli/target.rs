@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::{Outcome, diagnostics};
 use crate::answer::{Played, Refusal};
-use crate::project::{self, Error, Project};
+use crate::host::{self, Home};
+use crate::project::{Error, Project};
 
 #[derive(clap::Args)]
 pub(super) struct CampaignPath {
@@ -15,12 +16,12 @@ pub(super) struct CampaignPath {
 
 impl CampaignPath {
     pub fn load(&self) -> Result<Project, Error> {
-        project::load(&self.path)
+        host::load(&self.path)
     }
 
     /// To be held from before the campaign is loaded until it has been changed.
     pub fn lock(&self) -> Result<Option<std::fs::File>, Error> {
-        Ok(project::Home::find(&self.path)?.lock())
+        Ok(Home::find(&self.path)?.lock())
     }
 }
 

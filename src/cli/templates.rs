@@ -1,5 +1,6 @@
 use super::{CampaignPath, Outcome, Status, console};
-use crate::project::{self, Error, Home, TEMPLATES};
+use crate::host::{self, Home};
+use crate::project::{self, Error, TEMPLATES};
 use crate::source::list;
 
 /// Copy the built-in templates and theme into a campaign, to change them
@@ -25,7 +26,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let is_wanted = |(name, _): &(&str, &str)| args.only.is_empty() || args.only.iter().any(|wanted| wanted == name);
     for (name, text) in project::built_in_templates().filter(is_wanted) {
         let path = folder.join(name);
-        let done = if project::create_file(&path, text)? { "Wrote" } else { "Kept your" };
+        let done = if host::create_file(&path, text)? { "Wrote" } else { "Kept your" };
         console::print(format!("{done} {}", path.display()))?;
     }
     console::print("Delete those that you do not change, so that they keep improving with Domesday.")?;

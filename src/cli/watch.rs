@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::{CampaignPath, Outcome, build, console, diagnostics};
-use crate::project::{self, BuildOptions, Error, Output, Subject, Watcher};
+use crate::host::{Home, Output, Watcher};
+use crate::project::{BuildOptions, Error, Subject};
 
 /// Build, and build again whenever a file is saved
 #[derive(clap::Args)]
@@ -48,9 +49,9 @@ impl Session {
     /// Fails only for what no save can mend, such as a wrong path or an unsuitable output folder.
     pub fn start(args: Args, options: BuildOptions) -> Result<(Self, Watcher), Error> {
         let campaign = args.build.campaign;
-        let home = project::Home::find(&campaign.path)?;
-        let (output, watcher) = (home.output(&options)?, Watcher::new(home.folder.root(), args.poll)?);
-        Ok((Self { campaign, options, output, inputs: BTreeSet::from([home.real_file]) }, watcher))
+        let home = Home::find(&campaign.path)?;
+        let (output, watcher) = (home.output(&options)?, Watcher::new(&home.folder(), args.poll)?);
+        Ok((Self { campaign, options, output, inputs: home.file.canonicalize().into_iter().collect() }, watcher))
     }
 
     /// Builds and reports. A failure leaves the last good output, and does not end the session.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Hex, Kingdom, Term};
-use crate::campaign::{Loaded, load};
+use crate::campaign::Loaded;
 use crate::replay::{replay, replay_watched};
 use crate::rules::{Id, Stat};
 use crate::source::Spanned;
@@ -23,7 +23,7 @@ fn assert_adds_up(kingdom: &Kingdom, campaign: &Path) {
 fn every_total_of_every_month_of_the_examples_is_the_sum_of_its_terms() {
     for folder in Path::new(env!("CARGO_MANIFEST_DIR")).join("campaigns").read_dir().unwrap() {
         let folder = folder.unwrap().path();
-        let content = load(&folder).unwrap().content.unwrap();
+        let content = crate::load(&folder).unwrap().content.unwrap();
         replay_watched(&content, usize::MAX, |kingdom| assert_adds_up(kingdom, &folder));
     }
 }

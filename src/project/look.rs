@@ -1,10 +1,10 @@
 //! The campaign's `[style]`, made ready for the writers.
 
-use super::folder::Folder;
 use super::options::Paper;
+use super::pictures;
 use crate::campaign::{self, Color, Style};
 use crate::render::pdf::{self, Fonts, Theme};
-use crate::source::{Code, Diagnostic, Text};
+use crate::source::{Code, Diagnostic, Folder, Text};
 
 pub(super) struct Look<'a> {
     pub style: &'a Style,
@@ -37,7 +37,7 @@ fn fonts(style: &Style, folder: &Folder) -> Result<Fonts, Diagnostic> {
     let unusable = |path: &Text, message: String| Diagnostic::error(Code::BadValue, path.span, message);
     let read = |path: &Text| {
         let hint = "a font is named by its .ttf or .otf file, as in \"fonts/Cardo-Regular.ttf\"";
-        folder.read(path).map_err(|message| unusable(path, message).hint(hint))
+        pictures::read(folder, path).map_err(|message| unusable(path, message).hint(hint))
     };
     let read_all = |paths: &[Text]| paths.iter().map(read).collect::<Result<Vec<_>, _>>();
     Fonts::new(read_all(&style.font)?, read_all(&style.fallback_font)?)

@@ -1,75 +1,72 @@
-//! Drives the other layers, and is the only one that writes files.
+//! Drives the other layers, from files that a host provides to files in memory.
 
-mod build;
 mod error;
-mod folder;
-mod home;
+mod formats;
 mod look;
 #[cfg(test)]
 mod mutation;
 mod options;
-mod output;
+mod pictures;
 mod problem;
 mod publication;
-mod replace;
+mod render;
 mod site;
 mod starter;
 mod templates;
-mod trees;
-mod watcher;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-pub(crate) use build::Build;
-pub use build::Built;
+pub(crate) use error::Attempt;
 pub use error::Error;
-pub(crate) use home::{Home, MAIN_FILE, SCHEMA_FILE};
+pub(crate) use options::Subject;
 pub use options::{BuildOptions, Format, Paper};
-pub use output::Changes;
-pub(crate) use output::Output;
 pub use problem::{Place, Problem};
-pub(crate) use replace::{create_file, replace_file};
+pub(crate) use publication::Files;
+pub use render::Rendered;
+pub(crate) use render::Rendering;
 pub(crate) use starter::starter;
-pub(crate) use templates::built_in as built_in_templates;
-pub(crate) use trees::Subject;
-pub(crate) use watcher::Watcher;
+pub(crate) use templates::{EXTENSIONS as TEMPLATE_EXTENSIONS, built_in as built_in_templates};
 
 use crate::campaign::{self, Loaded, LoadedCampaign};
 use crate::replay::{self, History};
-use crate::source::{Diagnostic, Sources};
+use crate::source::{CampaignFiles, Diagnostic, Folder, Sources};
 
 /// The folder, beside the campaign file, whose files override the built-in templates by name.
 pub(crate) const TEMPLATES: &str = "templates";
 
-/// A campaign's files, as they were when [`load`] read them.
+/// A campaign's files, as they were when they were read.
 pub struct Project {
-    pub(crate) home: Home,
+    /// The main file, by the path that the user gave.
+    pub(crate) file: PathBuf,
     pub(crate) sources: Sources,
     /// `None` if the files are too broken to mean anything.
     pub(crate) content: Option<LoadedCampaign>,
     overrides: templates::Overrides,
+    pictures: Mutex<pictures::Pictures>,
     /// What reading found wrong.
     misreadings: Vec<Diagnostic>,
     /// Whether some of that may have been meant to keep something from the players.
     has_unread_secret: bool,
 }
 
-/// Reads a campaign file, or the `campaign.toml` of a folder, with all that it includes.
-///
-/// # Errors
-///
-/// Only if that file cannot be read. A campaign with mistakes loads, and [`Project::check`] lists them.
-pub fn load(path: impl AsRef<Path>) -> Result<Project, Error> {
-    let home = Home::find(path.as_ref())?;
-    let Loaded { mut sources, mut diagnostics, content, .. } =
-        campaign::load(&home.file).map_err(|error| Error::new(error.to_string()))?;
-    let has_unread_secret = content.is_some() && campaign::mark_unread_secrets(&sources, &mut diagnostics);
-    let overrides = templates::Overrides::read(&home.folder, &mut sources, &mut diagnostics);
-    Ok(Project { home, sources, content, overrides, misreadings: diagnostics, has_unread_secret })
-}
-
 impl Project {
+    /// Reads a campaign, with all that it includes. `files` are those of the folder that holds the file `main`.
+    ///
+    /// # Errors
+    ///
+    /// Only if that file cannot be read. A campaign with mistakes opens, and [`Project::check`] lists them.
+    pub fn open(files: impl CampaignFiles + 'static, main: impl Into<PathBuf>) -> Result<Self, Error> {
+        let file: PathBuf = main.into();
+        let loaded = Loaded::read(Folder::new(files), Path::new(file.file_name().unwrap_or_default()));
+        let Loaded { mut sources, diagnostics: mut misreadings, content } =
+            loaded.map_err(|reason| Error::new(format!("cannot read {}: {reason}", file.display())))?;
+        let has_unread_secret = content.is_some() && campaign::mark_unread_secrets(&sources, &mut misreadings);
+        let overrides = templates::Overrides::read(&mut sources, &mut misreadings);
+        Ok(Self { file, sources, content, overrides, pictures: Mutex::default(), misreadings, has_unread_secret })
+    }
+
     /// Replays the campaign, and lists its errors and warnings in the order of its files.
     pub fn check(&self) -> Vec<Problem> {
         Problem::all(&self.sources, &self.diagnose())
@@ -104,7 +101,7 @@ pub(crate) fn turns_through(content: &LoadedCampaign, turn: Option<u32>) -> Resu
 }
 
 /// As they stand in the files, and each once.
-fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub(crate) fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
     diagnostics.retain(|found| seen.insert((found.span, found.code, found.message.clone())));
     diagnostics.sort_by_key(|found| (found.span.file, found.span.start));

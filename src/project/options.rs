@@ -4,12 +4,30 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+/// Which documents a build makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Subject {
+    Kingdom,
+    Rules,
+}
+
+impl Subject {
+    /// What its paths in the output folder start with.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Kingdom => "",
+            Self::Rules => "rules/",
+        }
+    }
+}
+
 /// A kind of output. Each has a folder of its own in the output folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// Markdown files, for GitHub or Obsidian
-    #[value(name = "md", alias = "markdown")]
+    #[cfg_attr(feature = "cli", value(name = "md", alias = "markdown"))]
     Markdown,
     /// A website
     Html,
@@ -30,7 +48,8 @@ impl Format {
 }
 
 /// A size of paper.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Paper {
     /// 210 by 297 mm

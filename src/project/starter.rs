@@ -1,22 +1,20 @@
 //! The campaign that `init` writes. Roles and edicts come from the rules, so it suits any rule set.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use tera::{Context, Tera};
 
 use super::error::Error;
 use crate::campaign::{Loaded, LoadedCampaign};
 use crate::rules::{Boosts, Edict, Role, built_in_names};
-use crate::source::Sources;
+use crate::source::Folder;
 
 const TEMPLATE: &str = include_str!("../../templates/starter.toml");
 const LEADERS: [&str; 12] =
     ["Ysolde", "Aldric", "Bryn", "Corvin", "Dara", "Edda", "Finn", "Greta", "Hale", "Isa", "Jory", "Kestrel"];
 
-/// The text of a new campaign in the folder named `folder`.
-pub(crate) fn starter(folder: &str, sets: &[String]) -> Result<String, Error> {
-    let (sets, LoadedCampaign { rules, layers, .. }) = with_base(sets)?;
+/// The text of a new campaign in the folder named `name`. `folder` gives the one that holds any rule files.
+pub(crate) fn starter(name: &str, sets: &[String], folder: impl Fn() -> Folder) -> Result<String, Error> {
+    let (sets, LoadedCampaign { rules, layers, .. }) = with_base(sets, folder)?;
     let (mut names, mut leaders, mut optional) = (LEADERS.into_iter().cycle(), Vec::new(), Vec::new());
     for (id, role) in rules.roles.iter() {
         let key = key(rules.roles.name(id));
@@ -33,7 +31,7 @@ pub(crate) fn starter(folder: &str, sets: &[String]) -> Result<String, Error> {
         _ => toml::Value::from(sets).to_string(),
     };
     let context = json!({
-        "rules": sets, "layers": layers, "name": quoted(&kingdom_name(folder)),
+        "rules": sets, "layers": layers, "name": quoted(&kingdom_name(name)),
         "leaders": leaders, "optional_roles": optional, "edicts": edicts,
     });
     let text = Context::from_serialize(&context).and_then(|context| Tera::one_off(TEMPLATE, &context, false));
@@ -41,12 +39,9 @@ pub(crate) fn starter(folder: &str, sets: &[String]) -> Result<String, Error> {
 }
 
 /// The sets, after the first base that they can be laid on if they cannot stand alone, and the rules that they give.
-fn with_base(sets: &[String]) -> Result<(Vec<String>, LoadedCampaign), Error> {
+fn with_base(sets: &[String], folder: impl Fn() -> Folder) -> Result<(Vec<String>, LoadedCampaign), Error> {
     let read = |sets: &[String]| {
-        let mut sources = Sources::default();
-        let text = format!("rules = {}\n[kingdom]", toml::Value::from(sets.to_vec()));
-        let main = sources.add(super::MAIN_FILE, Some(super::MAIN_FILE.into()), text);
-        Loaded::read(sources, main, Path::new("."))
+        Loaded::from_text_in(folder(), &format!("rules = {}\n[kingdom]", toml::Value::from(sets.to_vec())))
     };
     let Loaded { content, diagnostics, .. } = read(sets);
     let on_base = |base: &str| {

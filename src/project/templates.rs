@@ -1,16 +1,14 @@
 //! The campaign's own templates, which override the built-in ones by name.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 
 use super::TEMPLATES;
-use super::folder::Folder;
 use crate::document::{TemplateError, Templates};
 use crate::report;
-use crate::source::{Code, Diagnostic, FileId, Sources, Span, confine, locate};
+use crate::source::{Code, Diagnostic, FileId, Folder, Sources, Span};
 
 /// The kinds of file that are read; an editor's backups and the like are not.
-pub(super) const EXTENSIONS: [&str; 5] = ["md", "html", "css", "js", "xml"];
+pub(crate) const EXTENSIONS: [&str; 5] = ["md", "html", "css", "js", "xml"];
 
 macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
@@ -37,19 +35,18 @@ pub(super) struct Overrides(BTreeMap<String, (FileId, String)>);
 
 impl Overrides {
     /// Reads them into `sources`, so that a fault in one can be shown at its line.
-    pub fn read(folder: &Folder, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut overrides = BTreeMap::new();
         let subfolders: BTreeSet<&str> = built_in().map(|(name, _)| name.trim_end_matches(|c| c != '/')).collect();
-        for name in subfolders.into_iter().flat_map(|subfolder| names(folder, subfolder)) {
+        for name in subfolders.into_iter().flat_map(|subfolder| names(&sources.folder, subfolder)).collect::<Vec<_>>() {
             let shown = format!("{TEMPLATES}/{name}");
-            let path = locate(folder.root(), &shown);
-            match confine(folder.root(), &path).and_then(|_| sources.load(shown.as_str(), &path)) {
+            match sources.load(shown.as_str(), sources.folder.find(&shown)) {
                 Ok(file) => {
                     let text = sources.text(file).trim_start_matches('\u{feff}').to_owned();
                     overrides.insert(name.to_lowercase(), (file, text));
                 }
-                Err(error) => {
-                    let message = format!("cannot read {shown}: {}", error.reason);
+                Err(reason) => {
+                    let message = format!("cannot read {shown}: {reason}");
                     diagnostics.push(Diagnostic::error(Code::Template, Span::default(), message));
                 }
             }
@@ -88,14 +85,13 @@ impl Overrides {
 }
 
 fn names(folder: &Folder, subfolder: &str) -> impl Iterator<Item = String> {
-    let entries =
-        fs::read_dir(locate(folder.root(), format!("{TEMPLATES}/{subfolder}"))).into_iter().flatten().flatten();
+    let entries = folder.list(&folder.locate(format!("{TEMPLATES}/{subfolder}"))).into_iter();
     let is_template = |name: &String| {
         let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
         !name.starts_with('.') && EXTENSIONS.contains(&extension.as_str())
     };
     let mut names: Vec<String> =
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_template).collect();
+        entries.filter_map(|entry| entry.into_os_string().into_string().ok()).filter(is_template).collect();
     names.sort();
     names.into_iter().map(move |name| format!("{subfolder}{name}"))
 }

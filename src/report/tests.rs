@@ -14,7 +14,9 @@ const BOOK: &str = include_str!("../../book/src/templates.md");
 fn contexts() -> Vec<(&'static str, Value)> {
     let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/campaigns")).unwrap();
     let folders = examples.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
-    let loaded = folders.map(|folder| crate::campaign::load(&folder).unwrap());
+    let loaded = folders.map(|folder| crate::load(&folder).unwrap());
+    let loaded =
+        loaded.map(|project| Loaded { sources: project.sources, content: project.content, diagnostics: Vec::new() });
     loaded.chain([Loaded::from_text(include_str!("../../tests/it/secrets.toml"))]).flat_map(contexts_of).collect()
 }
 

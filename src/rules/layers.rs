@@ -1,13 +1,12 @@
 //! Stacking rule sets, rule files and house rules into one tree: tables merge by name, and anything else replaces.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::hidden::HiddenRules;
 use super::{Rules, catalog};
 use crate::source::{
-    Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, confine, list,
-    locate, nearest, refuse_backslashes,
+    Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, list, nearest,
+    refuse_backslashes,
 };
 
 /// Each file's name and text. A name with a dot, such as `kingmaker.events`, is a piece that only `extends` names.
@@ -29,7 +28,6 @@ pub fn set_that_has(heading: &str) -> Option<&'static str> {
 pub struct Layers<'a> {
     sources: &'a mut Sources,
     reader: &'a mut Reader,
-    folder: &'a Path,
     tree: Node,
     /// The sets and files laid so far, in order; each is laid once.
     laid: Vec<String>,
@@ -40,13 +38,11 @@ pub struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
-    /// Rule files are looked for in `folder`.
-    pub fn new(sources: &'a mut Sources, reader: &'a mut Reader, folder: &'a Path) -> Self {
+    pub fn new(sources: &'a mut Sources, reader: &'a mut Reader) -> Self {
         let tree = Node::table(Span::default(), Vec::new());
         Self {
             sources,
             reader,
-            folder,
             tree,
             laid: Vec::new(),
             titles: Vec::new(),
@@ -173,10 +169,8 @@ impl<'a> Layers<'a> {
             return Ok(Some(self.sources.add(format!("<{set}>"), None, text)));
         }
         refuse_backslashes(key).map_err(unreadable)?;
-        let path = locate(self.folder, key);
-        let file = confine(self.folder, &path).and_then(|_| self.sources.load(key, &path));
-        file.map(Some).map_err(|error| {
-            unreadable(format!("cannot read the rule file {key}: {}", error.reason))
+        self.sources.load(key, self.sources.folder.find(key)).map(Some).map_err(|reason| {
+            unreadable(format!("cannot read the rule file {key}: {reason}"))
                 .hint("give its path from the campaign's folder, with forward slashes")
         })
     }
@@ -259,7 +253,7 @@ pub(super) mod tests {
         let (mut sources, mut reader) = (Sources::default(), Reader::default());
         let file = sources.add("house.toml", Some("house.toml".into()), house);
         let house = Node::parse(&sources, file).unwrap();
-        let mut layers = Layers::new(&mut sources, &mut reader, Path::new("."));
+        let mut layers = Layers::new(&mut sources, &mut reader);
         sets.iter().for_each(|&set| layers.add(&Text { value: set.into(), span: Span::default() }));
         layers.add_house(house);
         (layers.finish().map(|(rules, _)| rules), reader)

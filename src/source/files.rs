@@ -1,13 +1,13 @@
 //! The files that a campaign was read from, and places in them.
 
-use std::fmt;
-use std::io::{ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::folder::{Folder, Found, Unreadable};
+
 /// Parsing takes up to a hundred times a file's size in memory.
-const MOST_FILE_BYTES: u64 = 5 << 20;
+const MOST_FILE_MEGABYTES: u64 = 5;
 const MOST_CAMPAIGN_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,25 +31,10 @@ impl Span {
     }
 }
 
-/// A file that cannot be read at all.
-#[derive(Debug)]
-pub struct FileError {
-    pub path: PathBuf,
-    pub reason: String,
-}
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot read {}: {}", self.path.display(), self.reason)
-    }
-}
-
-impl std::error::Error for FileError {}
-
 #[derive(Debug)]
 struct File {
     name: String,
-    /// `None` for a rule set that is compiled in.
+    /// From the campaign's folder; `None` for a rule set that is compiled in.
     path: Option<PathBuf>,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
@@ -58,38 +43,29 @@ struct File {
 /// Every file read so far; the first is the campaign's main file.
 #[derive(Debug, Default)]
 pub struct Sources {
+    pub folder: Folder,
     files: Vec<File>,
 }
 
 impl Sources {
+    pub fn new(folder: Folder) -> Self {
+        Self { folder, files: Vec::new() }
+    }
+
     pub fn add(&mut self, name: impl Into<String>, path: Option<PathBuf>, text: impl Into<String>) -> FileId {
         self.files.push(File { name: name.into(), path, text: text.into(), line_starts: OnceLock::new() });
         FileId(self.files.len() as u32 - 1)
     }
 
-    /// Reads `path`, which messages will call `name`.
-    pub fn load(&mut self, name: impl Into<String>, path: &Path) -> Result<FileId, FileError> {
-        let fail = |reason: String| FileError { path: path.to_owned(), reason };
-        let explain = |error: std::io::Error| match error.kind() {
-            ErrorKind::InvalidData => {
-                fail("it is not UTF-8 text; save it again as UTF-8, not UTF-16 (\"Unicode\") or ANSI".into())
-            }
-            _ => fail(error.to_string()),
-        };
-        let metadata = std::fs::metadata(path).map_err(explain)?;
-        if !metadata.is_file() {
-            return Err(fail("it is not an ordinary file".into()));
+    /// Reads a file of the campaign's folder, which messages will call `name`; or says why it cannot.
+    pub fn load(&mut self, name: impl Into<String>, file: Result<Found, Unreadable>) -> Result<FileId, String> {
+        let read = file.and_then(|file| Ok((self.folder.read(&file, MOST_FILE_MEGABYTES)?, file.path)));
+        let (bytes, path) = read.map_err(|why| why.to_string())?;
+        if self.files.iter().map(|file| file.text.len()).sum::<usize>() + bytes.len() > MOST_CAMPAIGN_BYTES {
+            return Err(format!("the campaign's files are over the limit of {} MB", MOST_CAMPAIGN_BYTES >> 20));
         }
-        if metadata.len() > MOST_FILE_BYTES {
-            return Err(fail(format!("it is over the limit of {} MB for one file", MOST_FILE_BYTES >> 20)));
-        }
-        if self.files.iter().map(|file| file.text.len()).sum::<usize>() + metadata.len() as usize > MOST_CAMPAIGN_BYTES
-        {
-            return Err(fail(format!("the campaign's files are over the limit of {} MB", MOST_CAMPAIGN_BYTES >> 20)));
-        }
-        let mut text = String::new();
-        std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text)).map_err(explain)?;
-        Ok(self.add(name, Some(path.to_owned()), text))
+        let advice = "it is not UTF-8 text; save it again as UTF-8, not UTF-16 (\"Unicode\") or ANSI";
+        Ok(self.add(name, Some(path), String::from_utf8(bytes).map_err(|_| advice)?))
     }
 
     pub fn name(&self, file: FileId) -> &str {
@@ -102,11 +78,6 @@ impl Sources {
 
     pub fn text(&self, file: FileId) -> &str {
         &self.files[file.0 as usize].text
-    }
-
-    /// The files on disk, for watching.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter_map(|file| file.path.as_deref())
     }
 
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {

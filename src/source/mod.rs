@@ -2,19 +2,19 @@
 
 mod diagnostic;
 mod files;
+mod folder;
 mod names;
 mod node;
-mod paths;
 mod reader;
 pub mod record;
 mod syntax;
 mod values;
 
 pub use diagnostic::{Code, Diagnostic};
-pub use files::{FileError, FileId, Sources, Span};
+pub use files::{FileId, Sources, Span};
+pub use folder::{CampaignFiles, FileKind, Folder, Found, Unreadable, fold_file_name, refuse_backslashes, simplified};
 pub use names::{Names, fold, list, nearest, own_name};
 pub use node::{KeyValue, Node, Value};
-pub use paths::{confine, fold_file_name, locate, refuse_backslashes};
 pub use reader::{Fields, Flat, Key, Read, Reader, Shape};
 pub(crate) use record::{record, words};
 pub use values::{Lenient, Spanned, Text, Vetted};

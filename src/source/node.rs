@@ -10,7 +10,6 @@ use super::{Code, Diagnostic, FileId, Sources, Span, fold, syntax};
 /// In a list or table at the top of a file, such as the turns or the hexes.
 pub(super) const MOST_ENTRIES: usize = 10_000;
 const MOST_INNER_ENTRIES: usize = 1000;
-pub(super) const MOST_DEPTH: usize = 32;
 /// A name or a title may be repeated on every page.
 const MOST_LETTERS: usize = 1000;
 /// The keys whose text may be longer.
@@ -153,7 +152,7 @@ fn entries(table: DeTable<'_>, file: FileId, depth: usize) -> Result<Vec<KeyValu
 
 fn node(value: toml::Spanned<DeValue<'_>>, file: FileId, depth: usize) -> Result<Node, Diagnostic> {
     let span = Span::new(file, value.span());
-    if depth > MOST_DEPTH {
+    if depth > syntax::MOST_DEPTH {
         return Err(Diagnostic::error(Code::Syntax, span, syntax::too_deep()));
     }
     let most = if depth == 1 { MOST_ENTRIES } else { MOST_INNER_ENTRIES };

@@ -1,7 +1,8 @@
 //! Plain words for the slips that make a file invalid TOML.
 
-use super::node::MOST_DEPTH;
 use super::{Code, Diagnostic, FileId, Span};
+
+pub(super) const MOST_DEPTH: usize = 32;
 
 pub fn explain(error: &toml::de::Error, text: &str, file: FileId) -> Diagnostic {
     let range = error.span().unwrap_or(0..0);

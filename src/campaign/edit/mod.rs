@@ -5,20 +5,44 @@ mod splice;
 mod tests;
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use toml::Value;
 
-use splice::{Insertions, Layout, Spot};
+use splice::{Insertions, Layout, Spot, record_of};
 
 use super::{LoadedCampaign, Turn};
 use crate::dice::{Answer, Step};
-use crate::source::{Diagnostic, Key, Node, Read, Shape, Sources, Span};
+use crate::source::{Diagnostic, FileId, Node, Read, Sources, Span};
 
 /// What is to take the place of some bytes of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {
     pub range: Range<usize>,
     pub text: String,
+}
+
+/// A change to one of the GM's files, for a host to make.
+#[derive(Clone, Debug)]
+pub struct FileEdit<'a> {
+    /// From the campaign's folder.
+    pub path: PathBuf,
+    /// The text that the edits are to; `None` if the file is to be made.
+    pub old: Option<&'a str>,
+    pub edits: Vec<TextEdit>,
+}
+
+impl<'a> FileEdit<'a> {
+    pub fn new(sources: &'a Sources, file: FileId, edits: Vec<TextEdit>) -> Self {
+        Self { path: sources.path(file).map(PathBuf::from).unwrap_or_default(), old: Some(sources.text(file)), edits }
+    }
+
+    /// Adds an entry with a `[[heading]]` to the end. That cannot extend a list written as `key = [ … ]`.
+    pub fn append(sources: &'a Sources, file: FileId, entry: &str) -> Option<Self> {
+        let (end, new) = (sources.text(file).len(), appended(sources.text(file), entry));
+        toml::de::DeTable::parse(&new).ok()?;
+        Some(Self::new(sources, file, vec![TextEdit { range: end..end, text: new[end..].into() }]))
+    }
 }
 
 /// `old` with these edits, which stand in its order and do not overlap.
@@ -29,7 +53,7 @@ pub fn apply(old: &str, edits: &[TextEdit]) -> String {
 }
 
 /// `entry` after an empty line, with the file's own line endings.
-pub fn appended(old: &str, entry: &str) -> String {
+fn appended(old: &str, entry: &str) -> String {
     let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
     let present =
         old.chars().rev().take_while(|&letter| letter == '\n' || letter == '\r').filter(|&letter| letter == '\n');
@@ -190,20 +214,6 @@ fn walk<'n>(layout: Layout, mut spot: Spot<'n>, path: &[Step]) -> Result<Spot<'n
         };
     }
     as_table(&spot).map(|()| spot)
-}
-
-/// The key that a bare value stands for, and all the keys, of a table or of each table of a list.
-fn record_of(shape: &Shape) -> Option<(Option<&'static str>, Vec<Key>)> {
-    match shape {
-        Shape::Record { short, keys: describe, .. } => {
-            let mut keys = Vec::new();
-            describe(&mut keys);
-            Some((*short, keys))
-        }
-        Shape::List(item) => record_of(&item()),
-        Shape::Either(shapes) => shapes.iter().find_map(record_of),
-        _ => None,
-    }
 }
 
 fn value_of(answer: &Answer) -> Value {

@@ -1,8 +1,7 @@
 //! Where text goes, in each of TOML's ways of writing a table or a list.
 
-use super::record_of;
 use crate::campaign::Turn;
-use crate::source::{KeyValue, Node, Read, Shape, Span, Value};
+use crate::source::{Key, KeyValue, Node, Read, Shape, Span, Value};
 
 /// Texts and the offsets at which they go, in rising order.
 pub type Insertions = Vec<(usize, String)>;
@@ -171,6 +170,20 @@ impl<'t> Layout<'t> {
     fn indent(self, at: usize) -> &'t str {
         let line = &self.0[self.0[..at].rfind('\n').map_or(0, |line_feed| line_feed + 1)..];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+}
+
+/// The key that a bare value stands for, and all the keys, of a table or of each table of a list.
+pub fn record_of(shape: &Shape) -> Option<(Option<&'static str>, Vec<Key>)> {
+    match shape {
+        Shape::Record { short, keys: describe, .. } => {
+            let mut keys = Vec::new();
+            describe(&mut keys);
+            Some((*short, keys))
+        }
+        Shape::List(item) => record_of(&item()),
+        Shape::Either(shapes) => shapes.iter().find_map(record_of),
+        _ => None,
     }
 }
 

@@ -13,8 +13,7 @@ use serde::Serialize;
 use tera::{Context, Tera};
 
 use super::look::Look;
-use super::output::Files;
-use super::publication::{Printed, Publication};
+use super::publication::{Files, Printed, Publication};
 use super::templates::{Overrides, SITE_FILES};
 use crate::document::{Document, Engine, Format, PAGE_ALLOWANCE, TemplateError};
 use crate::render::{html, link, printable};

@@ -3,7 +3,7 @@
 use crate::campaign::Color;
 use crate::draw;
 use crate::project::look::Look;
-use crate::project::output::Files;
+use crate::project::publication::Files;
 
 /// Each face's file, and whether it is bold and italic.
 const FACES: [(&str, bool, bool); 4] = [

@@ -1,7 +1,5 @@
 //! Finds the house rules by describing the built-in sets alone and comparing.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::{Article, Origin, Section};
@@ -19,7 +17,7 @@ pub struct Change {
 /// The rules that `layers` would give without the GM's rule files and `[house]`.
 pub fn built_in_rules(layers: &[String]) -> Option<Rules> {
     let (mut sources, mut reader) = (Sources::default(), Reader::default());
-    let mut stack = Layers::new(&mut sources, &mut reader, Path::new("."));
+    let mut stack = Layers::new(&mut sources, &mut reader);
     for name in layers.iter().filter(|layer| built_in_names().any(|name| name == *layer)) {
         stack.add(&Text { value: name.as_str().into(), span: Span::default() });
     }

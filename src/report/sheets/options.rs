@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::advice::options::{Offer, Options, Spots, Subject, Way};
+use crate::advice::options::{Offer, Options, Spots, Subject};
 use crate::campaign::Turn;
 use crate::document::signed;
-use crate::kingdom::{Cause, Kingdom, Where, manors};
+use crate::kingdom::{Kingdom, Where, manors};
 use crate::report::Edition;
 use crate::report::lens::{Lens, Named};
 use crate::rules::Step;

@@ -1,7 +1,6 @@
 //! The d% tables from which magic items are rolled.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
@@ -220,7 +219,7 @@ impl ItemTables {
 
     fn read_built_in(reader: &mut Reader) -> Self {
         let mut sources = Sources::default();
-        let mut layers = Layers::new(&mut sources, reader, Path::new("."));
+        let mut layers = Layers::new(&mut sources, reader);
         layers.add_item_tables();
         layers.finish().and_then(|(rules, _)| rules.own_item_tables).unwrap_or_default()
     }

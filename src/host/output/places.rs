@@ -1,12 +1,11 @@
 //! Which folders an edition may be written to.
 
-use std::fs::{self, FileType};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::manifest::{Manifest, STATE};
 use super::{KEPT_EDITS, Output, default_name};
-use crate::project::TEMPLATES;
-use crate::project::error::{Attempt, Error};
+use crate::host::disk::{all_below, resolve};
+use crate::project::{Error, TEMPLATES};
 
 impl Output {
     /// Checks, without writing anything, that `root` suits this edition of the campaign in the folder `campaign`.
@@ -77,33 +76,4 @@ fn edition(gm: Option<bool>) -> &'static str {
         Some(false) => "the players' edition",
         None => "a build that may be of the other edition",
     }
-}
-
-/// Every file, folder and link at any depth, but for what is in `.git` or behind a link.
-pub(super) fn all_below(root: &Path) -> Vec<(PathBuf, FileType)> {
-    let (mut found, mut folders) = (Vec::new(), vec![root.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let Ok(kind) = entry.file_type() else { continue };
-            folders.extend((kind.is_dir() && entry.file_name() != ".git").then(|| entry.path()));
-            found.push((entry.path(), kind));
-        }
-    }
-    found
-}
-
-/// The absolute path, with links and `..` resolved, of a place that need not exist yet.
-fn resolve(path: &Path) -> Result<PathBuf, Error> {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(Path::new(".").join(path)).or_cannot("find", path)?.components() {
-        match part {
-            Component::ParentDir => drop(real.pop()),
-            Component::Prefix(_) => real.push(part),
-            _ => {
-                real.push(part);
-                real = real.canonicalize().unwrap_or(real);
-            }
-        }
-    }
-    Ok(real)
 }

@@ -1,47 +1,71 @@
 //! Where a campaign lives.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::error::{Attempt, Error};
-use super::folder::Folder;
-use super::options::BuildOptions;
+use super::disk::{self, Disk, resolve};
 use super::output::{self, Output};
-use crate::source::locate;
+use crate::campaign::MAIN_FILE;
+use crate::project::{Attempt, BuildOptions, Error, Project};
 
-/// The name of a campaign's main file, where only its folder is given.
-pub(crate) const MAIN_FILE: &str = "campaign.toml";
-/// The JSON Schema beside it, for editors.
-pub(crate) const SCHEMA_FILE: &str = "campaign.schema.json";
+/// Reads a campaign file, or the `campaign.toml` of a folder, with all that it includes.
+///
+/// # Errors
+///
+/// Only if that file cannot be read. A campaign with mistakes loads, and [`Project::check`] lists them.
+pub fn load(path: impl AsRef<Path>) -> Result<Project, Error> {
+    let home = Home::find(path.as_ref())?;
+    Project::open(Disk(home.folder()), home.file)
+}
+
+impl Project {
+    /// The absolute path of every file that has been read or asked for.
+    pub(crate) fn inputs(&self) -> BTreeSet<PathBuf> {
+        let folder = Home::of(self).folder();
+        self.sources.folder.requested().iter().map(|path| folder.join(path)).collect()
+    }
+
+    /// The same, with every picture and font of either edition.
+    pub(super) fn all_inputs(&self) -> BTreeSet<PathBuf> {
+        self.diagnose();
+        self.inputs()
+    }
+}
 
 pub(crate) struct Home {
     /// The main file, by the path that the user gave.
     pub file: PathBuf,
-    /// The same, absolute and with links resolved.
-    pub real_file: PathBuf,
-    pub folder: Folder,
 }
 
 impl Home {
     /// `path` is a campaign file, or a folder that holds `campaign.toml`.
     pub fn find(path: &Path) -> Result<Self, Error> {
-        let file = if path.is_dir() { locate(path, MAIN_FILE) } else { path.to_owned() };
+        let file = if path.is_dir() { path.join(disk::folder(path).locate(MAIN_FILE)) } else { path.to_owned() };
         let file = file.strip_prefix(".").map_or_else(|_| file.clone(), Path::to_owned);
-        let real_file = file.canonicalize().or_cannot("read", &file).map_err(|error| error.with_help(advice(path)))?;
-        let folder = Path::new(".").join(file.parent().unwrap_or(&file));
-        Ok(Self { folder: Folder::new(folder.canonicalize().or_cannot("read", &folder)?), file, real_file })
+        file.metadata().or_cannot("read", &file).map_err(|error| error.with_help(advice(path)))?;
+        Ok(Self { file })
+    }
+
+    pub fn of(project: &Project) -> Self {
+        Self { file: project.file.clone() }
+    }
+
+    /// Absolute, with links resolved.
+    pub fn folder(&self) -> PathBuf {
+        resolve(&self.beside("")).unwrap_or_else(|_| self.beside(""))
     }
 
     /// A path in the campaign's folder, as the user would write it.
-    pub fn beside(&self, name: &str) -> PathBuf {
-        self.file.with_file_name(name)
+    pub fn beside(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.file.with_file_name(name.as_ref())
     }
 
     /// Waits until no other command is changing the campaign's files, and keeps others waiting until it is dropped.
     pub fn lock(&self) -> Option<fs::File> {
         // The files themselves are replaced, which would end a lock on them; and Windows cannot lock a folder.
         let held = match cfg!(unix) {
-            true => fs::File::open(self.folder.root()),
+            true => fs::File::open(self.folder()),
             false => fs::File::create(std::env::temp_dir().join("domesday.lock")),
         };
         // Some network drives cannot lock. A file that changed meanwhile is still left alone there.

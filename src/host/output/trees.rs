@@ -7,24 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::options::{BuildOptions, Format, Paper};
-
-/// Which documents a build makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Subject {
-    Kingdom,
-    Rules,
-}
-
-impl Subject {
-    /// What its paths in the output folder start with.
-    pub fn prefix(self) -> &'static str {
-        match self {
-            Self::Kingdom => "",
-            Self::Rules => "rules/",
-        }
-    }
-}
+use crate::project::{BuildOptions, Format, Paper, Subject};
 
 /// One subject in one format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

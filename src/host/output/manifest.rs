@@ -7,9 +7,9 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::places::all_below;
-use crate::project::error::{Attempt, Error};
-use crate::project::trees::{Recipe, Recipes, Tree};
+use super::trees::{Recipe, Recipes, Tree};
+use crate::host::disk::all_below;
+use crate::project::{Attempt, Error};
 
 /// The folder, inside an output folder, that holds the manifest and files on their way in.
 pub(crate) const STATE: &str = ".domesday";

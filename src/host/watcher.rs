@@ -9,9 +9,8 @@ use std::time::{Duration, Instant};
 use notify::event::{Event, EventKind, ModifyKind};
 use notify::{Config, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::error::Error;
-use super::{TEMPLATES, output, templates};
-use crate::source::locate;
+use super::output;
+use crate::project::{Error, TEMPLATE_EXTENSIONS, TEMPLATES};
 
 /// An editor's save is a burst of events, which has ended after this much silence.
 const QUIET: Duration = Duration::from_millis(15);
@@ -85,8 +84,8 @@ impl Watcher {
 
     fn could_be_input(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_template =
-            templates::EXTENSIONS.contains(&extension.as_str()) && path.starts_with(locate(&self.root, TEMPLATES));
+        let top = path.strip_prefix(&self.root).ok().and_then(|path| path.iter().next()).unwrap_or_default();
+        let is_template = TEMPLATE_EXTENSIONS.contains(&extension.as_str()) && top.eq_ignore_ascii_case(TEMPLATES);
         self.inputs.contains(path) || (!is_hidden(path) && (extension == "toml" || is_template))
     }
 

@@ -8,22 +8,19 @@ mod manifest;
 mod places;
 #[cfg(test)]
 mod tests;
+mod trees;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::error::{Attempt, Error};
-use super::trees::{Recipes, Tree};
+use crate::project::{Attempt, Error, Files};
 pub(crate) use manifest::STATE;
 use manifest::{Manifest, checksum};
-
-/// Contents by `/`-separated path from the output folder.
-pub(crate) type Files = BTreeMap<String, Arc<[u8]>>;
+pub(super) use trees::{Batch, Recipes, Tree, batches};
 
 /// The folder, beside the campaign and so never published, for copies of built files that were edited.
 const KEPT_EDITS: &str = "kept-edits";

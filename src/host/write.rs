@@ -1,0 +1,152 @@
+//! The only ways in which Domesday writes a GM's own files.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::home::Home;
+use crate::campaign::edit::{self, FileEdit};
+use crate::project::{Attempt, Error, Project};
+
+impl Project {
+    /// Makes every change to the campaign's files, or none if one of them was saved since it was read.
+    ///
+    /// The caller has held [`Home::lock`] since before the campaign was loaded.
+    pub(crate) fn apply(&self, changes: &[&FileEdit]) -> Result<(), Error> {
+        let (mut drafts, mut new_files) = (Vec::new(), Vec::new());
+        for FileEdit { path, old, edits } in changes.iter().filter(|change| !change.edits.is_empty()) {
+            let (path, text) = (Home::of(self).beside(path), edit::apply(old.unwrap_or_default(), edits));
+            match old {
+                Some(old) => drafts.push((Draft::new(&path, &text)?, old)),
+                None => new_files.push((path, text)),
+            }
+        }
+        // Compared last, after the slow flush, to leave an editor the shortest moment in which to save unnoticed.
+        for (Draft { path, .. }, old) in &drafts {
+            if fs::read(path).or_cannot("read", path)? != old.as_bytes() {
+                let message = format!("{} changed while this command ran, so it was left as it is", path.display());
+                return Err(Error::new(message).with_help("run the command again"));
+            }
+        }
+        for (path, text) in new_files {
+            if !create_file(&path, &text)? {
+                return Err(Error::new(format!("{} is already there", path.display())));
+            }
+        }
+        drafts.into_iter().try_for_each(|(draft, _)| draft.replace())
+    }
+
+    /// Writes a file that the user asked for by name, in place of any that is there and that the campaign does not read.
+    pub(crate) fn write_file(&self, path: &Path, text: &str) -> Result<(), Error> {
+        if create_file(path, text)? {
+            return Ok(());
+        }
+        if self.all_inputs().contains(&path.canonicalize().or_cannot("find", path)?) {
+            let message = format!("cannot write {}: the campaign reads that file", path.display());
+            return Err(Error::new(message).with_help("choose another name"));
+        }
+        Draft::new(path, text)?.replace()
+    }
+}
+
+/// A file's new text, which replaces the old in one step, so that a kill or a full disk leaves one or the other.
+///
+/// A symbolic link stays a link to the changed file, and permissions are kept.
+struct Draft {
+    path: PathBuf,
+    target: PathBuf,
+    text: NamedTempFile,
+}
+
+impl Draft {
+    fn new(path: &Path, new: &str) -> Result<Self, Error> {
+        let target = path.canonicalize().or_cannot("find", path)?;
+        let permissions = fs::metadata(&target).or_cannot("read", path)?.permissions();
+        if permissions.readonly() {
+            return Err(Error::new(format!("cannot write {}: it is read-only", path.display())));
+        }
+        let folder = target.parent().unwrap_or(&target);
+        let mut text = tempfile::Builder::new().prefix(".domesday-").tempfile_in(folder).or_cannot("write", path)?;
+        let file = text.as_file_mut();
+        (file.set_permissions(permissions))
+            .and_then(|()| file.write_all(new.as_bytes()))
+            .and_then(|()| file.sync_all())
+            .or_cannot("write", path)?;
+        Ok(Self { path: path.to_owned(), target, text })
+    }
+
+    fn replace(self) -> Result<(), Error> {
+        self.text.persist(self.target).map(drop).map_err(|failure| failure.error).or_cannot("replace", &self.path)
+    }
+}
+
+/// Writes a file, and the folders above it, unless it exists. Says whether it did.
+pub(crate) fn create_file(path: &Path, text: &str) -> Result<bool, Error> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).or_cannot("create", folder)?;
+    let mut file = match fs::File::create_new(path) {
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => return Ok(false),
+        created => created.or_cannot("create", path)?,
+    };
+    let written = file.write_all(text.as_bytes()).or_cannot("write", path);
+    drop(file);
+    // Half a file would be taken for the GM's own the next time.
+    written.inspect_err(|_| drop(fs::remove_file(path))).map(|()| true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_with(text: &str) -> (tempfile::TempDir, std::path::PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("campaign.toml");
+        fs::write(&file, text).unwrap();
+        (folder, file)
+    }
+
+    /// Makes a new file too.
+    fn replace_file(path: &Path, old: &str, new: &str) -> Result<(), Error> {
+        let change = |path: &Path, old: Option<_>| {
+            let edits = vec![edit::TextEdit { range: 0..old.map_or(0, str::len), text: new.into() }];
+            FileEdit { path: path.file_name().unwrap().into(), old, edits }
+        };
+        crate::load(path)?.apply(&[&change("new.toml".as_ref(), None), &change(path, Some(old))])
+    }
+
+    #[test]
+    fn a_save_made_meanwhile_is_kept_and_no_other_file_changes() {
+        let (folder, file) = folder_with("saved meanwhile");
+        let error = replace_file(&file, "as read", "rolled").unwrap_err();
+        assert!(error.to_string().contains("changed while this command ran"));
+        assert_eq!(fs::read_to_string(&file).unwrap(), "saved meanwhile");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_read_only_file_is_left_alone() {
+        let (_folder, file) = folder_with("old");
+        let mut permissions = fs::metadata(&file).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&file, permissions).unwrap();
+        assert!(replace_file(&file, "old", "new").unwrap_err().to_string().contains("read-only"));
+        assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_permissions_survive() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let (folder, file) = folder_with("old");
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o664)).unwrap();
+        let link = folder.path().join("link.toml");
+        symlink(&file, &link).unwrap();
+
+        replace_file(&link, "old", "new").unwrap();
+        assert!(link.is_symlink() && folder.path().join("new.toml").exists());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o664);
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads pictures and fonts.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::document::Image;
+use crate::source::{Folder, Found, Unreadable, refuse_backslashes, simplified};
+
+/// Room for a font of all Chinese or a full-page scan.
+const MAX_MEGABYTES: u64 = 32;
+const MAX_MEGABYTES_OF_PICTURES: usize = 256;
+/// A small file can unpack to a very large picture.
+const MAX_MILLIONS_OF_PIXELS: u64 = 1000;
+
+/// Each picture is decoded once, however many stories show it.
+#[derive(Default)]
+pub(super) struct Pictures {
+    by_path: BTreeMap<PathBuf, Result<Arc<Image>, String>>,
+    bytes: usize,
+    pixels: u64,
+}
+
+impl Pictures {
+    /// The picture at a path as the GM typed it, or a sentence saying why not.
+    pub fn get(&mut self, folder: &Folder, typed: &str) -> Result<Arc<Image>, String> {
+        let (Self { by_path, bytes, pixels }, path) = (self, find(folder, typed)?.path);
+        let load = || {
+            let file = read(folder, typed)?;
+            *bytes += file.len();
+            if *bytes > MAX_MEGABYTES_OF_PICTURES << 20 {
+                return Err(format!(
+                    "the campaign's pictures are over the limit of {MAX_MEGABYTES_OF_PICTURES} MB in all"
+                ));
+            }
+            if *pixels > MAX_MILLIONS_OF_PIXELS * 1_000_000 {
+                let limit = format!("{MAX_MILLIONS_OF_PIXELS} million pixels");
+                return Err(format!("the campaign's pictures are over the limit of {limit} in all"));
+            }
+            Image::decode(typed, file).inspect(|image| *pixels += image.pixels).map(Arc::new)
+        };
+        by_path.entry(path).or_insert_with(load).clone()
+    }
+}
+
+/// The file at a path as the GM typed it, or a sentence saying why not.
+pub(super) fn read(folder: &Folder, typed: &str) -> Result<Vec<u8>, String> {
+    folder.read(&find(folder, typed)?, MAX_MEGABYTES).map_err(|why| explain(&why, typed))
+}
+
+fn find(folder: &Folder, typed: &str) -> Result<Found, String> {
+    refuse_backslashes(typed)?;
+    let path = simplified(Path::new(typed)).ok_or(Unreadable::Outside);
+    path.and_then(|path| folder.find(path)).map_err(|why| explain(&why, typed))
+}
+
+fn explain(why: &Unreadable, typed: &str) -> String {
+    match why {
+        Unreadable::Io(cause) if cause.kind() == ErrorKind::NotFound => {
+            format!("there is no file `{typed}` in the campaign's folder")
+        }
+        Unreadable::Io(cause) => format!("cannot read `{typed}`: {}", cause.kind()),
+        Unreadable::Outside => {
+            format!("`{typed}` is outside the campaign's folder; copy it in, and give its path from there")
+        }
+        Unreadable::NotAFile => format!("`{typed}` is not a file"),
+        Unreadable::TooLarge(most) => format!("`{typed}` is over the limit of {most} MB for a picture or font"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_with(bytes: Vec<u8>) -> Folder {
+        Folder::new(BTreeMap::from([("Art/E\u{301}cu.PNG".into(), bytes)]))
+    }
+
+    #[test]
+    fn letter_case_and_the_form_of_accents_do_not_matter() {
+        assert_eq!(read(&folder_with(b"arms".into()), "./art/../art/\u{e9}cu.png").unwrap(), b"arms");
+    }
+
+    #[test]
+    fn each_refusal_names_its_cause() {
+        let folder = folder_with(vec![0; (32 << 20) + 1]);
+        for (typed, cause) in [
+            ("art/\u{e9}cu.png", "limit of 32 MB"),
+            ("Art", "not a file"),
+            ("art\\arms.png", "write it as `art/arms.png`"),
+            ("later.png", "there is no file `later.png`"),
+            ("Art/../../private.png", "outside the campaign's folder"),
+            ("/private.png", "outside the campaign's folder"),
+        ] {
+            assert!(read(&folder, typed).unwrap_err().contains(cause), "{typed}");
+        }
+        assert!(folder.requested().contains(Path::new("later.png")));
+    }
+}
