@@ -38,7 +38,7 @@ const TURN: &str = r#"[[turn]]
 title = "The charter"
 stability_roll = "pass"
 claim = "A2"
-build = [{ type = "Well", at = "B1" }, { type = "Shrine", at = "C3", hidden = true }]
+build = [{ type = "Well", at = "B1" }, { type = "Shrine", at = "C3", hidden = true, allow = "monthly-limit" }]
 income_roll = "fail"
 events = []
 story = "A wagon train came over the ford, with {{ kingdom.treasury }} BP to its name."
@@ -69,7 +69,7 @@ fn rendered(gm: bool, formats: &[Format]) -> BTreeMap<String, Arc<[u8]>> {
 #[test]
 fn all_three_formats_come_from_memory_as_they_do_from_the_disk() {
     let files = rendered(false, &[Format::Markdown, Format::Html, Format::Pdf]);
-    assert!(files["md/kingdom.md"].starts_with(b"# Greenmarch"));
+    assert!(String::from_utf8_lossy(&files["md/kingdom.md"]).contains("\n# Greenmarch\n"));
     assert!(files["html/style.css"].starts_with(b"p { color: teal }"));
     assert_eq!(lopdf::Document::load_mem(&files["pdf/latest-month.pdf"]).unwrap().get_pages().len(), 1);
 
