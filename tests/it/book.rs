@@ -183,3 +183,14 @@ fn every_diagnostic_code_is_explained() {
     codes.sort_unstable();
     assert_eq!(explained, codes);
 }
+
+#[test]
+fn the_map_of_the_code_names_every_folder_and_only_files_that_exist() {
+    let map = fs::read_to_string(repository("book/src/code.md")).unwrap();
+    for folder in fs::read_dir(repository("src")).unwrap().flatten().filter(|entry| entry.path().is_dir()) {
+        assert!(map.contains(&format!("| `{}` |", folder.file_name().display())), "{folder:?}");
+    }
+    for path in map.split('`').filter(|code| code.starts_with("src/")) {
+        assert!(repository(path).exists(), "{path}");
+    }
+}
