@@ -112,7 +112,7 @@ fn of_settlement(played: Played, id: Id<Settlement>, stat: Stat) -> Total {
         None if stat == Stat::BaseValue => figures.base_value,
         None => figures.totals[stat],
     };
-    total(played, format!("{} of {}", stat.title(), figures.name), value, &kingdom.terms_of(id, stat))
+    total(played, format!("{} of {}", stat.title(), figures.name), value, &standing::terms_in(kingdom, id, stat))
 }
 
 fn total(played: Played, title: String, value: i64, terms: &[kingdom::Term]) -> Total {

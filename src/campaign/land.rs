@@ -51,6 +51,8 @@ record! {
         has: Vec<Id<Feature>>,
         /// It is pulled down, not built.
         demolish: bool,
+        /// The GM's price in BP for all the hexes together; `cost` is for each.
+        total_cost: Option<Spanned<i64>>; 0..=1_000_000,
         [flat] terms: PriceOverride,
     }
 

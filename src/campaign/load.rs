@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::includes::Gatherer;
-use super::{Campaign, FORMAT, misplaced_keys};
+use super::{Campaign, FORMAT, misplaced_keys, slips};
 use crate::rules::{Layers, Rules, built_in_names};
 use crate::source::{Code, Diagnostic, FileId, Folder, Names, Node, Read, Reader, Sources, Text, Value, list};
 
@@ -29,6 +29,8 @@ pub struct LoadedCampaign {
     pub layers: Vec<String>,
     /// Whether part of the rules or the opening position could not be read.
     pub opening_flawed: bool,
+    /// Rules that might only seem to be broken, because of what could not be read.
+    pub unjudged: Vec<Code>,
     /// The names of each kind of rule thing, by its noun.
     pub names: HashMap<&'static str, Arc<Names>>,
     /// Include patterns, from the campaign's folder, that a new file could match.
@@ -115,6 +117,7 @@ fn content(
         rules: Arc::new(rules),
         layers,
         opening_flawed,
+        unjudged: slips::unjudged(&tree, &reader.diagnostics),
         names: reader.names.clone(),
         patterns,
     })

@@ -20,6 +20,7 @@ mod opening;
 mod patterns;
 mod secrecy;
 mod settlements;
+pub mod slips;
 mod style;
 mod traps;
 mod turn;

@@ -6,7 +6,7 @@ mod books;
 mod cause;
 pub mod council;
 pub mod edicts;
-mod events;
+pub mod events;
 mod holdings;
 #[cfg(test)]
 mod holdings_tests;
@@ -21,7 +21,7 @@ pub mod secrets;
 pub mod settlements;
 pub mod standing;
 mod terms;
-mod totals;
+pub mod totals;
 pub mod war;
 
 use std::ops::{Deref, DerefMut};

@@ -1,6 +1,7 @@
 //! What the Treasury can pay, what a tax check brings, and the food that can be stored.
 
 use super::{Kingdom, edicts, holdings};
+use crate::rules::Rounding;
 use crate::source::{Code, Diagnostic, Span};
 
 /// No purchase may take the Treasury below 0.
@@ -18,7 +19,8 @@ pub fn income_from(kingdom: &Kingdom, total: i64) -> i64 {
     let by_edict = edicts::levels_in_force(kingdom).find_map(|(_, level)| level.income_divisor);
     // Hundredths are exact where binary fractions are not.
     let hundredths = (by_edict.unwrap_or(kingdom.rules.money.income_divisor) * 100.0).round() as i64;
-    (total.max(0) * 100).checked_div(hundredths).unwrap_or(0).max(0)
+    let rounding = if kingdom.rules.round_taxes == Rounding::Up { hundredths - 1 } else { 0 };
+    if hundredths > 0 { (total.max(0) * 100).saturating_add(rounding) / hundredths } else { 0 }
 }
 
 pub fn food_storage(kingdom: &Kingdom) -> i64 {

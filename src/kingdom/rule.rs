@@ -11,6 +11,7 @@ words! {
         Size = "Size",
         ClaimedTitle = "Claimed title",
         SettlementModifiers = "Settlement modifiers",
+        KingdomModifier = "The kingdom's higher figure",
         Walls = "Walls",
         UpkeepUnpaid = "Upkeep not paid",
         StabilityCheck = "Stability check",

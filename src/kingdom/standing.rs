@@ -1,11 +1,12 @@
 //! The figures that are shown, expected and remembered for each month.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::edicts::festivals;
 use super::settlements::traits;
 use super::terms::Totals;
-use super::{Kingdom, Settlement};
+use super::{Category, Cause, Kingdom, Rule, Settlement, Term, TermSink};
 use crate::campaign::Headline;
 use crate::rules::{Class, Id, Slots, Stat};
 
@@ -31,7 +32,7 @@ pub struct SettlementFigures {
     pub items: Slots,
     /// The highest level of spell for hire, where the rules have one.
     pub spellcasting: Option<i64>,
-    /// Every figure, before any cap.
+    /// Every figure, before any cap. A modifier such as Lore is the kingdom's, where that counts and is higher.
     pub totals: Totals,
 }
 
@@ -55,7 +56,7 @@ impl Kingdom {
         Standing {
             values: std::array::from_fn(|index| headline_of(self, Headline::ALL[index], &totals)),
             manors: manors.map(|(id, _)| self.manor_view(id).standing()).collect(),
-            settlements: self.land().towns().map(|(id, _)| of_settlement(self, id)).collect(),
+            settlements: self.land().towns().map(|(id, _)| figures_of(self, id, || totals)).collect(),
         }
     }
 
@@ -91,7 +92,16 @@ pub fn headlines(kingdom: &Kingdom) -> impl Iterator<Item = Headline> + '_ {
 }
 
 pub fn of_settlement(kingdom: &Kingdom, id: Id<Settlement>) -> SettlementFigures {
-    let totals = kingdom.totals_of(id);
+    figures_of(kingdom, id, || kingdom.totals())
+}
+
+fn figures_of(kingdom: &Kingdom, id: Id<Settlement>, of_kingdom: impl FnOnce() -> Totals) -> SettlementFigures {
+    let (own, of_kingdom) = (kingdom.totals_of(id), LazyCell::new(of_kingdom));
+    let totals = own.with(|terms| {
+        let mut from = terms.from(Category::Other, Cause::Rule(Rule::KingdomModifier), None);
+        let shared = Stat::SETTLEMENT_MODIFIERS.into_iter().filter(|&stat| is_shared(kingdom, Some(id), stat));
+        shared.for_each(|stat| from.add(stat, (of_kingdom[stat] - own[stat]).max(0)));
+    });
     let cap = traits::base_value_cap(kingdom, totals[Stat::Population]);
     let (town, sizes) = (&kingdom.land()[id], &kingdom.rules.settlements.sizes);
     let size = traits::size_of(kingdom, town);
@@ -113,7 +123,22 @@ pub fn of_settlement(kingdom: &Kingdom, id: Id<Settlement>) -> SettlementFigures
 
 /// A settlement modifier, such as Law, for a roll in a settlement or in the kingdom at large.
 pub fn modifier_in(kingdom: &Kingdom, settlement: Option<Id<Settlement>>, stat: Stat) -> i64 {
-    let is_shared = kingdom.rules.settlements.kingdom_wide.is_some() && Stat::SETTLEMENT_MODIFIERS.contains(&stat);
     let own = settlement.map(|settlement| kingdom.totals_of(settlement)[stat]);
-    own.max(is_shared.then(|| kingdom.total(stat))).unwrap_or(0)
+    own.max(is_shared(kingdom, settlement, stat).then(|| kingdom.total(stat))).unwrap_or(0)
+}
+
+/// Whether the kingdom has this figure too, which counts in its settlements if it is higher than their own.
+fn is_shared(kingdom: &Kingdom, settlement: Option<Id<Settlement>>, stat: Stat) -> bool {
+    kingdom.rules.settlements.kingdom_wide.is_some()
+        && Stat::SETTLEMENT_MODIFIERS.contains(&stat)
+        && settlement.is_none_or(|settlement| kingdom.land()[settlement].ours)
+}
+
+/// The terms of a settlement's figure as it is used: its own, and what the kingdom's adds.
+pub fn terms_in(kingdom: &Kingdom, id: Id<Settlement>, stat: Stat) -> Vec<Term> {
+    let mut terms = kingdom.terms_of(id, stat);
+    let raise = modifier_in(kingdom, Some(id), stat) - kingdom.totals_of(id)[stat];
+    let sink = &mut |term| terms.push(term);
+    TermSink(sink).from(Category::Other, Cause::Rule(Rule::KingdomModifier), None).add(stat, raise);
+    terms
 }

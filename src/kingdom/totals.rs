@@ -7,7 +7,7 @@ use super::manors::figures;
 use super::settlements::traits;
 use super::war::manpower;
 use super::{Category, Cause, Kingdom, Scope, Settlement, Term, TermSink, Totals, holdings};
-use crate::rules::{Id, Stat};
+use crate::rules::{Id, Stat, UnrestFloor};
 
 impl Kingdom {
     /// The kingdom's figures, with Unrest already taken off. Consumption may be negative here.
@@ -86,13 +86,34 @@ fn policy_terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
         modifier.figures.iter().filter(counts).for_each(|(stat, amount)| from.add(stat, amount));
     }
     let mut from = terms.from(Category::Unrest, Cause::Column(Category::Unrest), None);
-    Stat::CHECKS.into_iter().for_each(|stat| from.add(stat, -kingdom.unrest));
+    Stat::CHECKS.into_iter().for_each(|stat| from.add(stat, -unrest_penalty(kingdom)));
+}
+
+/// What Unrest takes off every check.
+pub fn unrest_penalty(kingdom: &Kingdom) -> i64 {
+    if kingdom.rules.unrest_floor == UnrestFloor::Bank { kingdom.unrest.max(0) } else { kingdom.unrest }
 }
 
 fn policy_terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut TermSink<'_>) {
     if let Some(manor) = kingdom.land()[settlement].manor {
         return figures::village_policy_terms(kingdom, settlement, manor, terms);
     }
+    if kingdom.land()[settlement].ours {
+        edict_terms_of(kingdom, settlement, terms);
+    }
+    for modifier in &kingdom.modifiers {
+        let mut from = terms.from(modifier.category, modifier.source, Some(modifier.span));
+        from.term.hidden = modifier.hidden;
+        let counts = |&(stat, _): &(Stat, i64)| match modifier.scope {
+            Scope::Kingdom => false,
+            Scope::EverySettlement => stat.is_local(),
+            Scope::Settlement(own) => own == settlement,
+        };
+        modifier.figures.iter().filter(counts).for_each(|(stat, amount)| from.add(stat, amount));
+    }
+}
+
+fn edict_terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut TermSink<'_>) {
     let cancelled =
         traits::attributes_of(kingdom, &kingdom.land()[settlement]).flat_map(|attribute| &attribute.cancels);
     edicts::terms(
@@ -104,14 +125,4 @@ fn policy_terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut Te
         }),
     );
     manpower::readiness_terms(kingdom, settlement, terms);
-    for modifier in &kingdom.modifiers {
-        let mut from = terms.from(modifier.category, modifier.source, Some(modifier.span));
-        from.term.hidden = modifier.hidden;
-        let counts = |&(stat, _): &(Stat, i64)| match modifier.scope {
-            Scope::Kingdom => false,
-            Scope::EverySettlement => stat.is_local(),
-            Scope::Settlement(own) => own == settlement,
-        };
-        modifier.figures.iter().filter(counts).for_each(|(stat, amount)| from.add(stat, amount));
-    }
 }

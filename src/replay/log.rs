@@ -68,6 +68,8 @@ pub enum Happening {
         due: i64,
         stored: i64,
     },
+    /// Stored food, lost with the building that held it.
+    FoodLost(i64),
     /// Whether anarchy began or ended.
     Anarchy(bool),
     Absent(Id<Person>),
@@ -296,7 +298,7 @@ pub enum ManorDeed {
         seat: Id<ManorSeat>,
         cost: i64,
     },
-    /// The Treasury cannot pay for this month's work.
+    /// Work waits a month.
     SeatStalled(Id<ManorSeat>),
     SeatFinished(Id<ManorSeat>),
     Feast {

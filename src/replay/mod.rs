@@ -4,6 +4,7 @@ mod abroad;
 mod checks;
 mod corrections;
 mod council;
+mod dependants;
 mod edicts;
 pub mod events;
 mod gifts;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::dependants::Loss;
 use super::{Account, Happening, LogEntry, Need, Violations};
 use crate::campaign::{ManorTurn, Notes, PriceOverride, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Category, Cause, Kingdom, Manor, Modifier, Scope, Until, manors, money, secrets};
-use crate::rules::{Figures, Id, Rules, Stat, Step};
+use crate::rules::{Figures, Id, Rules, Stat, Step, UnrestFloor};
 use crate::source::{Code, Diagnostic, Span};
 
 const MOST_MODIFIERS: usize = 5000;
@@ -30,6 +31,8 @@ pub struct Month<'a> {
     pub(super) notes: Notes,
     /// Only in a manor's own month.
     pub(super) manor: Option<OwnMonth<'a>>,
+    /// What this step has taken from the kingdom.
+    pub(super) losses: Vec<Loss>,
 }
 
 /// What a manor's month knows beyond its books.
@@ -60,6 +63,7 @@ impl<'a> Month<'a> {
             months_left_in_year,
             notes,
             manor: None,
+            losses: Vec::new(),
         }
     }
 
@@ -138,7 +142,7 @@ impl<'a> Month<'a> {
 
     /// Unrest stops at 0 after each single change, unless a house rule lifts that floor.
     pub fn change_unrest(&mut self, amount: i64, cause: Cause) {
-        let floor = if self.rules.unrest_floor { 0 } else { -LARGEST_BALANCE };
+        let floor = if self.rules.unrest_floor == UnrestFloor::Zero { 0 } else { -LARGEST_BALANCE };
         let balance = self.kingdom.unrest.saturating_add(self.with_envy(amount)).clamp(floor, LARGEST_BALANCE);
         let amount = balance - std::mem::replace(&mut self.kingdom.unrest, balance);
         if amount != 0 {

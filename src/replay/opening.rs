@@ -10,13 +10,14 @@ use super::{History, Month, Record, Violations, corrections, events, milestones}
 use crate::campaign::{Calendar, Campaign, Identity, LoadedCampaign, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Category, Cause, Kingdom, Rule, Scope, Until};
-use crate::rules::Stat;
+use crate::rules::{Stat, UnrestFloor};
 use crate::source::{Code, Diagnostic};
 
 pub fn open(content: &LoadedCampaign) -> History {
     let campaign = &content.campaign;
     let mut violations = Violations::default();
     (violations.allow, violations.doubtful) = (campaign.allow.clone(), content.opening_flawed);
+    violations.unjudged.extend(&content.unjudged);
     let mut kingdom = Kingdom::new(content.rules.clone(), campaign.map.as_ref().map(|map| map.stagger));
     kingdom.turn = campaign.kingdom.first_turn - 1;
     let (no_turn, mut dice) = (Turn::default(), Dice::default());
@@ -73,9 +74,9 @@ fn set_identity(month: &mut Month, identity: &Identity, is_only_manors: bool) {
         )
         .hint("add a line like `alignment = \"NG\"`")]),
     }
-    if month.rules.unrest_floor && identity.unrest.value < 0 {
+    if month.rules.unrest_floor == UnrestFloor::Zero && identity.unrest.value < 0 {
         month.report([Diagnostic::error(Code::BadValue, identity.unrest.span, "Unrest cannot be below 0")
-            .hint("if your table banks it, put `unrest_floor = false` under [house]")]);
+            .hint("if your table banks it, put `unrest_floor = \"bank\"` under [house]")]);
     }
     let cause = Cause::Rule(Rule::Opening);
     month.at(identity.treasury.span, |month| month.change_treasury(identity.treasury.value, cause));

@@ -11,7 +11,7 @@ use super::money::{consumption, deposits, taxes, withdrawals};
 use super::month::OwnMonth;
 use super::settlements::{attributes, building, settling, works};
 use super::war::{military, pay};
-use super::{LogEntry, Month, Need, Violations, corrections, events, milestones, moves, upkeep};
+use super::{LogEntry, Month, Need, Violations, corrections, dependants, events, milestones, moves, upkeep};
 use crate::campaign::{Notes, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Allowance, Kingdom, Until, secrets};
@@ -54,7 +54,10 @@ fn take_steps(month: &mut Month, position: usize, take: &mut dyn FnMut(&mut Mont
         return;
     }
     month.phase = Some(position);
-    phase.steps.iter().for_each(|&step| take(month, step));
+    for &step in &phase.steps {
+        take(month, step);
+        dependants::review(month);
+    }
 }
 
 pub fn take_step(month: &mut Month, step: Step) {
@@ -103,6 +106,7 @@ pub fn take_step(month: &mut Month, step: Step) {
 /// Applies the GM's corrections, ends what lasted only this month, and gives the log and what is missing.
 pub(super) fn finish(mut month: Month) -> (Vec<LogEntry>, Vec<Need>) {
     special::close(&mut month);
+    dependants::review(&mut month);
     month.phase = None;
     oversight::finish(&mut month);
     corrections::apply(&mut month);

@@ -4,7 +4,7 @@ use super::land::{hexes, losses};
 use super::settlements::attributes;
 use super::{Check, Halt, Happening, Month, Wanted, moves};
 use crate::dice::{Outcome, Rolls};
-use crate::kingdom::{Category, Cause, Rule, Scope, Until, council, edicts, manors};
+use crate::kingdom::{Category, Cause, Rule, Scope, Until, council, edicts, manors, totals};
 use crate::rules::Stat;
 use crate::source::{Code, Diagnostic};
 
@@ -24,7 +24,7 @@ pub(super) fn stability(month: &mut Month) {
 
 fn stability_check(month: &mut Month, rolls: &mut Rolls<'_>) -> Result<(), Halt> {
     let (cause, upkeep) = (Cause::Rule(Rule::StabilityCheck), month.rules.upkeep.clone());
-    let bonus = if manors::is_after_holiday(month.kingdom) { month.kingdom.unrest } else { 0 };
+    let bonus = if manors::is_after_holiday(month.kingdom) { totals::unrest_penalty(month.kingdom) } else { 0 };
     match month.check(rolls, Check { graded: true, bonus, ..Check::new(cause, Stat::Stability) })?.outcome {
         Some(Outcome::Pass) if month.kingdom.unrest <= 0 => month.change_treasury(upkeep.surplus, cause),
         Some(Outcome::Pass) => month.change_unrest(-1, cause),
@@ -68,7 +68,7 @@ pub(super) fn add_unrest(month: &mut Month) {
     let rules = month.rules.clone();
     if rules.upkeep.negative_stat_unrest != 0 {
         // A stat is judged before Unrest is taken off it.
-        let (totals, unrest) = (month.kingdom.totals(), month.kingdom.unrest);
+        let (totals, unrest) = (month.kingdom.totals(), totals::unrest_penalty(month.kingdom));
         let causes = [Rule::NegativeEconomy, Rule::NegativeLoyalty, Rule::NegativeStability];
         for (_, cause) in Stat::CHECKS.into_iter().zip(causes).filter(|&(stat, _)| totals[stat] + unrest < 0) {
             month.change_unrest(rules.upkeep.negative_stat_unrest, Cause::Rule(cause));

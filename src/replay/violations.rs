@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Need;
+use super::{Month, Need};
 use crate::campaign::{Headline, Turn};
 use crate::kingdom::Manor;
 use crate::rules::Id;
@@ -16,6 +16,8 @@ pub struct Violations {
     pub allow: Vec<Code>,
     /// Something so far could not be understood, so the figures are not the GM's, and nothing is judged by them.
     pub doubtful: bool,
+    /// Rules that are not judged, since a slip already reported could be all that breaks them.
+    pub(super) unjudged: HashSet<Code>,
     /// The last difference from each expected figure.
     pub(super) gaps: HashMap<Headline, i64>,
     pub(super) manor_gaps: HashMap<Id<Manor>, HashMap<Headline, i64>>,
@@ -45,6 +47,8 @@ impl Violations {
             self.report(problem);
         } else if self.allow.contains(&code) || allowed.iter().any(|codes| codes.contains(&code)) {
             self.waivers.push(Waiver { turn, problem });
+        } else if self.unjudged.contains(&code) {
+            // The slip has its own message.
         } else if problem.is_error() && !rests_on_figures {
             self.report(problem.hint(format!("to let it stand, add `allow = [\"{code}\"]` to this entry")));
         } else if !(self.doubtful && rests_on_figures) {
@@ -85,4 +89,11 @@ impl Violations {
 /// Whether a clash stands after the other place involved.
 pub(super) fn is_the_later(problem: &Diagnostic) -> bool {
     problem.related.first().is_none_or(|&(other, _)| other <= problem.span)
+}
+
+/// Reports what the rules are about to do unasked, and tells whether they may: `allow` stops them.
+pub(super) fn is_enforced(month: &mut Month, warning: Diagnostic) -> bool {
+    let waived = month.violations.waivers.len();
+    month.report([warning]);
+    month.violations.waivers.len() == waived
 }

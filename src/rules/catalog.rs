@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::Event;
 use super::hidden::UNDISCLOSED;
-use crate::source::{Diagnostic, Key, KeyValue, Names, Node, Read, Reader, Shape, Span, Value, list, record};
+use crate::source::{Diagnostic, Key, KeyValue, Names, Node, Read, Reader, Shape, Span, Value, fold, list, record};
 
 /// A position in a list of `T`, which never changes.
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
@@ -176,7 +177,10 @@ pub(super) fn aliases(entry: &KeyValue) -> Vec<Arc<str>> {
 fn names_in(noun: &'static str, table: &Node) -> Arc<Names> {
     let mut names = Names::new(noun);
     for entry in table.entries() {
-        names.push(&entry.key, aliases(entry).iter().map(|alias| &**alias));
+        let own = entry.node.get("name").filter(|_| noun == Event::NOUN).and_then(Node::as_name);
+        let own = own.filter(|own| !fold(own).is_empty());
+        let others: Vec<_> = own.iter().map(|_| entry.key.clone()).chain(aliases(entry)).collect();
+        names.push(own.as_ref().unwrap_or(&entry.key), others.iter().map(|alias| &**alias));
     }
     Arc::new(names)
 }

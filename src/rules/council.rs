@@ -45,6 +45,8 @@ record! {
         edict_change_unrest: i64,
         /// The bonus on the Loyalty check of a leader who steps down to take another role.
         moving_bonus: i64,
+        /// Whether a killed leader's role stays vacant through the whole next month.
+        slow_succession: bool,
         /// Unrest for moving the capital, after a passed and a failed Stability check. Without it there is no capital.
         capital: Option<PassOrFail>,
     }

@@ -45,6 +45,8 @@ record! {
         chance_after_quiet: i64; 0..=100,
         /// The table that chooses it.
         table: Option<Id<EventTable>>,
+        /// Whether an event that finds nothing to strike is rolled again; else it counts as none.
+        reroll_idle: bool,
         /// What may follow each new event.
         aftermath: Option<Aftermath>,
         /// Adventurers who can be hired once a month, by `hire`, by rising level.
@@ -97,6 +99,8 @@ record! {
 
     pub struct Event {
         [flat] about: About,
+        /// Your table's name for it, which is printed in place of the usual one. It answers to both.
+        name: Option<Arc<str>>,
         /// What the chronicle says when it begins.
         told: Option<Arc<str>>,
         /// "kingdom", "settlement", "hex", "leader", "lots", "hexes", "free lot" or "wilds".
@@ -202,6 +206,8 @@ record! {
         spoils: Option<Spoilage>,
         /// The targeted leader's role falls vacant.
         vacate: bool,
+        /// Whether that leader dies.
+        dies: bool,
         /// The targeted hex is lost.
         lose_hex: bool,
         /// The targeted building, or one improvement of the targeted hex, is destroyed.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::hidden::HiddenRules;
 use super::{Rules, catalog};
 use crate::source::{
-    Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, list, nearest,
-    refuse_backslashes,
+    Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, fold, list,
+    nearest, refuse_backslashes,
 };
 
 /// Each file's name and text. A name with a dot, such as `kingmaker.events`, is a piece that only `extends` names.
@@ -83,6 +83,13 @@ impl<'a> Layers<'a> {
         }
         for (id, _) in rules.buildings.iter().filter(|(_, building)| building.lots == 3) {
             self.reader.bad::<()>(rules.buildings.span(id), "no building fills 3 lots", "give `lots` as 0, 1, 2 or 4");
+        }
+        for (id, _) in rules.events.iter().filter(|(_, event)| event.name.is_some()) {
+            let name = rules.events.name(id);
+            if rules.events.iter().any(|(other, _)| other != id && fold(rules.events.name(other)) == fold(name)) {
+                let message = format!("there are two events called {name}");
+                self.reader.bad::<()>(rules.events.span(id), message, "choose another `name`");
+            }
         }
         rules.hidden = self.hidden.with_tree(self.tree);
         Some((rules, self.laid))

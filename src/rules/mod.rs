@@ -32,8 +32,8 @@ use items::tables;
 pub use land::{Every, Feature, Hexes, Need, Price, Terrain};
 pub use layers::{Layers, built_in_names, set_that_has};
 pub use manors::{InVillage, ManorSeat, Manors};
-pub use money::{Hoard, Money};
-pub use month::{Limits, Milestone, Phase, Step, Upkeep};
+pub use money::{Hoard, Money, Rounding};
+pub use month::{Limits, Milestone, Phase, Step, UnrestFloor, Upkeep};
 pub use moves::{Bargain, Moves, UpkeepChoice};
 pub use settlements::attributes::{Attribute, AttributeTable, Leaning};
 pub use settlements::buildings::{Building, BuildingGroup, Devotion, OnLand, Reach, Service};
@@ -47,8 +47,10 @@ record! {
     pub struct Rules {
         /// The rule set's title.
         name: Arc<str>,
-        /// Whether Unrest stops at 0.
-        unrest_floor: bool = true,
+        /// Whether Unrest stops at 0. If false, Unrest below 0 helps every check; with "bank" it is only a credit.
+        unrest_floor: UnrestFloor = UnrestFloor::Zero,
+        /// Whether a fraction of a BP in taxes is rounded "down" or "up".
+        round_taxes: Rounding = Rounding::Down,
         /// Whether Consumption stops at 0; if not, a surplus is paid into the Treasury.
         consumption_floor: bool = true,
         /// What every kingdom has, such as the base of its Control DC.

@@ -6,7 +6,11 @@ use super::catalog::things;
 use super::items::Sales;
 use super::{About, Catalog};
 use crate::dice::Amount;
-use crate::source::record;
+use crate::source::{record, words};
+
+words! {
+    pub enum Rounding: "way to round" { Down = "down", Up = "up" }
+}
 
 record! {
     #[derive(Default)]

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::About;
 use super::catalog::things;
 use crate::dice::Amount;
-use crate::source::{Spanned, record, words};
+use crate::source::{Node, Read, Reader, Shape, Spanned, Value, fold, record, words};
 
 words! {
     pub enum Step: "step" {
@@ -81,3 +81,28 @@ record! {
 }
 
 things!(Milestone = "milestone");
+
+/// What becomes of Unrest that would fall below 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnrestFloor {
+    Zero,
+    /// It falls, and is a credit against later Unrest.
+    Bank,
+    /// It falls, and helps every check.
+    None,
+}
+
+impl Read for UnrestFloor {
+    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
+        match &node.value {
+            Value::Boolean(true) => Some(Self::Zero),
+            Value::Boolean(false) => Some(Self::None),
+            Value::Text(text) if fold(text) == "bank" => Some(Self::Bank),
+            _ => reader.expected(node, "true, false or \"bank\"", "unrest_floor = \"bank\""),
+        }
+    }
+
+    fn shape() -> Shape {
+        Shape::Either(vec![Shape::Boolean, Shape::Word(&[&["bank"]])])
+    }
+}

@@ -10,7 +10,7 @@ pub mod record;
 mod syntax;
 mod values;
 
-pub use diagnostic::{Code, Diagnostic};
+pub use diagnostic::{Code, Diagnostic, Severity};
 pub use files::{FileId, Sources, Span};
 pub use folder::{CampaignFiles, FileKind, Folder, Found, Unreadable, fold_file_name, refuse_backslashes, simplified};
 pub use names::{Names, fold, list, nearest, own_name};

@@ -79,6 +79,11 @@ impl Names {
         &self.names
     }
 
+    /// The other names of the thing at `position`.
+    pub fn aliases(&self, position: usize) -> impl Iterator<Item = &str> {
+        self.spellings.iter().filter(move |(_, of)| *of == position).skip(1).map(|(alias, _)| alias.as_str())
+    }
+
     /// Every name and alias.
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         self.spellings.iter().map(|(spelling, _)| spelling.as_str())

@@ -199,3 +199,20 @@ Found 2 errors.
 "#;
     assert_eq!(folder.run("check").exits(1).stderr, expected);
 }
+
+#[test]
+fn explain_gives_a_settlement_the_kingdoms_higher_lore() {
+    let text = "rules = ['ultimate-campaign', 'uc-kingdom-modifiers']\nkingdom = { alignment = 'N' }\n\
+                land = { hexes = 1 }\nsettlement = ['Ash']";
+    let folder = Folder::campaign(text);
+    let said = folder.run("explain lore --in Ash").stdout.clone();
+    assert!(said.contains("Lore of Ash is 2") && said.contains("The kingdom's higher figure"), "{said}");
+}
+
+#[test]
+fn a_tables_own_name_for_an_event_is_the_one_printed() {
+    let text = "rules = 'kingmaker'\nhouse.events.'Economic Boom'.name = 'Fat Year'\nkingdom = { alignment = 'N' }\n\
+                [[turn]]\nevents = { type = 'Economic Boom', dice = [2] }";
+    let ledger = Folder::campaign(text).run("ledger").stdout.clone();
+    assert!(ledger.contains("Fat Year") && !ledger.contains("Economic Boom"), "{ledger}");
+}

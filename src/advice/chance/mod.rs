@@ -6,13 +6,15 @@ mod tables;
 mod tests;
 mod victims;
 
+use std::collections::VecDeque;
+
 use aim::Aim;
 pub use tables::Draw;
-use tables::Drawn;
+use tables::{Drawn, Retry};
 
 use crate::campaign::EventEntry;
 use crate::dice::Dice;
-use crate::kingdom::{Kingdom, RunningEvent, lookup};
+use crate::kingdom::{Kingdom, RunningEvent, events, lookup};
 use crate::source::{Span, Text};
 
 /// How often an event that strikes twice looks for another place.
@@ -43,7 +45,7 @@ impl Agenda {
             further.extend(aim.place(&mut entry, running, false).unwrap_or_default());
             agenda.push(entry, running, &mut aim);
         }
-        for running in waiting {
+        for running in waiting.into_iter().filter(|running| !events::is_left_behind(kingdom, running)) {
             let mut entry = aim.listing(running);
             further.extend(aim.place(&mut entry, Some(running), false).unwrap_or_default());
             agenda.push(entry, Some(running), &mut aim);
@@ -57,8 +59,9 @@ impl Agenda {
 
     fn draw_new(&mut self, aim: &mut Aim) {
         let Some((mut draw, events)) = tables::draw(aim) else { return };
-        for Drawn { event: kind, local, mut site } in events {
-            let mut placed = None;
+        let (mut events, mut once_only) = (VecDeque::from(events), Vec::new());
+        while let Some(drawn) = events.pop_front() {
+            let (Drawn { event: kind, local, mut site, .. }, mut placed) = (drawn, None);
             for _ in 0..TRIES_ELSEWHERE {
                 let mut entry = EventEntry::bare(kind);
                 site.take().into_iter().for_each(|site| aim.put_at(&mut entry, site));
@@ -70,9 +73,15 @@ impl Agenda {
                     break;
                 }
             }
-            match placed {
-                Some((entry, further)) => [entry].into_iter().chain(further).for_each(|one| self.push(one, None, aim)),
-                None => draw.spared.push(kind),
+            if let Some((entry, further)) = placed {
+                once_only.extend((!drawn.may_repeat).then_some(kind));
+                [entry].into_iter().chain(further).for_each(|one| self.push(one, None, aim));
+            } else if let Some(table) = drawn.otherwise {
+                let retry = Retry { site: drawn.site, once_only: once_only.clone() };
+                events.extend(tables::roll_on(table, Some(retry), aim, &mut draw).unwrap_or_default());
+                draw.rerolled.push(kind);
+            } else {
+                draw.spared.push(kind);
             }
         }
         self.draw = Some(draw);

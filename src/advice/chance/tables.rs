@@ -20,6 +20,8 @@ pub struct Draw {
     pub rolls: Vec<(Id<EventTable>, i64, i64)>,
     /// Events that found nothing to strike.
     pub spared: Vec<Id<Event>>,
+    /// The same, where the rules roll again.
+    pub rerolled: Vec<Id<Event>>,
 }
 
 /// This month's percentage chance of an event, and the table that chooses it.
@@ -32,12 +34,16 @@ pub fn odds_of_event(kingdom: &Kingdom) -> Option<(i64, Id<EventTable>)> {
 }
 
 /// An event that the tables bring.
+#[derive(Clone, Copy)]
 pub struct Drawn {
     pub event: Id<Event>,
     /// Whether its table is one of settlement events.
     pub local: bool,
     /// The place whose Danger chose it.
     pub site: Option<Site>,
+    /// The table to roll on again if it finds nothing to strike.
+    pub otherwise: Option<Id<EventTable>>,
+    pub may_repeat: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,22 +71,31 @@ pub fn draw(aim: &mut Aim) -> Option<(Draw, Vec<Drawn>)> {
         die: aim.dice.unrecorded(100)?,
         rolls: Vec::new(),
         spared: Vec::new(),
+        rerolled: Vec::new(),
     };
-    let mut events = if draw.die <= chance { roll_on(first, aim, &mut draw)? } else { Vec::new() };
+    let mut events = if draw.die <= chance { roll_on(first, None, aim, &mut draw)? } else { Vec::new() };
     if let Some(aftermath) = aim.kingdom.rules.event_phase.aftermath {
         for site in events.iter().map(|drawn| drawn.site).collect::<Vec<_>>() {
             if aim.dice.unrecorded(100)? <= aftermath.chance {
-                events
-                    .extend(roll_on(aftermath.table, aim, &mut draw)?.into_iter().map(|drawn| Drawn { site, ..drawn }));
+                let following = roll_on(aftermath.table, None, aim, &mut draw)?;
+                events.extend(following.into_iter().map(|drawn| Drawn { site, otherwise: None, ..drawn }));
             }
         }
     }
     Some((draw, events))
 }
 
-fn roll_on(first: Id<EventTable>, aim: &mut Aim, draw: &mut Draw) -> Option<Vec<Drawn>> {
-    let (mut events, mut once_only, mut site) = (Vec::new(), Vec::new(), None);
-    let mut pending = vec![Pending { table: first, is_reroll: false, twice: false }];
+/// A roll in place of an event that found nothing to strike.
+pub struct Retry {
+    pub site: Option<Site>,
+    /// The events that have struck, and cannot again.
+    pub once_only: Vec<Id<Event>>,
+}
+
+pub fn roll_on(first: Id<EventTable>, retry: Option<Retry>, aim: &mut Aim, draw: &mut Draw) -> Option<Vec<Drawn>> {
+    let (phase, mut events) = (&aim.kingdom.rules.event_phase, Vec::new());
+    let mut pending = vec![Pending { table: first, is_reroll: retry.is_some(), twice: false }];
+    let (mut site, mut once_only) = retry.map(|retry| (retry.site, retry.once_only)).unwrap_or_default();
     while let Some(next) = pending.pop().filter(|_| draw.rolls.len() < MOST_ROLLS) {
         let table = &aim.kingdom.rules.event_tables[next.table];
         if table.danger && site.is_none() {
@@ -105,7 +120,10 @@ fn roll_on(first: Id<EventTable>, aim: &mut Aim, draw: &mut Draw) -> Option<Vec<
                 continue;
             }
             once_only.extend((!row.may_repeat).then_some(event));
-            events.push(Drawn { event, local: table.local, site });
+            // A table of settlement events may hold nothing for a kingdom that has no settlement.
+            let is_futile = table.local && aim.kingdom.land().towns().next().is_none();
+            let otherwise = if is_futile { phase.table } else { Some(next.table) }.filter(|_| phase.reroll_idle);
+            events.push(Drawn { event, local: table.local, site, otherwise, may_repeat: row.may_repeat });
         }
         pending.extend(row.again.then_some(reroll));
         pending.extend(row.table.map(|table| Pending { table, twice: false, ..next }));

@@ -84,3 +84,11 @@ fn one_event_in_twenty_can_leave_an_attribute_behind() {
     let phases = phases("ultimate-campaign', 'ur-lingering-attributes", house, true);
     assert_share(phases.iter().filter(|phase| phase.len() == 2).count(), 0.75 * 0.05);
 }
+
+#[test]
+fn an_event_that_cannot_strike_is_rolled_again_where_the_rules_say_so() {
+    // Neither town has a shrine for pilgrims, and no hex is improved for a disaster to strike.
+    let count = |house| phases("ultimate-campaign", house, true).iter().filter(|phase| !phase.is_empty()).count();
+    assert_share(count(""), 0.75);
+    assert!(count("[house.event_phase]\nreroll_idle = false") < count("") - 300);
+}

@@ -129,7 +129,7 @@ fn entry(kingdom: &Kingdom, plan: &Plan, way: Way) -> toml::Value {
 
 fn explain(kingdom: &Kingdom, plan: &Plan, saving: Saving) -> Option<String> {
     match saving {
-        Saving::Discount(giver) => {
+        Saving::Discount(giver) | Saving::Reduction(giver) => {
             let giver = kingdom.rules.buildings.name(kingdom.land()[plan.settlement][giver].kind);
             Some(format!("the {giver} lowers its price"))
         }

@@ -7,7 +7,7 @@ use crate::dice::Dice;
 use crate::kingdom::manors::household;
 use crate::kingdom::{Condition, Kingdom, Manor, lookup};
 use crate::replay::{Happening, History, ManorDeed, Record, steps};
-use crate::rules::{Changed, Id, Stat, Step};
+use crate::rules::{Changed, Id, Stat, Step, UnrestFloor};
 use crate::source::{Code, Diagnostic, Text};
 
 pub type Verdict = Result<Offer, Vec<Diagnostic>>;
@@ -146,7 +146,7 @@ fn finish_work(offer: &mut Offer, record: &Record, kingdom: &mut Kingdom) {
         _ => None,
     };
     let unrest = kingdom.unrest + finished.map_or(0, |kind| kingdom.rules.buildings[kind].unrest);
-    kingdom.unrest = if kingdom.rules.unrest_floor { unrest.max(0) } else { unrest };
+    kingdom.unrest = if kingdom.rules.unrest_floor == UnrestFloor::Zero { unrest.max(0) } else { unrest };
 }
 
 fn changes(subject: Subject, without: &Kingdom, with: &Kingdom) -> Vec<(Changed, i64)> {

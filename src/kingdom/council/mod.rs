@@ -63,6 +63,8 @@ pub struct Seat {
     pub covered: bool,
     /// The turn whose Leaders step ends a troubled handover, during which the vacancy penalty applies.
     pub unsettled_until: Option<i64>,
+    /// The last holder to be killed, and in which turn.
+    pub killed: Option<(Id<Person>, i64)>,
     /// Where it was last filled or emptied.
     pub span: Option<Span>,
 }

@@ -33,7 +33,9 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
         let source = Cause::Building(endowed.settlement, endowed.building);
         let mut from = terms.from(Category::Edicts, source, Some(endowed.origin.span()));
         from.term.hidden = endowed.origin.is_hidden();
-        from.add_all(if endowed.captured { &rules.captured } else { &rules.gives }, 1);
+        // As with a famous building, Consumption that puts the Treasury in debt counts as unpaid.
+        let is_paid = !endowed.upkeep || kingdom.treasury >= 0;
+        from.add_all(if endowed.captured { &rules.captured } else { &rules.gives }, is_paid.into());
         from.add_all(&rules.upkeep, endowed.upkeep.into());
     }
 }

@@ -101,7 +101,9 @@ fn finished_lines(kingdom: &Kingdom, feature: Id<Feature>) -> Vec<Vec<Id<Hex>>> 
     while let Some(&start) = left.first() {
         let line = land.reachable(start, carries);
         left.retain(|hex| !line.contains(hex));
-        if line.iter().any(|&hex| is_source(&land[hex])) && line.iter().any(|&hex| land.towns_in(hex).count() > 0) {
+        if line.iter().any(|&hex| is_source(&land[hex]))
+            && line.iter().any(|&hex| land.towns_in(hex).any(|(_, town)| town.ours))
+        {
             lines.push(line);
         }
     }
@@ -142,9 +144,13 @@ fn service_terms(kingdom: &Kingdom, kind: Id<Building>, service: &Service, terms
 
 fn within_reach(kingdom: &Kingdom, town: &Settlement, service: &Service) -> Vec<Id<Hex>> {
     let land = kingdom.land();
+    // A river flows through anybody's land, but a road serves only the kingdom that holds it.
+    let serves = |hex: &Hex, kind| hex.claimed || !kingdom.rules.features[kind].is_improvement();
+    let connects =
+        |hex: &Hex| service.along.iter().any(|&kind| serves(hex, kind) && hex.has_any(&[kind], &kingdom.rules));
     match (service.reach, town.hex.filter(|_| land.stagger.is_some())) {
         (Reach::Adjacent, _) => town.hex.into_iter().flat_map(|hex| land.neighbours(hex).chain([hex])).collect(),
-        (Reach::Connected, Some(hex)) => land.reachable(hex, |hex| hex.has_any(&service.along, &kingdom.rules)),
+        (Reach::Connected, Some(hex)) => land.reachable(hex, connects),
         (Reach::Connected, None) => land.claimed().map(|(id, _)| id).collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! Which hexes can be claimed, and which the kingdom has.
 
-use crate::kingdom::{CLAIMS, Hex, Kingdom, Where, allowance, council};
+use crate::kingdom::{CLAIMS, Hex, Kingdom, Settlement, Where, allowance, council};
 use crate::rules::{Act, Id, Terrain};
 use crate::source::{Code, Diagnostic, Span, list};
 
@@ -54,6 +54,15 @@ pub fn check_claimed(kingdom: &Kingdom, place: Where, span: Span) -> Option<Diag
         }
         _ => None,
     }
+}
+
+/// The error for using a free town, or one that was lost.
+pub fn check_town(kingdom: &Kingdom, settlement: Id<Settlement>, span: Span) -> Option<Diagnostic> {
+    let town = &kingdom.land()[settlement];
+    (!town.ours).then(|| {
+        Diagnostic::error(Code::NotClaimed, span, format!("{} is not part of the kingdom", town.name))
+            .hint("claim its hex first")
+    })
 }
 
 fn has_counted(kingdom: &Kingdom, wanted: Option<Id<Terrain>>) -> bool {

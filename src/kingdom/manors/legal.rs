@@ -2,7 +2,7 @@
 
 use super::{Manor, household, ladder};
 use crate::kingdom::land::frontier;
-use crate::kingdom::{BUILDINGS, Kingdom, allowance, council};
+use crate::kingdom::{BUILDINGS, Kingdom, allowance, council, events};
 use crate::rules::{Building, Id, ManorSeat};
 use crate::source::{Code, Diagnostic, Span};
 
@@ -58,7 +58,14 @@ pub fn check_seat(kingdom: &Kingdom, id: Id<Manor>, seat: Id<ManorSeat>, ruin: b
     };
     let lost = (!manor.advanced).then(|| frontier::check_claimed(kingdom, manor.place, span)).flatten();
     let found = [fault, lost, allowance::check_order(kingdom, span), allowance::check_limit(kingdom, BUILDINGS, span)];
-    found.into_iter().flatten().chain(check_month(kingdom, id, rules.seats[seat].building, span)).collect()
+    let month = [check_month(kingdom, id, rules.seats[seat].building, span), check_builders(kingdom, id, span)];
+    found.into_iter().chain(month).flatten().collect()
+}
+
+/// The error for work on a seat while events stop all building in each of the manor's villages.
+pub fn check_builders(kingdom: &Kingdom, manor: Id<Manor>, span: Span) -> Option<Diagnostic> {
+    let blocked = kingdom.land().villages(manor).map(|(village, _)| events::check_work(kingdom, village, None, span));
+    blocked.collect::<Option<Vec<_>>>()?.pop()
 }
 
 /// The error for paying from the wrong books.

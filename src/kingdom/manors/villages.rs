@@ -5,7 +5,7 @@ use super::{Manor, household};
 use crate::kingdom::settlements::{lots_taken, sites};
 use crate::kingdom::{Cause, Kingdom, PlacedBuilding, Settlement};
 use crate::rules::{Building, Id, Manors};
-use crate::source::{Code, Diagnostic, list};
+use crate::source::{Code, Diagnostic, Span, list};
 
 /// The building that `kind` names in this settlement.
 pub fn kind_in(kingdom: &Kingdom, settlement: Id<Settlement>, kind: Id<Building>) -> Id<Building> {
@@ -133,11 +133,17 @@ pub fn check_housing(kingdom: &Kingdom, village: Id<Settlement>) -> Option<(&Pla
         let fills = kingdom.rules.buildings[built.kind].lots > 0 && ban(kingdom, village, built.kind).is_none();
         fills && built.origin.since == kingdom.turn && !kingdom.rules.serves_as(built.kind, &rules.houses)
     };
-    let newest = town.standing().map(|(_, built)| built).filter(crowds).last().filter(|_| !town.doubtful)?;
+    let newest = town.standing().map(|(_, built)| built).filter(crowds).last()?;
+    Some((newest, check_houses(kingdom, village, newest.origin.span())?))
+}
+
+/// The error for a village with too few houses.
+pub fn check_houses(kingdom: &Kingdom, village: Id<Settlement>, span: Span) -> Option<Diagnostic> {
+    let town = &kingdom.land()[village];
+    let rules = &kingdom.rules.manors.as_ref().filter(|_| town.manor.is_some() && !town.doubtful)?.villages;
     let ((houses, lots), percent) = (housing(kingdom, village), rules.houses_percent);
     let more = (0..=1000).find(|more| (houses + more) * 100 >= (lots + more) * percent).unwrap_or(1000);
     let message = format!("houses must fill {percent}% of the lots in use, and {} has {houses} of {lots}", town.name);
-    let problem = Diagnostic::error(Code::NeedsBuilding, newest.origin.span(), message);
-    (more > 0)
-        .then(|| (newest, problem.hint(format!("add {more} × {}", kingdom.rules.buildings.either(&rules.houses)))))
+    let hint = format!("add {more} × {}", kingdom.rules.buildings.either(&rules.houses));
+    (more > 0).then(|| Diagnostic::error(Code::NeedsBuilding, span, message).hint(hint))
 }

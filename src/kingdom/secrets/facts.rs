@@ -298,7 +298,7 @@ fn commander(command: &Command) -> impl PartialEq + use<> {
 follow! {
     Crown { values: [capital, title by |title| title.as_ref().map(|title| title.span), highest_rank], rest: [] }
     BookFacts { values: [], amounts: [spoilage], lists: [next_consumption by |&scale| scale], rest: [seats] }
-    Seat { values: [holders, unsettled_until], rest: [absent, covered, span] }
+    Seat { values: [holders, unsettled_until, killed], rest: [absent, covered, span] }
     Hex {
         values: [claimed, claimed_in, cut_off],
         lists: [has by |has| has.value],

@@ -4,9 +4,10 @@ use super::grid::GridCheck;
 use super::neighbours::Neighbours;
 use super::{limits, prices};
 use crate::campaign::{GridPlace, Lots};
+use crate::kingdom::land::frontier;
 use crate::kingdom::manors::{legal, villages};
-use crate::kingdom::{BUILDINGS, Cause, Kingdom, PlacedBuilding, Plan, Settlement, Spot, allowance};
-use crate::rules::{Building, Id, Target};
+use crate::kingdom::{BUILDINGS, Kingdom, PlacedBuilding, Plan, Settlement, Spot, allowance, events};
+use crate::rules::{Building, Id};
 use crate::source::{Code, Diagnostic, Span};
 
 /// The lots or border that a building of `kind` takes when it is put at `place`.
@@ -48,7 +49,7 @@ pub fn check_building(kingdom: &Kingdom, plan: &Plan) -> Vec<Diagnostic> {
         check_ground(kingdom, plan)
             .or_else(|| limits::check_foothold(kingdom, &kingdom.land()[plan.settlement], &plan.built)),
     );
-    found.extend(check_events(kingdom, plan));
+    found.extend(events::check_work(kingdom, plan.settlement, Some(&plan.built), span));
     let manor = kingdom.land()[plan.settlement].manor;
     found.extend(manor.and_then(|manor| legal::check_month(kingdom, manor, Some(plan.built.kind), span)));
     found.extend(allowance::check_limit(kingdom, BUILDINGS, span).filter(|_| !is_outside_limit(kingdom, plan)));
@@ -110,8 +111,7 @@ pub fn is_outside_limit(kingdom: &Kingdom, plan: &Plan) -> bool {
 fn check_ground(kingdom: &Kingdom, plan: &Plan) -> Option<Diagnostic> {
     let (town, span) = (&kingdom.land()[plan.settlement], plan.built.origin.span());
     if !town.ours {
-        let problem = Diagnostic::error(Code::NotClaimed, span, format!("{} is not part of the kingdom", town.name));
-        return Some(problem.hint("claim its hex first"));
+        return frontier::check_town(kingdom, plan.settlement, span);
     }
     let soonest = town.districts.iter().min_by_key(|district| district.ready)?;
     let district = plan.built.district.map_or(soonest, |district| &town.districts[district]);
@@ -119,31 +119,6 @@ fn check_ground(kingdom: &Kingdom, plan: &Plan) -> Option<Diagnostic> {
         Diagnostic::error(Code::SiteNotReady, span, format!("the site in {} is still being cleared", town.name))
             .see(district.origin.span(), "ordered here")
             .hint(format!("it can be built on from turn {}; this is turn {}", district.ready, kingdom.turn))
-    })
-}
-
-fn check_events(kingdom: &Kingdom, plan: &Plan) -> Option<Diagnostic> {
-    let town = &kingdom.land()[plan.settlement];
-    kingdom.events.iter().filter(|event| event.begun).find_map(|event| {
-        let block = kingdom.rules.events[event.kind].blocks.as_ref().filter(|block| block.building)?;
-        let is_here = match (event.settlement, event.hex) {
-            (_, Some(hex)) if kingdom.rules.events[event.kind].target == Target::Hex => town.hex == Some(hex),
-            (Some(settlement), _) => settlement == plan.settlement,
-            (None, Some(hex)) => town.hex == Some(hex),
-            (None, None) => kingdom.rules.events[event.kind].target == Target::Kingdom,
-        };
-        let on_lot = event.lot.is_none_or(|(d, lot)| plan.built.district == Some(d) && plan.built.lots().overlaps(lot));
-        let needs_lot = kingdom.rules.events[event.kind].target == Target::FreeLot && event.lot.is_none();
-        (is_here && on_lot && !needs_lot && town.count(&block.unless, &kingdom.rules) == 0).then(|| {
-            let name = kingdom.name_of(Cause::Event(event.kind));
-            let message = format!("nothing can be built here while {name} lasts");
-            let hint = match &block.unless[..] {
-                [] => "wait until the event has ended".to_owned(),
-                kinds => format!("only a settlement with a {} can build", kingdom.rules.buildings.either(kinds)),
-            };
-            let problem = Diagnostic::error(Code::Blocked, plan.built.origin.span(), message);
-            problem.see(event.origin.span(), "it began here").hint(hint)
-        })
     })
 }
 

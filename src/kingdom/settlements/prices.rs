@@ -52,6 +52,8 @@ pub enum Saving {
     Upgrade(Id<PlacedBuilding>),
     /// This building halves the price.
     Discount(Id<PlacedBuilding>),
+    /// This building takes some BP off every price.
+    Reduction(Id<PlacedBuilding>),
     /// This halves it from outside a village.
     Patron(Cause),
     /// The same kind stood here before.
@@ -95,7 +97,9 @@ pub fn quote(kingdom: &Kingdom, plan: &Plan) -> Quote {
         let offers = rules.buildings[built.kind].discounts.contains(&plan.built.kind);
         offers && Some(id) != plan.replaces && !built.spent.contains(&plan.built.kind)
     });
-    let is_rebuilt = wrecks.iter().any(|(wreck, _)| wreck.kind == plan.built.kind);
+    // Timber does not rebuild in stone, and saves only what any rubble does.
+    let is_wooden = plan.built.wooden || limits::is_wooden(kingdom, town, &plan.built);
+    let is_rebuilt = wrecks.iter().any(|(wreck, _)| wreck.kind == plan.built.kind && (is_wooden || !wreck.wooden));
     // A village's prices round up.
     let halved = |price: i64| (price + i64::from(town.manor.is_some())) / 2;
     let patron = villages::patron(kingdom, plan.settlement, plan.built.kind);
@@ -106,11 +110,17 @@ pub fn quote(kingdom: &Kingdom, plan: &Plan) -> Quote {
         (None, None) => patron.into_iter().for_each(|patron| save(Saving::Patron(patron), &halved)),
     }
     let materials = |&(wreck, lots): &(&PlacedBuilding, i64)| {
-        rules.buildings[wreck.kind].cost * rules.construction.rubble_percent / 100 * lots / wreck.lots().count().max(1)
+        let cost = list_price(kingdom, plan.settlement, &PlacedBuilding { spell_level: 0, ..wreck.clone() }).price;
+        cost * rules.construction.rubble_percent / 100 * lots / wreck.lots().count().max(1)
     };
     let materials: i64 = wrecks.iter().map(materials).sum();
     if !is_rebuilt && materials > 0 {
         save(Saving::Rubble, &|price| (price - materials).max(price.min(1)));
+    }
+    let reductions = town.working().map(|(id, built)| (id, rules.buildings[built.kind].discount_bp));
+    let reductions = reductions.filter(|&(id, bp)| bp > 0 && Some(id) != plan.replaces);
+    if let Some((id, bp)) = reductions.max_by_key(|&(_, bp)| bp) {
+        save(Saving::Reduction(id), &|price| (price - bp).max(price.min(1)));
     }
     if plan.salvage > 0 {
         save(Saving::Salvage, &|price| price - plan.salvage);

@@ -1,7 +1,7 @@
 //! The kingdom's armies together: their pay, their quarters and the walls that shelter them.
 
 use super::manpower;
-use crate::kingdom::land::countryside;
+use crate::kingdom::land::{countryside, frontier};
 use crate::kingdom::{Army, Cause, Hex, Kingdom, Settlement, Term, TermSink};
 use crate::rules::war::{Knack, Rated, Resource};
 use crate::rules::{Building, Id, Stat};
@@ -13,8 +13,10 @@ pub type Shelter = Vec<(Option<Id<Building>>, i64)>;
 /// BP for one week.
 pub fn weekly_pay(kingdom: &Kingdom, army: &Army) -> i64 {
     let war = &kingdom.rules.war;
-    let is_stocked =
-        army.garrison.is_some_and(|town| kingdom.land()[town].count(&war.pay.halved_by, &kingdom.rules) > 0);
+    let is_stocked = army
+        .garrison
+        .map(|town| &kingdom.land()[town])
+        .is_some_and(|town| town.ours && town.count(&war.pay.halved_by, &kingdom.rules) > 0);
     let halvings = u32::from(is_stocked) + u32::from(army.is_foraging(war));
     let full = army.strength(war).consumption;
     (full >> halvings).max(full.min(1)) << u32::from(army.double_pay && army.is_leaderless(war))
@@ -30,11 +32,12 @@ pub fn monthly_pay(kingdom: &Kingdom, army: &Army) -> i64 {
     if army.is_ours() { weekly_pay(kingdom, army) * paid_weeks(kingdom, army) } else { 0 }
 }
 
-/// What keeps an army from being in reserve where it is. Each building holds one army.
+/// What keeps an army from its garrison, or from being in reserve there. Each building holds one army.
 pub fn check_quarters(kingdom: &Kingdom, id: Id<Army>, span: Span) -> Option<Diagnostic> {
     let (rules, army) = (&*kingdom.rules, kingdom.army(id));
-    if army.active || !army.is_ours() || !rules.war.pay.reserves_need_quarters {
-        return None;
+    let foreign = army.garrison.filter(|_| army.is_ours()).and_then(|town| frontier::check_town(kingdom, town, span));
+    if foreign.is_some() || army.active || !army.is_ours() || !rules.war.pay.reserves_need_quarters {
+        return foreign;
     }
     let problem = |message: String| Some(Diagnostic::error(Code::NeedsBuilding, span, message));
     let fitting = quarters_for(kingdom, army);

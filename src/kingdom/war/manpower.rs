@@ -1,6 +1,7 @@
 //! How many people can bear arms, and where an army can be raised.
 
 use crate::campaign::Alignment;
+use crate::kingdom::land::frontier;
 use crate::kingdom::{Army, Category, Cause, Hex, Kingdom, Rule, Settlement, TermSink, allowance};
 use crate::rules::war::{Cr, EliteLevel, Militarism};
 use crate::rules::{Building, Id, Stat};
@@ -133,6 +134,9 @@ pub fn check_recruit(
         })
     };
     let mut problems: Vec<Diagnostic> = allowance::check_order(kingdom, span).into_iter().collect();
+    if let Some(Depot::Settlement(settlement)) = depot {
+        problems.extend(frontier::check_town(kingdom, settlement, span));
+    }
     if let Some(sample) = army.like.map(|sample| &rules.war.armies[sample]) {
         problems.extend(too_small(sample.least_size));
         problems.extend(lacks(&sample.requires).then(|| needs(&sample.requires)));

@@ -148,6 +148,12 @@ impl Army {
         (self.strength(war).hp - self.wounds).max(1)
     }
 
+    /// The hit points that regeneration and its like bring back in so many days outside battle.
+    pub fn recovery(&self, war: &War, days: i64) -> i64 {
+        let hourly = |held: &Held<'_>| held.edge.recovers * held.edge.factor(held.rating, self.acr(war).whole());
+        self.edges(war).iter().map(hourly).sum::<i64>().saturating_mul(24 * days)
+    }
+
     /// Makes these its figures as it now stands.
     pub fn fix(&mut self, war: &War, given: Overrides) {
         self.offsets.acr += given.acr.map_or(0, |acr| acr.steps_above(self.acr(war)));

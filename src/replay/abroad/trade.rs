@@ -2,6 +2,7 @@
 
 use crate::campaign::{RouteEntry, TradeEdict};
 use crate::kingdom::abroad::routes;
+use crate::kingdom::land::frontier;
 use crate::kingdom::{Cause, Progress, Route, Tie, lookup, standing};
 use crate::replay::edicts::context::{self, EdictContext};
 use crate::replay::edicts::{affair, checks, consequences, issuing};
@@ -34,12 +35,14 @@ fn plan_route(
     let to = month.found(lookup::realm(month.kingdom, to)).ok_or(Halt)?;
     let cargo = month.found(trade.cargoes.look_up(kind, kind.span)).ok_or(Halt)?;
     let from = month.found(lookup::settlement_under(month.kingdom, "from", from, month.span())).ok_or(Halt)?;
+    month.report(frontier::check_town(month.kingdom, from, month.span()));
     if !month.has_room(month.kingdom.affairs.routes.len(), MOST_ROUTES, "trade routes") {
         return Err(Halt);
     }
     let what = format!("a trade route for {}", trade.cargoes.name(cargo));
     trade.cargoes[cargo].needs.iter().for_each(|&needed| issuing::require_building(month, from, &[needed], &what));
-    if let Some(other) = month.kingdom.affairs.routes.iter().find(|route| route.cargo == cargo) {
+    let is_twin = |route: &&Route| route.cargo == cargo && month.kingdom.land()[route.from].ours;
+    if let Some(other) = month.kingdom.affairs.routes.iter().find(is_twin) {
         let twice = Diagnostic::error(Code::EdictTerms, month.span(), format!("the kingdom already has {what}"));
         month.report([twice
             .see(other.origin.span(), "opened here")

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::titles;
+use super::{succession, titles};
 use crate::campaign::{Abdication, Leader, Leaders, Notes};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::secrets::reveal::{self, Revelation, Unrevealed};
@@ -40,6 +40,7 @@ pub fn change(month: &mut Month) {
         _ = month.action(&entry.notes, |month| month.attempt(|month| abdicate(month, entry, &mut rolls)));
     }
     appoint(month, &turn.leaders);
+    succession::keep_waiting(month, &turn.leaders);
     turn.proclaim.iter().for_each(|title| month.action(&Notes::at(title.span), |month| titles::proclaim(month, title)));
     turn.reveal.iter().for_each(|name| month.at(name.span, |month| reveal(month, name)));
 }

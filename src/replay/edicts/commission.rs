@@ -3,7 +3,8 @@
 use super::context::EdictContext;
 use super::{affair, consequences, issuing};
 use crate::campaign::{CommissionEdict, OrderedItem};
-use crate::kingdom::{Cause, Crafting, Scope, Settlement, Where, lookup};
+use crate::kingdom::{Cause, Crafting, Scope, Settlement, Where};
+use crate::replay::land::territory;
 use crate::replay::{Account, Halt, Happening, Month, Subject};
 use crate::rules::edicts::{Commission, SpecialEdict};
 use crate::rules::{Class, Id};
@@ -18,8 +19,7 @@ fn class_of(rules: &Commission, item: &OrderedItem) -> Class {
 pub(super) fn issue(month: &mut Month, entry: &CommissionEdict, context: &mut EdictContext<'_>) -> Result<(), Halt> {
     let all = month.rules.clone();
     let rules = issuing::in_play(month, &all.special_edicts.commission, "special_edicts.commission")?;
-    let settlement =
-        month.found(lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span())).ok_or(Halt)?;
+    let settlement = territory::own_town(month, entry.settlement.as_ref()).ok_or(Halt)?;
     context.subject.place = Some(Cause::Settlement(settlement));
     affair::conceal(month, &context.subject);
     issuing::announce(month, SpecialEdict::Commission, &entry.decree);
@@ -114,6 +114,9 @@ pub(super) fn deliver(month: &mut Month) {
     let turn = month.kingdom.turn;
     while let Some(position) = month.kingdom.affairs.commissions.iter().position(|work| work.ready <= turn) {
         let Crafting { item, settlement, origin, .. } = month.kingdom.affairs_mut().commissions.remove(position);
+        if !month.kingdom.land()[settlement].ours {
+            continue;
+        }
         let subject = Subject { name: Some(item), place: Some(Cause::Settlement(settlement)), ..Subject::default() };
         affair::follow_up(month, &origin, &subject, |month| affair::tell(month, &subject, "item_delivered"));
     }

@@ -4,10 +4,11 @@ use super::context::{self, EdictContext};
 use super::{affair, checks, consequences, issuing};
 use crate::campaign::{EndowmentEdict, NeglectEntry};
 use crate::kingdom::edicts::endowments;
-use crate::kingdom::{Cause, Condition, Endowed, Origin, lookup};
+use crate::kingdom::{Cause, Condition, Endowed, Origin, PlacedBuilding, Settlement};
+use crate::replay::land::territory;
 use crate::replay::{Halt, Happening, Month, Subject};
-use crate::rules::Rules;
 use crate::rules::edicts::{Endowment, SpecialEdict};
+use crate::rules::{Id, Rules};
 use crate::source::{Code, Diagnostic};
 
 fn subject_of(endowed: &Endowed) -> Subject {
@@ -22,8 +23,7 @@ fn endowment_rules<'r>(month: &mut Month, rules: &'r Rules) -> Result<&'r Endowm
 pub(super) fn add(month: &mut Month, entry: &EndowmentEdict, origin: Origin) -> Result<Subject, Halt> {
     let all = month.rules.clone();
     let (rules, kind) = (endowment_rules(month, &all)?, all.buildings.name(entry.kind));
-    let settlement =
-        month.found(lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span())).ok_or(Halt)?;
+    let settlement = territory::own_town(month, entry.settlement.as_ref()).ok_or(Halt)?;
     if !rules.buildings.contains(&entry.kind) {
         let hint = format!("choose from {}", all.buildings.either(&rules.buildings));
         month.refuse(Code::EdictTerms, format!("a {kind} cannot be endowed"), hint);
@@ -111,6 +111,18 @@ fn withhold_upkeep(month: &mut Month, entry: &NeglectEntry, context: &mut EdictC
         consequences::apply(month, context, &rules.neglected, 1)?;
     }
     Ok(())
+}
+
+/// An upgrade keeps the old building's endowment, if it could be endowed itself.
+pub fn pass_on(month: &mut Month, settlement: Id<Settlement>, old: Id<PlacedBuilding>, new: Id<PlacedBuilding>) {
+    let (kingdom, built) = (&*month.kingdom, &month.kingdom.land()[settlement][new]);
+    let is_fit =
+        month.rules.special_edicts.endowment.as_ref().is_some_and(|rules| rules.buildings.contains(&built.kind));
+    let has_twin = endowments::standing(kingdom).any(|(other, twin)| twin.kind == built.kind && !other.captured);
+    let held = kingdom.affairs.endowments.iter().position(|one| (one.settlement, one.building) == (settlement, old));
+    if let Some(position) = held.filter(|_| is_fit && !built.wooden && !has_twin) {
+        month.kingdom.affairs_mut().endowments[position].building = new;
+    }
 }
 
 /// An endowment ends with its building. A captured one that the kingdom itself pulls down brings disgrace.

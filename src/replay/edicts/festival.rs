@@ -7,6 +7,7 @@ use crate::dice::Amount;
 use crate::kingdom::land::frontier;
 use crate::kingdom::settlements::bonuses;
 use crate::kingdom::{Cause, HeldFestival, RunningEvent, Scope, Settlement, Where, lookup};
+use crate::replay::land::territory;
 use crate::replay::{Halt, Month, Subject};
 use crate::rules::edicts::{Festival, FestivalKind, Sequel, SpecialEdict};
 use crate::rules::{Event, Id, Stat};
@@ -64,8 +65,7 @@ fn festival_ground(month: &mut Month, entry: &FestivalEdict) -> Result<HeldFesti
             (month.kingdom.land().towns_in(hex).next().map(|(id, _)| id), Some(hex))
         }
         None => {
-            let town =
-                month.found(lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span())).ok_or(Halt)?;
+            let town = territory::own_town(month, entry.settlement.as_ref()).ok_or(Halt)?;
             (Some(town), month.kingdom.land()[town].hex)
         }
     };

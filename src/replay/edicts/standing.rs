@@ -2,7 +2,8 @@
 
 use crate::campaign::{CapitalMove, Edicts};
 use crate::dice::{Path, Rolls};
-use crate::kingdom::{Category, Cause, Rule, Scope, Until, allowance, council, edicts, lookup, secrets};
+use crate::kingdom::{Category, Cause, Rule, Scope, Until, allowance, council, edicts, secrets};
+use crate::replay::land::territory;
 use crate::replay::war::militarism;
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Edict, Id, Stat};
@@ -86,8 +87,8 @@ fn wasted_edict(month: &Month, edict: Id<Edict>, span: Span) -> Option<Diagnosti
 }
 
 fn move_capital(month: &mut Month, entry: &CapitalMove) -> Result<(), Halt> {
-    let named = lookup::settlement(month.kingdom, Some(&entry.settlement), month.span());
-    let Some(settlement) = month.found(named).filter(|&id| Some(id) != month.kingdom.capital) else { return Ok(()) };
+    let named = territory::own_town(month, Some(&entry.settlement));
+    let Some(settlement) = named.filter(|&id| Some(id) != month.kingdom.capital) else { return Ok(()) };
     let (mut rolls, cause) =
         (Rolls::new(&entry.rolls, Path::new("capital"), month.span()), Cause::Rule(Rule::NewCapital));
     month.report(allowance::check_order(month.kingdom, month.span()));

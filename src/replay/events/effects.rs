@@ -6,7 +6,8 @@ use crate::campaign::HexRef;
 use crate::dice::Amount;
 use crate::kingdom::land::{countryside, frontier};
 use crate::kingdom::settlements::placement;
-use crate::kingdom::{Category, Cause, Person, PlacedBuilding, Plan, Scope, Settlement, Spot, Until, Where, lookup};
+use crate::kingdom::{Category, Cause, PlacedBuilding, Plan, Scope, Settlement, Spot, Until, Where, lookup};
+use crate::replay::council::succession;
 use crate::replay::land::{losses, territory};
 use crate::replay::settlements::{attributes, demolition, entries, towns};
 use crate::replay::{Halt, Happening, Month};
@@ -96,7 +97,8 @@ fn change_figures(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) -
 fn change_holdings(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) -> Result<(), Halt> {
     let (cause, target) = (strike.cause(), month.rules.events[strike.event.kind].target);
     match strike.leader {
-        Some(person) if effect.vacate => vacate(month, person),
+        Some(person) if effect.vacate && effect.dies => succession::kill(month, person),
+        Some(person) if effect.vacate => succession::vacate(month, person),
         None if effect.vacate && target == Target::Leader && strike.entry.target.is_none() => {
             return Err(month.need_choice(cause, &strike.rolls, "target", "the leader whom it strikes"));
         }
@@ -130,14 +132,6 @@ fn change_holdings(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) 
         .gift
         .zip(strike.event.settlement)
         .map_or(Ok(()), |(kind, settlement)| bestow(month, kind, settlement, strike))
-}
-
-fn vacate(month: &mut Month, person: Id<Person>) {
-    let (role, span) = (month.kingdom.person(person).role, month.span());
-    let seat = &mut month.kingdom.seats[role.index()];
-    seat.holders.retain(|&holder| holder != person);
-    seat.span = Some(span);
-    month.record(Happening::Vacated { role, by: vec![person] });
 }
 
 /// The improvement that the entry names for this hex, or else the hex's newest.

@@ -12,7 +12,7 @@ use crate::campaign::{EventEntry, GridPlace, Notes};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::abroad::routes;
 use crate::kingdom::edicts::festivals;
-use crate::kingdom::{Cause, Rule, RunningEvent, Settlement, Until, allowance, lookup, manors, standing};
+use crate::kingdom::{Cause, Rule, RunningEvent, Settlement, Until, allowance, events, lookup, manors, standing};
 use crate::rules::{Event, Id, Outcome, Stat, Tally, Target};
 use crate::source::{Code, Diagnostic};
 
@@ -49,11 +49,14 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
         month.kingdom.seems_quiet &= running.is_some() || notes.hidden || month.notes.hidden;
         let has_place = |running: &RunningEvent| running.begun || running.is_provoked_in(month.kingdom.turn);
         let event = running.clone().filter(has_place).unwrap_or(place);
-        let played =
-            month.action(&notes, |month| month.attempt(|month| play_event(month, entry, event, rolls, &waiting)));
+        let played = month.action(&notes, |month| {
+            month.report(events::check_place(month.kingdom, &event, month.span()));
+            month.attempt(|month| play_event(month, entry, event, rolls, &waiting))
+        });
         month.kingdom.events.extend(running.filter(|_| played.is_err()));
     }
     limit_spreading(month);
+    waiting.retain(|running| !events::is_left_behind(month.kingdom, running));
     for running in waiting {
         let (name, rolls) = (month.rules.events.name(running.kind), month.rolls_for("events", None));
         let why =
@@ -69,6 +72,9 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
 fn answer_petitions(month: &mut Month) {
     let mut rolls = month.rolls_for("demands", month.turn.demands.as_ref());
     for petition in std::mem::take(&mut month.kingdom.petitions) {
+        if events::check_place(month.kingdom, &petition.event, month.span()).is_some() {
+            continue;
+        }
         let (now, event) = (petitions::count_for(month, &petition), &petition.event);
         let met = if petition.demolish { now < petition.before || now == 0 } else { now > petition.before };
         let entry = EventEntry::bare(event.kind);
@@ -120,6 +126,7 @@ pub(super) fn resume(month: &mut Month, entry: &EventEntry) {
             let only = month.found(lookup::settlement(month.kingdom, None, month.span()))?;
             (event.settlement, event.hex) = (Some(only), month.kingdom.land()[only].hex);
         }
+        month.report(events::check_place(month.kingdom, &event, month.span()));
         occupy(month, entry, &mut event).ok()?;
         month.kingdom.events.push(RunningEvent { begun: true, ..event });
         Some(())
@@ -219,7 +226,9 @@ fn play_event(
     }
     month.record(Happening::Event { event: entry.kind, new, settlement, hex, leader });
     kind.told.iter().filter(|_| new).for_each(|told| month.record(Happening::Told(told.clone())));
-    let calm = month.kingdom.unrest <= 0 && month.kingdom.events.is_empty() && waiting.is_empty();
+    let is_troubled =
+        month.kingdom.events.iter().chain(waiting).any(|other| !events::is_left_behind(month.kingdom, other));
+    let calm = month.kingdom.unrest <= 0 && !is_troubled;
     let bonus = count_tally(month, &kind.plus, &event, waiting) - count_tally(month, &kind.minus, &event, waiting);
     let mut strike = Strike::new(entry, event, rolls, leader, calm);
     let answer = if kind.offer && new { entry.pay.or(entry.accept) } else { Some(true) };

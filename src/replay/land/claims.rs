@@ -1,7 +1,7 @@
 //! Claiming a hex, and annexing the town in it.
 
 use super::{hexes, losses, territory};
-use crate::campaign::{Claim, SettlementEntry};
+use crate::campaign::{Claim, SettlementEntry, slips};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::land::frontier;
 use crate::kingdom::{CLAIMS, Cause};
@@ -17,7 +17,10 @@ pub fn claim_all(month: &mut Month) {
 }
 
 fn claim(month: &mut Month, entry: &Claim, rolls: &mut Rolls<'_>) -> Result<(), Halt> {
-    let Some(land) = hexes::named(month, &entry.land, true) else { return Ok(()) };
+    let Some(land) = hexes::named(month, &entry.land, true) else {
+        month.violations.unjudged.extend(slips::LACK_OF_LAND);
+        return Ok(());
+    };
     let (span, cause) = (month.span(), territory::cause_of(land));
     month.report(frontier::check_claim(month.kingdom, land, span));
     month.kingdom.allowance.spend(CLAIMS, span);

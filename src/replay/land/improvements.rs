@@ -1,9 +1,9 @@
 //! Building improvements in a hex, and pulling them down.
 
 use super::territory;
-use crate::campaign::Improve;
-use crate::kingdom::land::features;
-use crate::kingdom::{Cause, Where, lookup};
+use crate::campaign::{Improve, PriceOverride};
+use crate::kingdom::land::{features, frontier};
+use crate::kingdom::{Cause, Where, allowance, lookup};
 use crate::replay::{Happening, Month};
 use crate::rules::{Feature, Id};
 use crate::source::{Code, Diagnostic, Spanned};
@@ -17,14 +17,43 @@ pub fn improve(month: &mut Month, entry: &Improve, is_gift: bool) {
         let hexes = entry.hex.iter().filter_map(|label| month.found(lookup::hex(month.kingdom, label)));
         let mut places: Vec<Where> = hexes.map(Where::Hex).collect();
         places.extend(entry.hex.is_empty().then(|| Where::Counted(entry.terrain.or(territory::only_terrain(month)))));
-        for land in places {
+        let count = places.len() as i64;
+        if !is_gift {
+            check_price(month, entry, count);
+        }
+        for (position, land) in (0..).zip(places) {
+            // Odd BP go to the first hexes.
+            let share = entry.total_cost.map(|total| total.value / count + i64::from(position < total.value % count));
+            let terms = PriceOverride { cost: share.or(entry.terms.cost), ..entry.terms.clone() };
+            let entry = &Improve { terms, hex: Vec::new(), has: entry.has.clone(), ..*entry };
             match entry.demolish {
                 _ if !is_gift && territory::lacks_hex(month, land) => {}
-                true => demolish_improvement(month, entry, land),
+                true => {
+                    let unclaimed = frontier::check_claimed(month.kingdom, land, month.span());
+                    month
+                        .report(allowance::check_order(month.kingdom, month.span()).or(unclaimed).filter(|_| !is_gift));
+                    demolish_improvement(month, entry, land);
+                }
                 false => improve_one(month, entry, land, is_gift),
             }
         }
     });
+}
+
+fn check_price(month: &mut Month, entry: &Improve, hexes: i64) {
+    match (entry.terms.cost, entry.total_cost) {
+        (Some(_), Some(total)) => {
+            let problem = Diagnostic::error(Code::BadValue, total.span, "this has both `cost` and `total_cost`");
+            month.report([problem.hint("`cost` is for each hex, and `total_cost` for all together: keep one")]);
+        }
+        (Some(cost @ 1..), None) if hexes > 1 => {
+            let (all, span) = (cost * hexes, month.span());
+            let message = format!("`cost` is for each of these {hexes} hexes, so this takes {all} BP");
+            let hint = format!("write `total_cost = {cost}` if that is for them all, or else `total_cost = {all}`");
+            month.report([Diagnostic::warning(Code::Suspicious, span, message).hint(hint)]);
+        }
+        _ => {}
+    }
 }
 
 fn improve_one(month: &mut Month, entry: &Improve, land: Where, is_gift: bool) {

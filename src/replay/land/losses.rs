@@ -5,7 +5,7 @@ use crate::campaign::HexRef;
 use crate::dice::Rolls;
 use crate::kingdom::land::frontier;
 use crate::kingdom::{Cause, Hex, Where, allowance, manors};
-use crate::replay::{Check, Halt, Happening, Month};
+use crate::replay::{Check, Halt, Happening, Month, dependants};
 use crate::rules::{Id, Stat};
 
 pub fn abandon(month: &mut Month) {
@@ -73,7 +73,7 @@ fn release(month: &mut Month, hex: Id<Hex>) {
     // A manor with its own books goes on without the kingdom.
     let towns = manors::kept_settlements(month.kingdom).filter(|(_, town)| town.hex == Some(hex)).map(|(id, _)| id);
     for town in towns.collect::<Vec<_>>() {
-        month.kingdom.land_mut()[town].ours = false;
+        dependants::lose_settlement(month, town);
         month.record(Happening::SettlementLost(town));
     }
     if month.kingdom.capital.is_some_and(|capital| !month.kingdom.land()[capital].ours) {

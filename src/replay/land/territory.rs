@@ -1,5 +1,6 @@
 //! What every rule about land needs: taking a hex and its towns, and naming or clearing a place.
 
+use crate::kingdom::land::frontier;
 use crate::kingdom::{Cause, Hex, Rule, Settlement, Where, lookup};
 use crate::replay::{Happening, Month};
 use crate::rules::{Feature, Id, Terrain};
@@ -103,4 +104,11 @@ pub fn remove_feature(month: &mut Month, kind: Id<Feature>, land: Where) -> bool
     };
     let has = &mut month.kingdom.land_mut()[hex].has;
     has.iter().position(|has| has.value == kind).map(|position| has.remove(position)).is_some()
+}
+
+/// The settlement that an action names, or the only one. It must be the kingdom's.
+pub fn own_town(month: &mut Month, name: Option<&Text>) -> Option<Id<Settlement>> {
+    let settlement = month.found(lookup::settlement(month.kingdom, name, month.span()))?;
+    month.report(frontier::check_town(month.kingdom, settlement, month.span()));
+    Some(settlement)
 }

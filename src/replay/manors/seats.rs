@@ -59,7 +59,12 @@ fn work_on_seat(month: &mut Month, manor: Id<Manor>, seat: Spanned<Id<ManorSeat>
 pub fn continue_work(month: &mut Month) {
     for manor in manors::kept(month.kingdom) {
         let Some((seat, work)) = month.kingdom.land()[manor].rising else { continue };
-        month.at(seat.span, |month| match work.next_payment() > month.kingdom.treasury.max(0) {
+        if !month.kingdom.land()[manor].advanced && !month.kingdom.land().is_vassal(manor) {
+            continue;
+        }
+        let blocked = legal::check_builders(month.kingdom, manor, month.span());
+        let is_barred = month.kingdom.anarchy || works::is_stopped(month, Cause::ManorSeat(manor, seat.value), blocked);
+        month.at(seat.span, |month| match is_barred || work.next_payment() > month.kingdom.treasury.max(0) {
             true => books::record(month, manor, ManorDeed::SeatStalled(seat.value)),
             false => work_on_seat(month, manor, seat, work),
         });

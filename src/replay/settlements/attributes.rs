@@ -3,7 +3,8 @@
 use crate::campaign::{AttributeEntry, EventEntry, Opposing};
 use crate::dice::{Amount, Path, Rolls};
 use crate::kingdom::settlements::limits;
-use crate::kingdom::{Cause, HeldAttribute, Settlement, lookup};
+use crate::kingdom::{Cause, HeldAttribute, Settlement};
+use crate::replay::land::territory;
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Attribute, AttributeTable, Id, Stat};
 use crate::source::{Code, Diagnostic};
@@ -116,8 +117,7 @@ pub fn oppose_all(month: &mut Month) {
 }
 
 fn oppose(month: &mut Month, entry: &Opposing, rolls: &mut Rolls<'_>) -> Result<(), Halt> {
-    let settlement =
-        month.found(lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span())).ok_or(Halt)?;
+    let settlement = territory::own_town(month, entry.settlement.as_ref()).ok_or(Halt)?;
     let (rules, town, turn) = (month.rules.clone(), &month.kingdom.land()[settlement], month.kingdom.turn);
     let name = rules.attributes.name(entry.kind);
     let Some((attribute, held)) = town.held().find(|(_, held)| held.kind == entry.kind) else {

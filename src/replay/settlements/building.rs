@@ -7,9 +7,10 @@ use crate::kingdom::settlements::{bonuses, grid, placement, prices, sites};
 use crate::kingdom::{
     BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup,
 };
+use crate::replay::edicts::endowment;
 use crate::replay::land::territory;
 use crate::replay::manors::{seats, village_life};
-use crate::replay::{Halt, Happening, Month, gifts};
+use crate::replay::{Halt, Happening, Month, dependants, gifts};
 use crate::rules::{Building, Id};
 use crate::source::{Code, Diagnostic, Span};
 
@@ -146,7 +147,7 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
     let replaces = plan.replaces.and_then(|old| town[old].under_way().map_or(Some(old), |_| town[old].replaces));
     for &saving in &quote.savings {
         match saving {
-            Saving::Upgrade(old) => month.kingdom.land_mut()[settlement][old].condition = Condition::Gone,
+            Saving::Upgrade(old) => dependants::lose_building(month, settlement, old, Condition::Gone, true),
             Saving::Discount(giver) if rules.construction.discounts_once => {
                 month.kingdom.land_mut()[settlement][giver].spent.push(kind);
             }
@@ -157,6 +158,7 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
     let (work, due) = (quote.work().map(Work::after_payment), quote.due_now());
     let condition = if work.is_some() { Condition::Rising } else { plan.built.condition };
     let building = towns::add_building(month, settlement, PlacedBuilding { work, condition, replaces, ..plan.built })?;
+    plan.replaces.into_iter().for_each(|old| endowment::pass_on(month, settlement, old, building));
     let (cause, Quote { price: cost, months, savings }) = (Cause::Building(settlement, building), quote);
     month.record(match work {
         Some(_) => Happening::Begun { settlement, building, cost, months },

@@ -1,9 +1,12 @@
 //! Pulling buildings down, wrecking them and mending them.
 
 use crate::campaign::{BuildingRef, GridPlace};
+use crate::kingdom::land::frontier;
 use crate::kingdom::settlements::prices;
-use crate::kingdom::{BUILDINGS, Cause, Condition, PlacedBuilding, Rubble, Settlement, Spot, allowance, lookup};
-use crate::replay::{Happening, Month};
+use crate::kingdom::{
+    BUILDINGS, Cause, Condition, PlacedBuilding, Rubble, Settlement, Spot, allowance, events, lookup,
+};
+use crate::replay::{Happening, Month, dependants};
 use crate::rules::Id;
 use crate::source::{Code, Diagnostic, list};
 
@@ -68,11 +71,12 @@ fn building_of(
     found
 }
 
-fn pull_down(month: &mut Month, settlement: Id<Settlement>, building: Id<PlacedBuilding>, leaves_rubble: bool) {
-    let town = &mut month.kingdom.land_mut()[settlement];
+fn pull_down(month: &mut Month, settlement: Id<Settlement>, building: Id<PlacedBuilding>, is_demolished: bool) {
     // What was never finished leaves nothing to build on.
-    let leaves_rubble = leaves_rubble && town[building].condition != Condition::Rising;
-    town[building].condition = Condition::Gone;
+    let leaves_rubble = month.kingdom.land()[settlement][building].condition != Condition::Rising
+        && (!is_demolished || month.rules.construction.demolition_leaves_rubble);
+    dependants::lose_building(month, settlement, building, Condition::Gone, is_demolished);
+    let town = &mut month.kingdom.land_mut()[settlement];
     let lots = town[building].lots();
     town.rubble.extend(leaves_rubble.then_some(Rubble { of: building, lots }));
 }
@@ -85,12 +89,13 @@ pub(super) fn demolish(
 ) {
     let (terms, span) = (month.rules.construction.clone(), month.span());
     month.report(allowance::check_order(month.kingdom, span));
+    month.report(frontier::check_town(month.kingdom, settlement, span));
     if terms.demolition_counts {
         month.report(allowance::check_limit(month.kingdom, BUILDINGS, span));
         month.kingdom.allowance.spend(BUILDINGS, span);
     }
     let cost = month.price(&entry.terms, Some(terms.demolition));
-    pull_down(month, settlement, building, terms.demolition_leaves_rubble);
+    pull_down(month, settlement, building, true);
     month.record(Happening::Demolished { settlement, building });
     month.change_treasury(-cost, Cause::Building(settlement, building));
 }
@@ -98,25 +103,28 @@ pub(super) fn demolish(
 pub fn destroy(month: &mut Month, settlement: Id<Settlement>, building: Id<PlacedBuilding>, with_unrest: bool) {
     let built = &month.kingdom.land()[settlement][building];
     let lots = built.lots().count().max(month.rules.buildings[built.kind].lots);
-    pull_down(month, settlement, building, true);
+    pull_down(month, settlement, building, false);
     month.record(Happening::Destroyed { settlement, building });
-    if with_unrest {
+    if with_unrest && month.kingdom.land()[settlement].ours {
         month.change_unrest(lots * month.rules.construction.unrest_per_lot, Cause::Building(settlement, building));
     }
 }
 
 pub fn damage(month: &mut Month, settlement: Id<Settlement>, building: Id<PlacedBuilding>) {
-    let built = &mut month.kingdom.land_mut()[settlement][building];
     // A building site has no bonus to lose, and must not be finished by a repair.
-    if built.condition != Condition::Rising {
-        built.condition = Condition::Damaged;
+    if month.kingdom.land()[settlement][building].condition != Condition::Rising {
+        dependants::lose_building(month, settlement, building, Condition::Damaged, false);
     }
     month.record(Happening::Damaged { settlement, building });
 }
 
 pub(super) fn repair(month: &mut Month, entry: &BuildingRef, settlement: Id<Settlement>, building: Id<PlacedBuilding>) {
-    month.report(allowance::check_order(month.kingdom, month.span()));
-    let listed = prices::list_price(month.kingdom, settlement, &month.kingdom.land()[settlement][building]).price / 2;
+    let (kingdom, span) = (&*month.kingdom, month.span());
+    let built = &kingdom.land()[settlement][building];
+    let listed = prices::list_price(kingdom, settlement, built).price / 2;
+    let barred = frontier::check_town(kingdom, settlement, span)
+        .or_else(|| events::check_work(kingdom, settlement, Some(built), span));
+    month.report(allowance::check_order(kingdom, span).into_iter().chain(barred));
     let cost = month.price(&entry.terms, Some(listed));
     month.kingdom.land_mut()[settlement][building].condition = Condition::Working;
     month.record(Happening::Repaired { settlement, building, cost });

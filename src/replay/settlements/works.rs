@@ -1,11 +1,12 @@
 //! Buildings over time: work in progress, enchantments renewed, and businesses that close for want of neighbours.
 
+use crate::campaign::Notes;
 use crate::dice::Rolls;
 use crate::kingdom::settlements::{neighbours, prices};
-use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, manors};
-use crate::replay::{Check, Halt, Happening, Month};
+use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, events, manors};
+use crate::replay::{Check, Halt, Happening, Month, dependants, violations};
 use crate::rules::{Id, Neglect, Stat};
-use crate::source::{Code, Diagnostic};
+use crate::source::{Code, Diagnostic, Severity};
 
 const MONTHS_IN_YEAR: i64 = 12;
 
@@ -63,18 +64,30 @@ pub(super) fn open_doors(month: &mut Month, settlement: Id<Settlement>, building
     }
 }
 
-/// Work that the Treasury cannot pay for waits a month.
+/// Whether work that an event forbids must wait, which it must unless the GM allows it.
+pub fn is_stopped(month: &mut Month, cause: Cause, blocked: Option<Diagnostic>) -> bool {
+    let Some(blocked) = blocked else { return false };
+    let message = format!("work on the {} pauses: {}", month.kingdom.name_of(cause), blocked.message);
+    let hints = vec!["to let it go on, add `allow = [\"blocked\"]` here".to_owned()];
+    violations::is_enforced(month, Diagnostic { severity: Severity::Warning, message, hints, ..blocked })
+}
+
+/// Work waits a month in anarchy, where an event forbids it, and if the Treasury cannot pay.
 pub(super) fn pay(month: &mut Month) {
     for (settlement, building) in buildings_where(month, |built| built.under_way().is_some()) {
         let Some(work) = month.kingdom.land()[settlement][building].under_way() else { continue };
         let (cause, due) = (Cause::Building(settlement, building), work.next_payment());
-        if !month.kingdom.anarchy && (due == 0 || due <= month.kingdom.treasury) {
+        let built = &month.kingdom.land()[settlement][building];
+        let order = Notes { span: built.origin.span(), allow: built.origin.notes.allow.clone(), ..Notes::default() };
+        let blocked = events::check_work(month.kingdom, settlement, Some(built), order.span);
+        let is_barred = month.kingdom.anarchy || month.action(&order, |month| is_stopped(month, cause, blocked));
+        if !is_barred && (due == 0 || due <= month.kingdom.treasury) {
             month.kingdom.land_mut()[settlement][building].work = Some(work.after_payment());
             at_building(month, settlement, building, |month| month.change_treasury(-due, cause));
             continue;
         }
         month.record(Happening::Stalled { settlement, building });
-        if month.needs.is_empty() && !month.kingdom.anarchy {
+        if month.needs.is_empty() && !is_barred {
             let (name, treasury) = (month.kingdom.name_of(cause), month.kingdom.treasury);
             let message = format!("work on the {name} pauses: it needs {due} BP, and the Treasury has {treasury}");
             let problem = Diagnostic::warning(Code::Suspicious, month.span(), message);
@@ -138,7 +151,7 @@ fn decline(
     let is_closing = closes.is_some_and(|closes| closes <= turn);
     month.kingdom.land_mut()[settlement][building].closes = closes.filter(|_| !is_closing);
     if is_closing {
-        month.kingdom.land_mut()[settlement][building].condition = Condition::Abandoned;
+        dependants::lose_building(month, settlement, building, Condition::Abandoned, false);
         month.record(Happening::Closed { settlement, building });
         month.change_unrest(terms.unrest, cause);
     }

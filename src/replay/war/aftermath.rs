@@ -6,6 +6,7 @@ use super::deed::Deed;
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
 use crate::dice::{Amount, Dice, Missing, Path, Rolls, WrittenRolls};
 use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Until};
+use crate::replay::council::succession;
 use crate::replay::{BattleRecord, Halt, Happening, Month, Participant, Wanted};
 use crate::rules::war::Knack;
 use crate::rules::{Id, Stat};
@@ -149,7 +150,10 @@ fn defeat(month: &mut Month, id: Id<Army>, commander_roll: Option<i64>, ransom: 
         month.add_modifier(figures, Scope::Kingdom, Until::Never, Category::Armies, Cause::ArmyDefeat(id));
     }
     match commander_roll.filter(|_| war.command.captured > 0) {
-        Some(roll) if roll <= war.command.killed => armies::record(month, id, Deed::CommanderKilled),
+        Some(roll) if roll <= war.command.killed => {
+            armies::record(month, id, Deed::CommanderKilled);
+            succession::kill_commander(month, id);
+        }
         Some(roll) if roll <= war.command.captured => armies::record(month, id, Deed::CommanderCaptured { ransom }),
         Some(_) => armies::record(month, id, Deed::CommanderEscaped),
         None => {}

@@ -44,7 +44,7 @@ pub(super) fn with(month: &mut Month, name: &Text, notes: &Notes, take: impl FnO
     month.action(&Notes { hidden, ..notes.clone() }, |month| take(month, id));
 }
 
-pub(super) fn record(month: &mut Month, army: Id<Army>, deed: Deed) {
+pub fn record(month: &mut Month, army: Id<Army>, deed: Deed) {
     use Deed::{CommanderCaptured, CommanderEscaped, CommanderKilled, CommanderLearned};
     let hidden = matches!(deed, CommanderLearned(_) | CommanderKilled | CommanderCaptured { .. } | CommanderEscaped)
         && month.kingdom.army(army).officer().is_some_and(|officer| officer.origin.is_hidden());

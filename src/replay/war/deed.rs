@@ -25,6 +25,7 @@ pub enum Deed {
     Commanded(Command),
     Deployed(Option<Id<Hex>>),
     Garrisoned { settlement: Id<Settlement>, active: bool },
+    TurnedOut,
     Split(Id<Army>),
     Joined(Id<Army>),
     Expanded(Id<ArmySize>),

@@ -110,7 +110,7 @@ fn rest(month: &mut Month, id: Id<Army>, entry: &Rest, mut rolls: Rolls<'_>) -> 
     }
     let dose = month.kingdom.army(id).acr(&month.rules.war).whole().max(1);
     let army = month.kingdom.army_mut(id);
-    let healed = army.wounds.min(doses * dose);
+    let healed = army.wounds.min(army.recovery(&month.rules.war, entry.days).saturating_add(doses * dose));
     army.wounds -= healed;
     armies::record(month, id, Deed::Rested { days: entry.days, healed });
     Ok(())

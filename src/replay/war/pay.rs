@@ -80,7 +80,10 @@ fn pass_the_month(month: &mut Month, id: Id<Army>) {
     let army = month.kingdom.army_mut(id);
     army.routed &= army.is_ours();
     army.sallied = false;
-    if !army.active && std::mem::take(&mut army.wounds) > 0 {
+    let days = 7 * month.rules.war.pay.weeks;
+    let healed = if army.active { army.recovery(&month.rules.war, days).min(army.wounds) } else { army.wounds };
+    army.wounds -= healed;
+    if healed > 0 && army.wounds == 0 {
         armies::record(month, id, Deed::Recovered);
     }
     if is_neglected {

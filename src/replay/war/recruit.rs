@@ -7,7 +7,7 @@ use crate::dice::{Path, Rolls};
 use crate::kingdom::war::{forces, manpower};
 use crate::kingdom::{Army, Cause, Depot, Levy, Rule, allowance, lookup};
 use crate::replay::edicts::issuing;
-use crate::replay::{Check, Halt, Month};
+use crate::replay::{Check, Halt, Month, violations};
 use crate::rules::war::{Rated, Resource};
 use crate::rules::{Building, Id, Stat};
 use crate::source::{Code, Diagnostic, Spanned};
@@ -94,9 +94,7 @@ fn press_if_short(month: &mut Month, army: &mut Army) {
     let (Some((needed, left)), Some(manpower)) = (shortfall, &rules.war.manpower) else { return };
     let message = format!("{} needs {needed} people and {left} are left, so they are conscripts", army.name);
     let hint = "raise a smaller army, or add `allow = [\"manpower\"]` to keep it as written";
-    let waived = month.violations.waivers.len();
-    month.report([Diagnostic::warning(Code::Manpower, month.span(), message).hint(hint)]);
-    if month.violations.waivers.len() == waived {
+    if violations::is_enforced(month, Diagnostic::warning(Code::Manpower, month.span(), message).hint(hint)) {
         army.abilities.clear();
         army.add(&rules.war, &manpower.conscripts);
         army.conscripts = true;

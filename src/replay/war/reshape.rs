@@ -3,7 +3,7 @@
 use super::deed::Deed;
 use super::{armies, recruit};
 use crate::campaign::{Combine, Military, Notes, PriceOverride, Split};
-use crate::kingdom::war::{manpower, muster};
+use crate::kingdom::war::{forces, manpower, muster};
 use crate::kingdom::{Army, Command};
 use crate::replay::Month;
 use crate::rules::Id;
@@ -101,6 +101,7 @@ fn combine(month: &mut Month, id: Id<Army>, entry: &Combine) {
     army.orders.tactic.take_if(|tactic| !army.tactics.contains(tactic));
     resize(month, id, 1, (left * guest_full + guest_left * full, 2 * full * guest_full));
     armies::dismiss(month, other, Deed::Joined(id));
+    month.report(forces::check_quarters(month.kingdom, id, month.span()).filter(Diagnostic::is_error));
 }
 
 /// The new soldiers need resources like the old, and there must be people to be had.
@@ -111,6 +112,7 @@ fn expand(month: &mut Month, id: Id<Army>, terms: &PriceOverride) {
         return;
     }
     month.report(manpower::check_expansion(month.kingdom, id, month.span()));
+    month.report(forces::check_quarters(month.kingdom, id, month.span()).filter(Diagnostic::is_error));
     armies::record(month, id, Deed::Expanded(month.kingdom.army(id).size));
     recruit::charge(month, id, terms, month.kingdom.army(id).worth(&rules.war) - before);
 }

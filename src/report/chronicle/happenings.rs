@@ -215,6 +215,10 @@ impl<'a> Narrator<'a> {
                 self.jot(|it| it.say(format!("Next month's Consumption is {percent}%")));
                 self.say("next_consumption", facts![percent = percent]);
             }
+            Happening::FoodLost(amount) => {
+                self.jot(|it| it.say(format!("Stored food worth {amount} BP is lost")));
+                self.say("stores_lost", facts![amount = amount]);
+            }
             Happening::Spoilt(amount) => {
                 self.jot(|it| it.say(format!("Next month's Consumption rises by {amount}")));
                 (amount != 0).then(|| self.say("spoilt", facts![amount = amount]))?;

@@ -112,6 +112,9 @@ impl Minutes<'_> {
             let danger = if danger == 0 { String::new() } else { format!(" {danger:+} Danger") };
             self.say(format!("d% {die}{danger} on {}", rules.event_tables.name(table)));
         }
+        for &event in &draw.rerolled {
+            self.say(format!("{} finds nothing to strike, and is rolled again", rules.events.name(event)));
+        }
         for &event in &draw.spared {
             self.say(format!("{} finds nothing to strike, and counts as no event", rules.events.name(event)));
         }

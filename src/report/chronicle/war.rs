@@ -55,6 +55,7 @@ impl Narrator<'_> {
                 let place = mention(lens.settlement(settlement), "a settlement");
                 (if active { "army_garrisoned" } else { "army_reserved" }, facts![place = place])
             }
+            Deed::TurnedOut => ("army_turned_out", facts![]),
             Deed::Split(half) => ("army_split", facts![other = other(half)]),
             Deed::Joined(host) => ("army_joined", facts![other = other(host)]),
             Deed::Expanded(size) => ("army_expanded", facts![size = war.sizes.name(size)]),

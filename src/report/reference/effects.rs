@@ -40,7 +40,7 @@ fn deeds(rules: &Rules, effect: &Effect) -> String {
             let kind = rules.features.name(spoilage.feature);
             format!("next month each {kind} in or beside the hex saves {} Consumption", spoilage.saves)
         }),
-        when(effect.vacate, "the leader’s role falls vacant"),
+        when(effect.vacate, if effect.dies { "the leader dies" } else { "the leader’s role falls vacant" }),
         when(effect.lose_hex, "the hex is lost"),
         when(effect.destroy, "one building or improvement there is destroyed"),
         when(effect.lot_unrest, format!("with {} Unrest for each lot", rules.construction.unrest_per_lot)),

@@ -100,7 +100,7 @@ impl Article {
         Self {
             name: capital(catalog.name(id)),
             kind: T::NOUN,
-            aliases: about.aliases.iter().map(ToString::to_string).collect(),
+            aliases: catalog.names().aliases(id.index()).map(String::from).collect(),
             about: about.about.as_deref().unwrap_or_default().to_owned(),
             ..Self::default()
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Article, Origin, Section};
-use crate::rules::{Layers, Rules, built_in_names};
+use crate::rules::{Event, Layers, Rules, Thing, built_in_names};
 use crate::source::{Reader, Sources, Span, Text};
 
 #[derive(Debug, Serialize)]
@@ -47,13 +47,17 @@ pub fn mark(sections: &mut [Section], printed: &[Section]) -> Vec<Change> {
 }
 
 fn twin<'a>(sections: &'a [Section], title: &str, entry: &Article) -> Option<&'a Article> {
-    sections.iter().find(|section| section.title == title)?.entries.iter().find(|other| other.name == entry.name)
+    let entries = &sections.iter().find(|section| section.title == title)?.entries;
+    let is_renamed = |new: &Article, old: &Article| new.kind == Event::NOUN && new.aliases.first() == Some(&old.name);
+    let renamed = || entries.iter().find(|other| is_renamed(entry, other) || is_renamed(other, entry));
+    entries.iter().find(|other| other.name == entry.name).or_else(renamed)
 }
 
 /// What the rule book has in place of each part that differs.
 fn differences(new: &Article, old: &Article) -> Vec<String> {
     let was = |text: &str| format!("{}.", text.trim_end_matches('.'));
     let mut found = Vec::new();
+    found.extend((new.name != old.name).then(|| format!("Was called {}.", old.name)));
     if new.note != old.note {
         found.push(if old.note.is_empty() { format!("Now {}.", new.note) } else { format!("Was {}.", old.note) });
     }

@@ -3,7 +3,7 @@
 use super::words::{bands, capital, count, figures, given, joined, when};
 use super::{Article, Layout, Section};
 use crate::document::{signed, thousands};
-use crate::rules::{Alignments, Figures, Rules, Stat};
+use crate::rules::{Alignments, Figures, Rules, Stat, UnrestFloor};
 use crate::source::list;
 
 pub fn basics(rules: &Rules) -> Section {
@@ -19,7 +19,14 @@ fn totals(rules: &Rules) -> Article {
         .fact("Each hex", figures(rules, &rules.per_hex))
         .fact("Each district", figures(rules, &rules.per_district))
         .fact("Each lot built on", figures(rules, &rules.per_lot))
-        .sentences("Unrest", [when(true, "it is taken off every check"), floor("it", rules.unrest_floor)])
+        .sentences(
+            "Unrest",
+            [
+                when(true, "it is taken off every check"),
+                floor("it", rules.unrest_floor == UnrestFloor::Zero),
+                when(rules.unrest_floor == UnrestFloor::Bank, "below 0 it gives no bonus"),
+            ],
+        )
         .sentences(
             "Consumption",
             [floor("it", rules.consumption_floor), when(!rules.consumption_floor, "a surplus goes to the Treasury")],

@@ -2,7 +2,7 @@
 
 use super::words::{bp, by_class, coins, count, dice, given, joined, rolled_unrest, unrest, when};
 use super::{Article, Layout, Section};
-use crate::rules::{Rules, Step};
+use crate::rules::{Rounding, Rules, Step};
 use crate::source::list;
 
 type Sentences = Vec<Option<String>>;
@@ -35,7 +35,10 @@ fn on_a_d20(rules: &Rules, step: Step) -> (&'static str, Sentences) {
         }
         Step::Items => ("Item slots", vec![Some(restocking(rules))]),
         Step::Unrest => ("Unrest", disorder(rules)),
-        Step::Leaders => ("Leaders", leaders(rules)),
+        Step::Leaders => {
+            let wait = "a killed leader’s role stays vacant through the next month";
+            ("Leaders", leaders(rules).into_iter().chain([when(rules.leadership.slow_succession, wait)]).collect())
+        }
         Step::Abandon => {
             let town = unrest(rules.hexes.abandon_settlement_unrest);
             let costs = [
@@ -64,7 +67,11 @@ fn on_a_d20(rules: &Rules, step: Step) -> (&'static str, Sentences) {
         Step::Income => {
             let (money, check) = (&rules.money, "make an Economy check");
             let condition = if money.income_needs_pass { "if it passes, " } else { "" };
-            ("Taxes", vec![say(check), Some(format!("{condition}gain its total ÷ {} in BP", money.income_divisor))])
+            let rounded = if rules.round_taxes == Rounding::Up { ", rounded up" } else { "" };
+            (
+                "Taxes",
+                vec![say(check), Some(format!("{condition}gain its total ÷ {} in BP{rounded}", money.income_divisor))],
+            )
         }
         Step::Events => ("Events", events(rules)),
     }
@@ -224,6 +231,7 @@ fn events(rules: &Rules) -> Sentences {
             "the chance of an event is {}%, or {}% after a month without one",
             phase.chance, phase.chance_after_quiet
         )),
+        when(phase.reroll_idle, "an event that finds nothing to strike is rolled again"),
         when(true, "a continuous event is checked again each month until it ends"),
         phase.aftermath.map(|after| {
             format!("{}% of events are followed by a roll on {}", after.chance, rules.event_tables.name(after.table))

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Tale;
+use crate::kingdom::events::is_left_behind;
 use crate::kingdom::{Cause, Modifier, Origin, Petition, RunningEvent, Scope, Until};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined, when};
@@ -20,7 +21,7 @@ pub(super) struct Ongoing {
 
 pub(super) fn in_force(edition: &Edition) -> Vec<Ongoing> {
     let kingdom = edition.kingdom();
-    let events = kingdom.events.iter().filter_map(|running| {
+    let events = kingdom.events.iter().filter(|running| !is_left_behind(kingdom, running)).filter_map(|running| {
         let lasts = if running.begun { "goes on" } else { "spreads next month" };
         Some(Ongoing { named: event(edition, running)?, effect: String::new(), lasts: lasts.into() })
     });

@@ -6,6 +6,7 @@ use super::odds::Check;
 use super::{kingdom, ongoing};
 use crate::campaign::{EventEntry, Headline, Turn};
 use crate::document::signed;
+use crate::kingdom::events::is_left_behind;
 use crate::kingdom::war::forces;
 use crate::kingdom::{BUILDINGS, CLAIMS, Cause, Kingdom, SETTLEMENTS, allowance, council, edicts, items, manors};
 use crate::replay::{Happening, Need, Record, Wanted, events, steps};
@@ -224,7 +225,12 @@ fn income(kingdom: &Kingdom) -> String {
 }
 
 fn running_events(edition: &Edition) -> Vec<Roll> {
-    let running = edition.kingdom().events.iter().enumerate().filter(|(_, running)| running.begun);
+    let running = edition
+        .kingdom()
+        .events
+        .iter()
+        .enumerate()
+        .filter(|(_, running)| running.begun && !is_left_behind(edition.kingdom(), running));
     let known = running.filter_map(|(position, running)| Some((position, ongoing::event(edition, running)?)));
     let rolls = known.flat_map(|(position, cause)| {
         event_checks(edition.kingdom(), position).into_iter().map(move |check| Roll { cause: cause.clone(), check })

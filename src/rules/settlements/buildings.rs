@@ -37,6 +37,8 @@ record! {
         most_lots: Option<i64>; 1..=4,
         /// Whether it stands on a land border, one to a border, like a wall.
         border: bool,
+        /// Whether siege engines cannot lower its Defense.
+        siege_proof: bool,
         /// Unrest, once, when it is built.
         unrest: i64,
         /// Dice of Unrest, once, when it is ordered.
@@ -47,6 +49,8 @@ record! {
         unrest_once: bool,
         /// Buildings whose price it halves in its settlement.
         discounts: Vec<Id<Building>>,
+        /// BP that it takes off every other building of its settlement, down to 1. Only the greatest counts.
+        discount_bp: i64; 0..=100_000,
         /// The cost or penalty of an edict that it halves, once for the kingdom.
         halves: Option<Halving>,
         /// Buildings that it serves as, wherever one is asked for.

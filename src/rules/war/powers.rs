@@ -55,6 +55,8 @@ record! {
         weakens: Option<Weakening>,
         /// Hit points regained, or lost, as each round begins.
         regains: i64; -100..=100,
+        /// Hit points regained in each hour outside battle.
+        recovers: i64; 0..=1000,
         /// Hit points regained when an order uses it.
         heals: i64; 0..=100,
         /// Whether that use takes the place of the army's attack.

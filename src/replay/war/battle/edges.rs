@@ -20,7 +20,7 @@ impl<'a> Fight<'a, '_> {
             Moment::Bloodied => fighter.hp * 2 <= fighter.full_hp,
             Moment::Challenged => foe.is_some() && fighter.challenged == foe,
             Moment::Unchallenged => foe.is_some() && fighter.challenged != foe,
-            Moment::Fortified => fighter.shelter(|_| false) > 0,
+            Moment::Fortified => fighter.shelter(self.battle.rules, |_| false) > 0,
             Moment::LastStand => fighter.doomed.is_some(),
             Moment::Afraid => fighter.now.afraid,
             Moment::InUse => fighter.now.healing == Some(asset),
@@ -149,7 +149,8 @@ impl<'a> Fight<'a, '_> {
         };
         let edges = self.live(army, Some(foe), |edge| edge.dv != 0).filter(|held| !is_pierced(held));
         let edges: i64 = edges.map(|held| self.tempered(army, foe, &held, held.edge.dv)).sum();
-        let walls = fighter.shelter(|building| self.has(foe, Some(army), |edge| edge.bypasses.contains(&building)));
+        let walls = fighter
+            .shelter(self.battle.rules, |building| self.has(foe, Some(army), |edge| edge.bypasses.contains(&building)));
         let bypassed = self.live(foe, Some(army), |edge| walls > 0 && edge.bypasses_percent > 0);
         let walls = walls * (100 - bypassed.map(|held| held.edge.bypasses_percent).max().unwrap_or(0)) / 100;
         fighter.bare_dv + fighter.entrant.dv + edges + walls + self.strategy(army).map_or(0, |strategy| strategy.dv)

@@ -7,7 +7,7 @@ use crate::campaign::{Camp, Fate, Orders};
 use crate::dice::{Amount, Path, WrittenRolls};
 use crate::kingdom::{Army, Asset, Held};
 use crate::rules::war::{BattleCondition, Knack, Moment, Strategy, Tactic, Tag, War};
-use crate::rules::{Building, Id};
+use crate::rules::{Building, Id, Rules};
 use crate::source::{Span, fold};
 
 /// An army as it comes to the field.
@@ -178,8 +178,11 @@ impl<'a> Fighter<'a> {
     }
 
     /// What is left of its fortifications, without the parts that an attacker `ignores`.
-    pub fn shelter(&self, ignores: impl Fn(Id<Building>) -> bool) -> i64 {
+    pub fn shelter(&self, rules: &Rules, ignores: impl Fn(Id<Building>) -> bool) -> i64 {
         let parts = self.entrant.shelter.iter().filter(|(building, _)| !building.is_some_and(&ignores));
-        (parts.map(|(_, defense)| defense).sum::<i64>() - self.battered).max(0)
+        let proof =
+            parts.clone().filter(|(building, _)| building.is_some_and(|kind| rules.buildings[kind].siege_proof));
+        let least = proof.map(|(_, defense)| defense).sum::<i64>().max(0);
+        (parts.map(|(_, defense)| defense).sum::<i64>() - self.battered).max(least)
     }
 }

@@ -126,7 +126,10 @@ impl<'a> Fight<'a, '_> {
     /// The target's side shares its walls, so what is knocked down is down for all of them.
     fn batter(&mut self, army: usize) -> Result<(), Halt> {
         let Some(foe) = self.target(army) else { return Ok(()) };
-        let walls = self.fighters[foe].shelter(|_| false);
+        // The engines roll until they have dealt the whole Defense, even where a part of it cannot fall.
+        let target = &self.fighters[foe];
+        let walls = target.entrant.shelter.iter().map(|(_, defense)| defense).sum::<i64>() - target.battered;
+        let before = target.shelter(self.battle.rules, |_| false);
         let mut by = 0;
         let engines = self.live(army, Some(foe), |edge| walls > 0 && edge.batters != Amount::default());
         for held in engines.collect::<Vec<_>>() {
@@ -137,7 +140,8 @@ impl<'a> Fight<'a, '_> {
         if by > 0 {
             let (by, camp) = (by.min(walls), self.fighters[foe].entrant.camp);
             self.fighters.iter_mut().filter(|other| other.entrant.camp == camp).for_each(|other| other.battered += by);
-            self.beats.push(Beat::Batters { army, by, left: walls - by });
+            let left = self.fighters[foe].shelter(self.battle.rules, |_| false);
+            self.beats.extend((left < before).then_some(Beat::Batters { army, by: before - left, left }));
         }
         Ok(())
     }

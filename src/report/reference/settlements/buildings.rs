@@ -18,6 +18,13 @@ pub fn buildings(rules: &Rules) -> Section {
             .fact("Settlement", some_figures(rules, building, |stat| stat.is_local() && !is_slot(stat)))
             .fact("Items", joined(slots.map(|(number, class)| when(number != 0, format!("{number} {class}")))))
             .fact("Halves the price of", all(&rules.buildings, &building.discounts))
+            .sentences(
+                "Discount",
+                [when(
+                    building.discount_bp > 0,
+                    format!("{} off every other building in its settlement", bp(building.discount_bp)),
+                )],
+            )
             .fact("Upgrade from", rules.buildings.either(&building.upgrades))
             .sentences("Needs", conditions(rules, building))
             .sentences("Also", powers(rules, building).into_iter().chain(peculiarities(rules, building)))

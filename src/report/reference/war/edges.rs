@@ -39,6 +39,7 @@ fn figures(edge: &Edge) -> Vec<Option<String>> {
         figure("", edge.drill, " to change tactics"),
         figure("its target has ", -edge.grip, " to withdraw and against a rout"),
         figure("hit points ", edge.regains, " each round"),
+        figure("hit points ", edge.recovers, " each hour outside battle"),
         figure("hit points ", edge.heals, if edge.rests { " in place of an attack" } else { " on order" }),
         figure("hit points ", edge.feeds, " for destroying an army at least as large"),
         figure("bleeding ", -edge.resistance, ""),
