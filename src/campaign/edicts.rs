@@ -86,6 +86,8 @@ record! {
         hex: Option<Text>,
         /// The festival's name.
         name: Option<Arc<str>>,
+        /// The magic items that are on offer while it lasts.
+        stock: Option<Vec<super::ItemEntry>>,
         [flat] decree: EdictKeys,
     }
 }

@@ -1,6 +1,6 @@
 //! An event, in a turn or still going on in the opening position.
 
-use super::{GridPlace, PriceOverride};
+use super::{GridPlace, ItemEntry, PriceOverride};
 use crate::dice::WrittenRolls;
 use crate::rules::{Attribute, Building, Event, Feature, Id, Stat, Terrain};
 use crate::source::{Spanned, Text, record};
@@ -37,6 +37,8 @@ record! {
         attribute: Option<Id<Attribute>>,
         /// The settlement modifier that this attribute changes, where it leaves a choice.
         figure: Option<Stat>,
+        /// The magic item that it brings.
+        stock: Option<Vec<ItemEntry>>,
         [flat] rolls: WrittenRolls,
         [flat] terms: PriceOverride,
     }
@@ -61,6 +63,7 @@ impl EventEntry {
             hire: None,
             attribute: None,
             figure: None,
+            stock: None,
             rolls: WrittenRolls::default(),
             terms: PriceOverride::default(),
         }

@@ -2,7 +2,7 @@
 
 use super::{Notes, PriceOverride};
 use crate::dice::WrittenRolls;
-use crate::rules::Class;
+use crate::rules::{Building, Class, Id};
 use crate::source::{Text, record};
 
 record! {
@@ -30,6 +30,8 @@ record! {
         [required] item: Text,
         /// The settlement that has it.
         settlement as "in": Option<Text>,
+        /// Who buys it.
+        by: Option<Text>,
         /// The Treasury pays, not the buyer.
         with_bp: bool,
         /// The Treasury pays for a leader's own use, which counts as a withdrawal.
@@ -46,6 +48,8 @@ record! {
         gp: Option<i64>; 0..=10_000_000,
         /// The settlement, in a turn; it may be left out while there is only one.
         settlement as "in": Option<Text>,
+        /// The kind of building whose slot it is in. It goes when that building does.
+        from: Option<Id<Building>>,
         [flat] notes: Notes,
     }
 }

@@ -85,8 +85,8 @@ record! {
         stability_roll: Option<Spanned<WrittenRolls>>,
         /// Your own figure for this month's Consumption, or "skip".
         consumption: Option<Spanned<Consumption>>,
-        /// Magic items that appear in empty slots.
-        stock: Vec<ItemEntry>,
+        /// Magic items that appear in empty slots. Without this key, `roll` rolls them.
+        stock: Option<Vec<ItemEntry>>,
         /// The Loyalty check that a large Treasury calls for.
         loyalty_roll: Option<Spanned<WrittenRolls>>,
         /// A new village.
@@ -133,7 +133,13 @@ pub struct OwnTurn {
 impl Flat for OwnTurn {
     fn take(fields: &mut Fields<'_>, reader: &mut Reader) -> Option<Self> {
         let keys = OwnKeys::take(fields, reader)?;
-        let lists = [keys.absent.len(), keys.stock.len(), keys.settle.len(), keys.build.len(), keys.adjust.len()];
+        let lists = [
+            keys.absent.len(),
+            keys.stock.as_ref().map_or(0, Vec::len),
+            keys.settle.len(),
+            keys.build.len(),
+            keys.adjust.len(),
+        ];
         let wrecks = [&keys.demolish, &keys.destroy, &keys.damage, &keys.repair].map(Vec::len);
         let trade = [keys.deposit.len(), keys.withdraw.len(), keys.sell.len()];
         let rolls = [

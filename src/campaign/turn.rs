@@ -32,8 +32,8 @@ record! {
         consumption: Option<Spanned<Consumption>>,
         /// The dice of buildings that have lost a neighbour, and the Economy checks to open them again.
         abandoned_roll: Option<Spanned<WrittenRolls>>,
-        /// Magic items that appear in empty slots.
-        stock: Vec<ItemEntry>,
+        /// Magic items that appear in empty slots. Without this key, `roll` rolls them.
+        stock: Option<Vec<ItemEntry>>,
         /// The Loyalty check of an enforcer who puts down Unrest.
         enforcer_roll: Option<Spanned<WrittenRolls>>,
         /// The Loyalty check of a consort or heir who stands in for the ruler.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Kingdom, council, edicts};
-use crate::rules::{Edict, Id, Level};
+use super::{Kingdom, Settlement, council, edicts};
+use crate::rules::{Class, Edict, Id, Level};
 use crate::source::{Code, Diagnostic, Span};
 
 pub const CLAIMS: &str = "claims";
@@ -20,6 +20,8 @@ pub struct Allowance {
     /// Whether the one building outside the limit has been built.
     pub free_building_used: bool,
     pub magic_used: i64,
+    /// The slots whose items no entry names, and that are not sold yet.
+    pub unnamed_items: Vec<(Id<Settlement>, Class)>,
 }
 
 impl Allowance {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::items::Find;
 use super::{
     Affairs, Allowance, Army, Cause, Modifier, Person, Petition, Realm, Repute, RunningEvent, Seat, Settlement,
 };
@@ -36,6 +37,8 @@ pub struct Books {
     pub next_consumption: Vec<(i64, Cause)>,
     /// What spoilt harvests add to the next Consumption paid.
     pub spoilage: i64,
+    /// Items that events have brought, and that no entry has named yet.
+    pub finds: Vec<Find>,
     pub milestones: Vec<Id<Milestone>>,
     pub armies: Arc<Vec<Army>>,
     /// Armies whose entries could not be taken, so that later mentions of them stay silent.
@@ -67,6 +70,7 @@ impl Books {
             seems_quiet: false,
             next_consumption: Vec::new(),
             spoilage: 0,
+            finds: Vec::new(),
             milestones: Vec::new(),
             armies: Arc::default(),
             unread_armies: Vec::new(),

@@ -67,7 +67,9 @@ pub struct Kingdom {
     /// The turn being played, or last played; one before the first for the opening position.
     pub turn: i64,
     pub reasons: Arc<Vec<Reason>>,
-    pub items: Vec<Item>,
+    pub items: Arc<Vec<Item>>,
+    /// Items that left the market unsold, so that a later mention of one can be told from a slip.
+    pub withdrawn_items: Arc<Vec<Item>>,
     pub secrets: secrets::Secrets,
     land: Arc<Land>,
     /// The kingdom's, and then each manor's.
@@ -95,9 +97,9 @@ fn position(manor: Option<Id<Manor>>) -> usize {
 impl Kingdom {
     /// A kingdom with no land, and empty books.
     pub fn new(rules: Arc<Rules>, stagger: Option<Stagger>) -> Self {
-        let (reasons, items, secrets) = Default::default();
+        let (reasons, items, withdrawn_items, secrets) = Default::default();
         let (land, books) = (Arc::new(Land::new(stagger)), vec![Arc::new(Books::new(rules))]);
-        Self { turn: 0, reasons, items, secrets, land, books }
+        Self { turn: 0, reasons, items, withdrawn_items, secrets, land, books }
     }
 
     pub fn land(&self) -> &Land {

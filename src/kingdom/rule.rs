@@ -33,6 +33,7 @@ words! {
         Withdrawal = "Withdrawal",
         Sale = "Sale",
         ForcedSales = "Forced sales",
+        ItemSlots = "Item slots",
         Purchase = "Purchase",
         Income = "Income",
         StandingIncome = "Standing income",

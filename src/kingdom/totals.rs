@@ -66,6 +66,7 @@ fn policy_terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     realms::terms(kingdom, terms);
     endowments::terms(kingdom, terms);
     figures::terms(kingdom, terms);
+    super::items::terms(kingdom, terms);
     edicts::terms(
         kingdom,
         &mut TermSink(&mut |term| {

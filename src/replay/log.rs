@@ -213,9 +213,16 @@ pub enum Happening {
     Stocked {
         item: Arc<str>,
         settlement: Id<Settlement>,
+        gp: Option<i64>,
+    },
+    /// It left the market with its slot.
+    Unstocked {
+        item: Arc<str>,
+        settlement: Id<Settlement>,
     },
     Bought {
         item: Arc<str>,
+        by: Option<Arc<str>>,
         settlement: Id<Settlement>,
         bp: Option<i64>,
     },

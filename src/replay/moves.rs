@@ -52,13 +52,13 @@ pub(super) fn chose(month: &Month, does: impl Fn(&UpkeepChoice) -> bool) -> bool
 }
 
 /// Whether a part of Upkeep happens: always, unless it is among the choices and was not chosen.
-pub(super) fn upkeep_includes(month: &Month, does: impl Fn(&UpkeepChoice) -> bool) -> bool {
+pub fn upkeep_includes(month: &Month, does: impl Fn(&UpkeepChoice) -> bool) -> bool {
     let is_offered = |moves: &Moves| moves.upkeep.iter().any(|(_, choice)| does(choice));
     !month.rules.moves.as_ref().is_some_and(is_offered) || chose(month, does)
 }
 
 pub(super) fn restock(month: &mut Month) {
-    let stock = &month.turn.stock;
+    let stock = month.turn.stock.as_deref().unwrap_or_default();
     let is_barred = month.needs.is_empty() && !upkeep_includes(month, |choice| choice.restocks);
     if let Some(first) = stock.first().filter(|_| is_barred) {
         let problem = Diagnostic::error(Code::Blocked, first.notes.span, "the shops are not restocked this month")

@@ -3,7 +3,7 @@
 use super::abroad::sovereignty;
 use super::council::leaders;
 use super::edicts::{endowment, special, standing};
-use super::items::{market, stock};
+use super::items::{market, shelves, stock};
 use super::land::{claims, improvements, losses};
 
 use super::manors::{books, officers, oversight, own_month, village_life};
@@ -75,6 +75,7 @@ pub fn take_step(month: &mut Month, step: Step) {
         }
         Step::Items => {
             works::neglect(month);
+            shelves::drop_unhoused(month);
             moves::restock(month);
         }
         Step::Unrest => {
@@ -115,6 +116,7 @@ pub(super) fn finish(mut month: Month) -> (Vec<LogEntry>, Vec<Need>) {
     month.kingdom.allowance = Allowance::default();
     leaders::end_absences(&mut month);
     attributes::expire(&mut month);
+    shelves::drop_unhoused(&mut month);
     milestones::note_size(&mut month);
     milestones::award(&mut month);
     if month.needs.is_empty() {
@@ -133,7 +135,7 @@ fn manor_step(month: &mut Month, OwnMonth { id, entry, .. }: OwnMonth<'_>, step:
             own_month::collect_tribute(month);
             consumption::settle(month);
         }
-        Step::Items => stock::fill(month, &turn.stock, None),
+        Step::Items => stock::fill(month, turn.stock.as_deref().unwrap_or_default(), None),
         Step::Unrest => {
             upkeep::add_unrest(month);
             village_life::thirst(month);

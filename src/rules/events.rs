@@ -218,6 +218,8 @@ record! {
         damage: Option<Amount>,
         /// A building that the settlement is given.
         gift: Option<Id<Building>>,
+        /// An item one class better than the empty slot that it takes.
+        treasure: Option<super::items::Treasure>,
         /// The table of the attribute that the settlement gains.
         attribute: Option<Id<AttributeTable>>,
         /// What the people want done by the next Event phase.

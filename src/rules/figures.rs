@@ -30,6 +30,8 @@ words! {
         Danger = "danger",
         /// The highest level of spell for hire.
         Spellcasting = "spellcasting",
+        /// The most that a settlement pays for one item.
+        PurchaseLimit = "purchase_limit",
     }
 
     /// How potent a magic item is.
@@ -64,6 +66,11 @@ impl Stat {
 }
 
 impl Class {
+    /// The next class, if there is one.
+    pub fn better(self) -> Self {
+        [Self::Medium, Self::Major, Self::Major][self as usize]
+    }
+
     pub fn stat(self) -> Stat {
         [Stat::MinorItems, Stat::MediumItems, Stat::MajorItems][self as usize]
     }

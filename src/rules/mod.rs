@@ -113,6 +113,10 @@ record! {
         attributes: Catalog<Attribute>,
         /// The d% tables that choose an attribute.
         attribute_tables: Catalog<AttributeTable>,
+        /// Whether `roll` fills empty item slots.
+        roll_items: bool = true,
+        /// Economy for each item slot, in place of its items, as in { minor = 0.25, medium = 0.5, major = 2 }.
+        slot_economy: Option<items::SlotEconomy>,
         /// The tables of random magic items, where they differ from the Core Rulebook's.
         own_item_tables as "item_tables": Option<tables::ItemTables>,
         /// Villages and manors; without this table there are none.

@@ -17,6 +17,8 @@ record! {
     pub struct Money {
         /// What money is counted in.
         coin: Arc<str> = "gp".into(),
+        /// What a coin is worth in gp, for the prices of rolled items.
+        gp_per_coin: i64 = 1; 1..=1_000_000,
         /// Coins for 1 BP deposited; also the price above which an item must be sold.
         deposit: i64 = 4000; 1..=1_000_000,
         /// Coins for 1 BP withdrawn.

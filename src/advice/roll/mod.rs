@@ -1,5 +1,6 @@
 //! Playing a month with dice, and writing them into its turn.
 
+mod items;
 #[cfg(test)]
 mod tests;
 
@@ -47,6 +48,8 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
     list_manors(content, &before.kingdom, &mut editor)?;
     let turn: Turn = editor.read(content)?;
     let (mut history, mut dice, mut listed) = (before.fork(), Dice::recording(orders.seed), Vec::new());
+    let later = content.campaign.turns.get(before.months.len() + 1..).unwrap_or_default();
+    let mut stock = items::NewStock::new(&content.rules, later);
     history.play_with(content, &turn, &mut dice, |month| {
         // With dice of its own for each step, one seed gives other dice each month, and the same whatever `through` is.
         let mut stream = (month.kingdom.turn as u64) << 32;
@@ -61,6 +64,7 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
                 if month.violations.diagnostics.iter().any(Diagnostic::is_error) {
                     month.dice.stop();
                 }
+                stock.roll_after(month, step);
             });
             if orders.through == Some(phase) {
                 month.dice.stop();
@@ -76,6 +80,7 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
         }
     }
     by_place.iter().try_for_each(|(path, answers)| editor.add_rolls(path.steps(), answers))?;
+    stock.write(&mut editor, &content.rules)?;
     editor.read(content)?;
     Some(Rolled {
         editor,

@@ -138,7 +138,7 @@ impl TurnEditor {
     /// Adds to the end of a list, which is made if need be.
     pub fn extend(&mut self, path: &[Step], key: &str, items: &[Value]) -> Option<()> {
         // Whole entries get a line each; checks and dice share one.
-        let is_tall = items.len() > 1 && items.iter().all(|item| item.get("type").is_some());
+        let is_tall = items.len() > 1 && items.iter().all(|item| item.get("type").or(item.get("item")).is_some());
         self.edit(path, |layout, table| match table.node.get(key) {
             Some(_) => Some(Vec::new()),
             None => layout.add_key(table, key, if is_tall { "[\n]" } else { "[]" }),

@@ -24,7 +24,8 @@ pub(super) fn hidden_things(known: &mut Kingdom) {
     }
     known.capital = known.capital.filter(|&town| !is_hidden(Cause::Settlement(town)));
     known.capital = known.capital.or_else(|| known.land().towns().next().map(|(id, _)| id));
-    known.items.retain(|item| !item.origin.is_hidden() && !is_hidden(Cause::Settlement(item.settlement)));
+    Arc::make_mut(&mut known.items).retain(|item| !item.is_hidden(&real));
+    known.withdrawn_items = Arc::default();
     for (at, _) in real.reasons.iter().enumerate().filter(|(_, reason)| reason.origin.is_hidden()) {
         Arc::make_mut(&mut known.reasons)[at] = Reason { why: None, origin: blank() };
     }
@@ -99,6 +100,7 @@ fn books(own: &mut Books, real: &Kingdom) {
         event.settlement = event.settlement.filter(|&town| event.aimed_at_town || !is_hidden(Cause::Settlement(town)));
         !event.origin.is_hidden() && !is_hidden(Cause::Event(event.kind))
     };
+    own.finds.retain(|find| !find.hidden && !is_hidden(Cause::Settlement(find.settlement)));
     own.events.retain_mut(is_known);
     own.petitions.retain_mut(|petition| is_known(&mut petition.event));
     (own.quiet, own.awarded, own.unread_armies) = (own.seems_quiet, Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::kingdom::{
     Affairs, Army, Books, Cause, Command, District, HeldAttribute, Hex, Item, Kingdom, Land, Manor, Origin,
@@ -17,7 +17,7 @@ use crate::source::{Span, Spanned};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Facts {
     land: Arc<Land>,
-    items: Vec<Item>,
+    items: Arc<Vec<Item>>,
     armies: Arc<Vec<Army>>,
     affairs: Arc<Affairs>,
     edicts: Vec<Option<(Id<Level>, Option<Span>)>>,
@@ -126,8 +126,9 @@ impl Facts {
         if !Arc::ptr_eq(&before.affairs, &after.affairs) {
             follow_affairs(Arc::make_mut(&mut self.affairs), &before.affairs, &after.affairs, is_told);
         }
-        let is_sold = |item: &Item| is_told(Part::Item(item.settlement, item.origin.span()));
-        follow_list(&mut self.items, &before.items, &after.items, |item| item.origin.span(), is_sold);
+        if !Arc::ptr_eq(&before.items, &after.items) {
+            follow_items(Arc::make_mut(&mut self.items), &before.items, &after.items, is_told);
+        }
         follow_each(&mut self.edicts, &before.edicts, &after.edicts, |edict| is_told(Part::Edict(Id::new(edict))));
         if before.crown.differs(&after.crown) && is_told(Part::Crown) {
             self.crown.follow(&before.crown, &after.crown);
@@ -167,6 +168,18 @@ fn follow_land(known: &mut Land, before: &Land, after: &Land, is_told: IsTold) {
         follow_each(&mut known.buildings, &before.buildings, &after.buildings, building);
         let attribute = |at| is_told(Cause::Attribute(town, Id::new(at)));
         follow_each(&mut known.attributes, &before.attributes, &after.attributes, attribute);
+    }
+}
+
+fn follow_items(known: &mut Vec<Item>, before: &[Item], after: &[Item], is_told: IsTold) {
+    let entry = |item: &Item| item.origin.span();
+    follow_list(known, before, after, entry, |item| is_told(Part::Item(item.settlement, entry(item))));
+    // An upgraded shop hands its stock on.
+    let shops: HashMap<Span, _> = before.iter().map(|item| (entry(item), item.shop)).collect();
+    for moved in after.iter().filter(|item| shops.get(&entry(item)).is_some_and(|&shop| shop != item.shop)) {
+        if is_told(Part::Item(moved.settlement, entry(moved))) {
+            known.iter_mut().filter(|item| entry(item) == entry(moved)).for_each(|item| item.shop = moved.shop);
+        }
     }
 }
 

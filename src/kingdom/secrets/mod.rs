@@ -81,6 +81,20 @@ pub fn begin_hidden_action(kingdom: &mut Kingdom, notes: &Notes) {
     kingdom.secrets.open = Some(HiddenAction { id, origin, event: None, changed: Vec::new() });
 }
 
+/// Opens again the last hidden action that changed such a thing, if it is still hidden, so that what follows from the
+/// change comes to light with it.
+pub fn resume_hidden_action(kingdom: &mut Kingdom, is_it: impl Fn(Cause) -> bool) -> bool {
+    let changed_it = |action: &HiddenAction| {
+        action.origin.is_hidden() && action.changed.iter().any(|&part| matches!(part, Part::Thing(it) if is_it(it)))
+    };
+    let found = kingdom.secrets.actions.iter().rposition(changed_it);
+    if let Some(at) = found.filter(|_| kingdom.secrets.open.is_none()) {
+        catch_up(kingdom);
+        kingdom.secrets.open = Some(Arc::make_mut(&mut kingdom.secrets.actions).remove(at));
+    }
+    found.is_some()
+}
+
 pub fn end_hidden_action(kingdom: &mut Kingdom) {
     let Some(mut action) = kingdom.secrets.open.take() else { return };
     hide_with_their_owners(kingdom, action.id);
@@ -91,7 +105,8 @@ pub fn end_hidden_action(kingdom: &mut Kingdom) {
         is_hidden
     });
     if action.event.is_some() || !action.changed.is_empty() {
-        Arc::make_mut(&mut kingdom.secrets.actions).push(action);
+        let actions = Arc::make_mut(&mut kingdom.secrets.actions);
+        actions.insert(actions.partition_point(|other| other.id.index() < action.id.index()), action);
     } else if kingdom.secrets.actions.is_empty() {
         kingdom.secrets.shadow = None;
     }
@@ -117,7 +132,8 @@ fn hide_with_their_owners(kingdom: &mut Kingdom, action: Id<HiddenAction>) {
     let hand_over = |origin: &mut Origin| _ = origin.made_in.take_if(|made_in| *made_in == action);
     let towns = kingdom.land().all_towns().filter(|(_, town)| town.origin.is_hidden());
     for id in towns.map(|(id, _)| id).collect::<Vec<_>>() {
-        kingdom.items.iter_mut().filter(|item| item.settlement == id).for_each(|item| hand_over(&mut item.origin));
+        let items = Arc::make_mut(&mut kingdom.items).iter_mut();
+        items.filter(|item| item.settlement == id).for_each(|item| hand_over(&mut item.origin));
         let town = &kingdom.land()[id];
         let newest = [
             town.districts.last().map(|district| &district.origin),

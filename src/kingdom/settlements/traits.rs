@@ -4,6 +4,9 @@ use crate::kingdom::terms::{TermSink, Totals};
 use crate::kingdom::{Category, Cause, HeldAttribute, Kingdom, Rule, Settlement};
 use crate::rules::{Attribute, BaseValueCap, Class, ExoticKind, Id, Size, Stat, Traits};
 
+/// The figures that a larger market raises.
+const MARKET: [Stat; 2] = [Stat::BaseValue, Stat::PurchaseLimit];
+
 /// Its size, where the rules have sizes.
 pub fn size_of(kingdom: &Kingdom, town: &Settlement) -> Option<Id<Size>> {
     let mut sizes = kingdom.rules.settlements.sizes.iter();
@@ -63,7 +66,8 @@ pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, own: Totals, terms: &mut Ter
         && let Some((_, None)) = market_caps(kingdom, size_of(kingdom, town), flat[Stat::Population])
     {
         let source = Cause::Attribute(id, at);
-        terms.from(Category::Settlements, source, span_of(source)).add(Stat::BaseValue, flat[Stat::BaseValue].max(0));
+        let mut from = terms.from(Category::Settlements, source, span_of(source));
+        MARKET.into_iter().for_each(|stat| from.add(stat, flat[stat].max(0)));
     }
 }
 
@@ -76,11 +80,11 @@ fn further_figures(
     let (attribute, sizes) = (&kingdom.rules.attributes[held.kind], &kingdom.rules.settlements.sizes);
     let size = size_of(kingdom, town);
     let best = size.and_then(|size| sizes[size].rolled_items.keys().max().copied()).unwrap_or(Class::Minor);
-    let base_value = |size: Id<Size>| sizes[size].traits.figures.get(Stat::BaseValue);
-    let market = size.filter(|_| attribute.larger_market);
-    let market = market.and_then(|size| Some(base_value(next_size(kingdom, size)?) - base_value(size))).unwrap_or(0);
+    let larger = size.filter(|_| attribute.larger_market).and_then(|size| Some((size, next_size(kingdom, size)?)));
+    let of = |size: Id<Size>, stat| sizes[size].traits.figures.get(stat);
+    let market = MARKET.map(|stat| (stat, larger.map_or(0, |(size, next)| of(next, stat) - of(size, stat))));
     let chosen = held.figure.map(|stat| (stat, attribute.chosen));
-    [(best.stat(), attribute.best_items), (Stat::BaseValue, market)].into_iter().chain(chosen)
+    [(best.stat(), attribute.best_items)].into_iter().chain(market).chain(chosen)
 }
 
 fn next_size(kingdom: &Kingdom, size: Id<Size>) -> Option<Id<Size>> {

@@ -7,6 +7,7 @@ use crate::dice::Amount;
 use crate::kingdom::land::frontier;
 use crate::kingdom::settlements::bonuses;
 use crate::kingdom::{Cause, HeldFestival, RunningEvent, Scope, Settlement, Where, lookup};
+use crate::replay::items::finds;
 use crate::replay::land::territory;
 use crate::replay::{Halt, Month, Subject};
 use crate::rules::edicts::{Festival, FestivalKind, Sequel, SpecialEdict};
@@ -42,7 +43,7 @@ pub(super) fn issue(month: &mut Month, entry: &FestivalEdict, context: &mut Edic
             (Some(boost), Some(settlement)) => {
                 feast.boost = boost;
                 gains = all.settlements.kingdom_wide.as_ref().map(|_| kind.gives.iter());
-                boost_buildings(month, rules, kind, settlement, boost, context.cause);
+                boost_buildings(month, rules, kind, settlement, boost, context);
             }
             (Some(_), None) => consequences::apply(month, context, &rules.landmark, 1)?,
             (None, _) => {}
@@ -53,6 +54,7 @@ pub(super) fn issue(month: &mut Month, entry: &FestivalEdict, context: &mut Edic
     consequences::grant(month, figures, Scope::Kingdom, Some(month.kingdom.turn), context.cause);
     mishap(month, rules, trial.ones, feast, context)?;
     month.kingdom.affairs_mut().festivals.push(feast);
+    finds::name_at_once(month, context.rolls.path, entry.stock.as_deref());
     Ok(())
 }
 
@@ -107,7 +109,7 @@ fn boost_buildings(
     kind: &FestivalKind,
     settlement: Id<Settlement>,
     percent: i64,
-    cause: Cause,
+    context: &EdictContext<'_>,
 ) {
     let working = month.kingdom.land()[settlement].working().map(|(_, built)| built);
     let totals = bonuses::figures_from(
@@ -118,7 +120,9 @@ fn boost_buildings(
     // Where the kingdom has no settlement modifiers of its own, the host gets the festival's.
     let given = |stat| if month.rules.settlements.kingdom_wide.is_none() { kind.gives.get(stat) } else { 0 };
     let figures: Vec<_> = Stat::ALL.iter().map(|&stat| (stat, raised(stat) + given(stat))).collect();
-    consequences::grant(month, figures.into_iter(), Scope::Settlement(settlement), Some(month.kingdom.turn), cause);
+    let (scope, last) = (Scope::Settlement(settlement), Some(month.kingdom.turn));
+    consequences::grant(month, figures.iter().copied(), scope, last, context.cause);
+    finds::come_with_slots(month, settlement, &figures, Some(context.rolls.path));
 }
 
 fn roll_sequel(

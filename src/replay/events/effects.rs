@@ -8,6 +8,7 @@ use crate::kingdom::land::{countryside, frontier};
 use crate::kingdom::settlements::placement;
 use crate::kingdom::{Category, Cause, PlacedBuilding, Plan, Scope, Settlement, Spot, Until, Where, lookup};
 use crate::replay::council::succession;
+use crate::replay::items::finds;
 use crate::replay::land::{losses, territory};
 use crate::replay::settlements::{attributes, demolition, entries, towns};
 use crate::replay::{Halt, Happening, Month};
@@ -73,6 +74,12 @@ fn change_figures(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) -
     };
     let scope =
         if effect.everywhere { Scope::EverySettlement } else { settlement.map_or(Scope::Kingdom, Scope::Settlement) };
+    if let (Scope::Settlement(town), Until::Events) = (scope, until) {
+        finds::come_with_slots(month, town, &figures, None);
+    }
+    if let Some((town, treasure)) = settlement.zip(effect.treasure) {
+        finds::bring_treasure(month, town, treasure, strike.rolls.path);
+    }
     month.add_modifier(&figures.into_iter().collect(), scope, until, Category::Events, cause);
     if let Some(percent) = effect.next_consumption {
         month.kingdom.next_consumption.push((percent, cause));

@@ -6,6 +6,7 @@ mod strike;
 
 use strike::Strike;
 
+use super::items::finds;
 use super::settlements::{attributes, demolition};
 use super::{Check, Halt, Happening, Month, Wanted};
 use crate::campaign::{EventEntry, GridPlace, Notes};
@@ -24,6 +25,7 @@ const WIDEST_SPREAD: i64 = 100;
 /// Plays the Event phase with these entries, which stand in the turn's `events`.
 pub fn play(month: &mut Month, entries: &[EventEntry]) {
     month.kingdom.modifiers.retain(|modifier| modifier.until != Until::Events);
+    finds::expire(month);
     answer_petitions(month);
     let mut waiting = std::mem::take(&mut month.kingdom.events);
     (month.kingdom.quiet, month.kingdom.seems_quiet) = (true, true);
@@ -51,7 +53,9 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
         let event = running.clone().filter(has_place).unwrap_or(place);
         let played = month.action(&notes, |month| {
             month.report(events::check_place(month.kingdom, &event, month.span()));
-            month.attempt(|month| play_event(month, entry, event, rolls, &waiting))
+            month.attempt(|month| play_event(month, entry, event, rolls, &waiting))?;
+            finds::name_at_once(month, rolls.path, entry.stock.as_deref());
+            Ok::<(), Halt>(())
         });
         month.kingdom.events.extend(running.filter(|_| played.is_err()));
     }

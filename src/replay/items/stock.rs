@@ -1,57 +1,106 @@
 //! Filling a settlement's slots, with what its market can bear.
 
-use crate::campaign::ItemEntry;
-use crate::kingdom::{Item, Settlement, items, lookup, standing};
+use std::sync::Arc;
+
+use super::finds;
+use crate::campaign::{ItemEntry, Notes};
+use crate::kingdom::items::slots::{self, Slot};
+use crate::kingdom::items::{self, Room};
+use crate::kingdom::{Item, Kingdom, Settlement, allowance, lookup};
 use crate::replay::{Happening, Month};
 use crate::rules::{Class, Id};
-use crate::source::{Code, Diagnostic, Text, own_name};
+use crate::source::{Code, Diagnostic};
 
-/// `home` is the settlement whose entry lists the items.
+/// `home` is the settlement whose entry lists the items, or that an event brought them to. Else it is Upkeep.
 pub fn fill(month: &mut Month, entries: &[ItemEntry], home: Option<Id<Settlement>>) {
     for entry in entries {
         month.action(&entry.notes, |month| {
             let named = || lookup::settlement(month.kingdom, entry.settlement.as_ref(), entry.notes.span);
             let settlement = month.found(home.map_or_else(named, Ok))?;
-            check_stock(month, entry, settlement);
-            let (name, origin) = (entry.item.value.clone(), month.kingdom.origin(&entry.notes));
-            month.record(Happening::Stocked { item: name.clone(), settlement });
-            month.kingdom.items.push(Item { name, class: entry.class, gp: entry.gp, settlement, origin });
+            let item = place(month, entry, settlement, home.is_none());
+            month.notes.hidden |= item.is_hidden(month.kingdom);
+            month.record(Happening::Stocked { item: item.name.clone(), settlement, gp: item.gp });
+            Arc::make_mut(&mut month.kingdom.items).push(item);
             Some(())
         });
     }
 }
 
-fn check_stock(month: &mut Month, entry: &ItemEntry, settlement: Id<Settlement>) {
+fn place(month: &mut Month, entry: &ItemEntry, settlement: Id<Settlement>, is_upkeep: bool) -> Item {
+    let (name, origin) = (entry.item.value.clone(), month.kingdom.origin(&entry.notes));
+    let (class, gp) = (entry.class, entry.gp);
+    let mut item = Item { name, class, gp, settlement, shop: None, room: None, passing: false, origin };
+    let find = finds::claim(month.kingdom, entry, &mut item);
+    if find.is_some_and(|find| find.hidden) {
+        item.origin = month.kingdom.origin(&Notes { hidden: true, ..entry.notes.clone() });
+    } else if find.is_none() {
+        take_room(month.kingdom, entry, &mut item, is_upkeep);
+    }
     let town = &month.kingdom.land()[settlement];
-    if let Some(problem) = town.manor.and_then(|_| check_village_item(month, entry.class, entry.gp)) {
+    if let Some(problem) = town.manor.and_then(|_| check_village_item(month, class, gp)) {
         month.report([problem]);
-    } else if !items::can_stock(month.kingdom, settlement, entry.class) && !town.doubtful {
-        let message = format!("{} has no empty slot for a {} item", town.name, entry.class);
-        let hint = "check its `class`, or empty a slot first with `sell` or `buy`";
-        month.report([Diagnostic::error(Code::NoMarket, month.span(), message).hint(hint)]);
+        return item;
     }
-    check_base_value(month, entry.gp.filter(|_| month.rules.money.sales.stock_within_base_value), Some(settlement));
+    match item.room {
+        _ if find.is_some() || town.doubtful => {}
+        None => report_no_room(month, entry, settlement),
+        Some(Room::Slot(_)) if is_upkeep => count_against_districts(month, settlement),
+        Some(_) => {}
+    }
+    let most_gp = find.map_or_else(|| items::most_gp(month.kingdom, settlement, 100), |find| find.most_gp);
+    if let Some((gp, most)) = gp.zip(most_gp).filter(|(gp, most)| gp > most) {
+        let town = &month.kingdom.land()[settlement].name;
+        let message = format!("at {gp} gp this is beyond the market of {town}, which bears {most} gp");
+        month.refuse(Code::NoMarket, message, "shops and markets raise the base value");
+    }
+    item
 }
 
-/// Without a settlement, the richest one is meant.
-pub(super) fn check_base_value(month: &mut Month, gp: Option<i64>, settlement: Option<Id<Settlement>>) {
-    let Some(gp) = gp.filter(|_| month.rules.money.sales.within_base_value) else { return };
-    let towns = month.kingdom.land().towns().filter(|&(id, _)| settlement.is_none_or(|wanted| wanted == id));
-    let best = towns.map(|(id, _)| standing::of_settlement(month.kingdom, id)).max_by_key(|figures| figures.base_value);
-    if let Some(town) = best.filter(|town| town.base_value < gp) {
-        let message = format!(
-            "at {gp} gp this is beyond the market of {}, whose base value is {} gp",
-            town.name, town.base_value
-        );
-        month.report([
-            Diagnostic::error(Code::NoMarket, month.span(), message).hint("shops and markets raise the base value")
-        ]);
+/// An open slot, in the building that the entry names if it names one.
+pub(super) fn slot_for(kingdom: &Kingdom, entry: &ItemEntry, town: Id<Settlement>, class: Class) -> Option<Slot> {
+    if slots::open(kingdom, town, class) == 0 {
+        return None;
+    }
+    let Some(kind) = entry.from else { return Some(Slot { class, shop: None }) };
+    let (land, free) = (kingdom.land(), slots::free_shops(kingdom, town, class));
+    let shops = land[town].working().filter(|(shop, built)| built.kind == kind && free.contains(shop));
+    let (shop, _) = shops.min_by_key(|(_, built)| built.origin.is_hidden())?;
+    Some(Slot { class, shop: Some(shop) })
+}
+
+fn take_room(kingdom: &Kingdom, entry: &ItemEntry, item: &mut Item, is_upkeep: bool) {
+    let (town, dice) = (item.settlement, Room::Dice(item.class));
+    let dice_allow = entry.from.is_none() && slots::taken(kingdom, town, dice) < slots::capacity(kingdom, town, dice);
+    // What the dice allow is outside the month's limit, so in a month that comes first.
+    match slot_for(kingdom, entry, town, item.class).filter(|_| !(is_upkeep && dice_allow)) {
+        Some(slot) => (item.room, item.shop) = (Some(Room::Slot(slot.class)), slot.shop),
+        None => {
+            let mut shops = kingdom.land()[town].working().filter(|(_, built)| Some(built.kind) == entry.from);
+            (item.room, item.shop) = (dice_allow.then_some(dice), shops.next().map(|(shop, _)| shop));
+        }
     }
 }
 
-pub fn find(month: &Month, name: &Text, settlement: Option<Id<Settlement>>) -> Option<usize> {
-    let is_it = |item: &Item| own_name(&item.name) == own_name(name) && settlement.is_none_or(|s| s == item.settlement);
-    month.kingdom.items.iter().position(is_it)
+fn report_no_room(month: &mut Month, entry: &ItemEntry, settlement: Id<Settlement>) {
+    let shop = entry.from.map(|kind| format!(" in a {}", month.rules.buildings.name(kind))).unwrap_or_default();
+    let message =
+        format!("{} has no empty slot{shop} for a {} item", month.kingdom.land()[settlement].name, entry.class);
+    let problem = Diagnostic::error(Code::NoMarket, month.span(), message)
+        .hint("check its `class`, or empty a slot first with `sell` or `buy`");
+    let has_events = month.turn.events.as_ref().is_some_and(|events| !events.is_empty());
+    let hint = has_events.then_some("what an event of this month brings belongs in the `stock` of that event's entry");
+    month.report([hint.into_iter().fold(problem, Diagnostic::hint)]);
+}
+
+/// Where a slot fills only by chance, each district has one chance a month.
+fn count_against_districts(month: &mut Month, town: Id<Settlement>) {
+    if month.rules.settlements.fills_every_slot() {
+        return;
+    }
+    let (limit, span) = (format!("new items in {}", month.kingdom.land()[town].name), month.span());
+    let most = slots::districts_with(month.kingdom, town);
+    month.report(allowance::check_count(month.kingdom, &limit, most, "each district with slots fills one", span));
+    month.kingdom.allowance.spend(&limit, span);
 }
 
 /// The error for an item that a village can neither make nor sell.
@@ -61,12 +110,4 @@ pub fn check_village_item(month: &Month, class: Class, gp: Option<i64>) -> Optio
         let message = format!("a village deals only in minor items of up to {most} {}", month.rules.money.coin);
         Diagnostic::error(Code::NoMarket, month.span(), message)
     })
-}
-
-/// Whatever is done with a hidden item, or with one in a hidden settlement, is hidden too.
-pub fn hide_with_item(month: &mut Month, slot: Option<usize>) {
-    let item = slot.map(|slot| &month.kingdom.items[slot]);
-    month.hide_if(
-        item.is_some_and(|it| it.origin.is_hidden() || month.kingdom.land()[it.settlement].origin.is_hidden()),
-    );
 }

@@ -5,7 +5,7 @@ use crate::campaign::Sale;
 use crate::dice::Rolls;
 use crate::kingdom::manors::{figures, ladder, legal};
 use crate::kingdom::{Cause, Manor, Rule, Settlement, allowance, lookup};
-use crate::replay::items::stock;
+use crate::replay::items::{market, shelves, stock};
 use crate::replay::{Check, Checked, Halt, Happening, ManorDeed, Month};
 use crate::rules::{Class, Id, Manors, Stat};
 use crate::source::{Code, Diagnostic};
@@ -20,8 +20,7 @@ pub fn seller_of(month: &Month, entry: &Sale) -> Option<Id<Manor>> {
 pub fn sell(month: &mut Month, manor: Id<Manor>, entry: &Sale, rolls: &mut Rolls<'_>) -> Result<(), Halt> {
     let (all, span) = (month.rules.clone(), month.span());
     let Some(rules) = &all.manors else { return Ok(()) };
-    let slot = entry.item.as_ref().filter(|_| !entry.donated).and_then(|name| stock::find(month, name, None));
-    stock::hide_with_item(month, slot);
+    let slot = market::item_offered(month, entry, None);
     let item = slot.map(|slot| &month.kingdom.items[slot]);
     let (gp, maker) = (entry.gp.or(entry.coins).or(item.and_then(|item| item.gp)), item.map(|item| item.settlement));
     let class = entry.class.or(item.map(|item| item.class)).unwrap_or(Class::Minor);
@@ -58,7 +57,7 @@ pub fn sell(month: &mut Month, manor: Id<Manor>, entry: &Sale, rolls: &mut Rolls
     let is_sold =
         entry.bp.is_some() && !rolls.has_check() || check_alone(month, rolls, Stat::Economy, modifier, dc)?.passed();
     let bp = is_sold.then(|| entry.bp.unwrap_or(bp));
-    slot.filter(|_| is_sold).map(|slot| month.kingdom.items.remove(slot));
+    slot.filter(|_| is_sold).map(|slot| shelves::take(month.kingdom, slot));
     let item = entry.item.as_ref().map(|name| name.value.clone());
     month.record(Happening::Offered { item, donated: entry.donated, bp });
     let is_own = village.is_some() && maker.is_some_and(|maker| month.kingdom.land()[maker].manor == Some(manor));

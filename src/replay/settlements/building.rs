@@ -8,6 +8,7 @@ use crate::kingdom::{
     BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup,
 };
 use crate::replay::edicts::endowment;
+use crate::replay::items::shelves;
 use crate::replay::land::territory;
 use crate::replay::manors::{seats, village_life};
 use crate::replay::{Halt, Happening, Month, dependants, gifts};
@@ -158,7 +159,10 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
     let (work, due) = (quote.work().map(Work::after_payment), quote.due_now());
     let condition = if work.is_some() { Condition::Rising } else { plan.built.condition };
     let building = towns::add_building(month, settlement, PlacedBuilding { work, condition, replaces, ..plan.built })?;
-    plan.replaces.into_iter().for_each(|old| endowment::pass_on(month, settlement, old, building));
+    if let Some(old) = plan.replaces {
+        endowment::pass_on(month, settlement, old, building);
+        shelves::hand_over(month.kingdom, settlement, old, building);
+    }
     let (cause, Quote { price: cost, months, savings }) = (Cause::Building(settlement, building), quote);
     month.record(match work {
         Some(_) => Happening::Begun { settlement, building, cost, months },

@@ -177,9 +177,17 @@ impl<'a> Narrator<'a> {
             Happening::Deposited { coins, bp } => self.deposited(coins, bp),
             Happening::Withdrew { coins, bp } => self.say("withdrew", facts![coins = self.coins(coins), amount = bp]),
             Happening::Offered { ref item, donated, bp, .. } => self.offered(item.as_deref(), donated, bp),
-            Happening::Stocked { ref item, settlement } => self.of_item("stocked", item, settlement, 0)?,
-            Happening::Bought { ref item, settlement, bp } => {
-                self.of_item(bp.map_or("bought", |_| "bought_by_crown"), item, settlement, bp.unwrap_or(0))?;
+            Happening::Stocked { ref item, settlement, gp } => {
+                let price = gp.map(|gp| format!(", {}", self.coins(gp))).unwrap_or_default();
+                self.jot(|it| it.about(Cause::Settlement(settlement), format!("{item} is for sale{price}")));
+                self.of_item("stocked", item, settlement)?;
+            }
+            Happening::Unstocked { ref item, settlement } => {
+                self.jot(|it| it.about(Cause::Settlement(settlement), format!("{item} goes with its slot")));
+                self.of_item("unstocked", item, settlement)?;
+            }
+            Happening::Bought { ref item, ref by, settlement, bp } => {
+                self.bought(item, by.as_deref(), settlement, bp)?
             }
 
             Happening::Event { event, new, settlement, hex, leader, .. } => {
@@ -331,7 +339,7 @@ fn topic_of(what: &Happening) -> Option<Topic> {
     match what {
         Change { .. } | Dice { .. } | Priced { .. } | Noted(_) | Chose(Choice::Upkeep(_)) => None,
         Consumed { .. } | Taxed(_) | Deposited { .. } | Withdrew { .. } | Chose(_) => Some(Topic::Coffers),
-        Offered { .. } | Stocked { .. } | Bought { .. } => Some(Topic::Coffers),
+        Offered { .. } | Stocked { .. } | Unstocked { .. } | Bought { .. } => Some(Topic::Coffers),
         Milestone(_) | Army(_, Deed::Garrisoned { .. }) => Some(Topic::Closing),
         Army(..) | Check { cause: Cause::Rule(Rule::Recruitment), .. } => Some(Topic::Armies),
         _ => Some(Topic::Realm),

@@ -62,9 +62,19 @@ impl Narrator<'_> {
         self.gather(key, facts![], Some(thing), bp.unwrap_or(0));
     }
 
-    pub(super) fn of_item(&mut self, key: &'static str, item: &str, settlement: Id<Settlement>, bp: i64) -> Option<()> {
+    pub(super) fn of_item(&mut self, key: &'static str, item: &str, settlement: Id<Settlement>) -> Option<()> {
         let place = self.about(self.lens.settlement(settlement))?;
-        self.gather(key, facts![place = place], Some(item_named(item)), bp);
+        self.gather(key, facts![place = place], Some(item_named(item)), 0);
+        Some(())
+    }
+
+    pub(super) fn bought(&mut self, item: &str, by: Option<&str>, town: Id<Settlement>, bp: Option<i64>) -> Option<()> {
+        let place = self.about(self.lens.settlement(town))?;
+        let (key, facts) = match by.map(str::to_owned) {
+            None => (bp.map_or("bought", |_| "bought_by_crown"), facts![place = place]),
+            Some(who) => (bp.map_or("bought_by", |_| "bought_by_crown_for"), facts![place = place, who = who]),
+        };
+        self.gather(key, facts, Some(item_named(item)), bp.unwrap_or(0));
         Some(())
     }
 }

@@ -46,6 +46,10 @@ fn deeds(rules: &Rules, effect: &Effect) -> String {
         when(effect.lot_unrest, format!("with {} Unrest for each lot", rules.construction.unrest_per_lot)),
         effect.damage.map(|number| format!("buildings damaged: {}", dice(number))),
         effect.gift.map(|building| format!("a free {}", rules.buildings.name(building))),
+        effect.treasure.map(|treasure| {
+            let price = format!("at up to {}% of the usual highest price", treasure.percent);
+            format!("an empty slot gets an item one class better, {price}; with none, an item is on offer for a month")
+        }),
         effect.attribute.map(|table| format!("it gains one of the {}", rules.attribute_tables.name(table))),
     ])
 }

@@ -2,7 +2,7 @@
 
 use super::words::{bp, by_class, coins, count, dice, given, joined, rolled_unrest, unrest, when};
 use super::{Article, Layout, Section};
-use crate::rules::{Rounding, Rules, Step};
+use crate::rules::{Class, Rounding, Rules, Step};
 use crate::source::list;
 
 type Sentences = Vec<Option<String>>;
@@ -88,6 +88,10 @@ fn stability(rules: &Rules) -> Sentences {
 }
 
 fn restocking(rules: &Rules) -> String {
+    if let Some(rates) = rules.slot_economy {
+        let rates = Class::ALL.iter().map(|&class| Some(format!("{} for a {class} one", rates.of(class))));
+        return format!("slots hold no items and add to Economy: {}; the sum rounds down", joined(rates));
+    }
     match rules.settlements.restock_percent {
         100 => "roll a magic item for each empty slot".into(),
         chance => format!("each district has a {chance}% chance to fill one empty slot"),

@@ -61,7 +61,7 @@ pub fn rolled_unrest(amount: Amount) -> Option<String> {
 pub fn figure(rules: &Rules, stat: Stat, amount: i64) -> String {
     let (title, number) = (stat.title(), signed(amount));
     match stat {
-        Stat::BaseValue => format!("{title} {number} {}", rules.money.coin),
+        Stat::BaseValue | Stat::PurchaseLimit => format!("{title} {number} {}", rules.money.coin),
         Stat::Income => format!("{title} {number} BP"),
         _ => format!("{title} {number}"),
     }

@@ -4,6 +4,7 @@ pub(super) mod abroad;
 pub(super) mod blanks;
 pub mod chart_page;
 pub(super) mod council;
+pub(super) mod for_sale;
 pub(super) mod front;
 pub(super) mod kingdom;
 pub(super) mod land;

@@ -196,7 +196,7 @@ fn army_pay(edition: &Edition) -> Option<String> {
 fn empty_slots(edition: &Edition) -> String {
     let kingdom = edition.kingdom();
     let empty = |class: &rules::Class| {
-        let count: i64 = kingdom.land().towns().map(|(id, _)| items::empty_slots(kingdom, id, *class)).sum();
+        let count: i64 = kingdom.land().towns().map(|(id, _)| items::slots::empty(kingdom, id, *class)).sum();
         words::when(count > 0, format!("{count} {class}"))
     };
     given(joined(rules::Class::ALL.iter().map(empty)), |slots| format!("Empty: {slots}")).unwrap_or_default()

@@ -2,7 +2,7 @@
 
 pub mod tables;
 
-use super::Slots;
+use super::{Class, Slots};
 use crate::source::record;
 
 record! {
@@ -24,5 +24,29 @@ record! {
         stock_within_base_value: bool = true,
         /// A shop's item brings no BP: a check only clears its slot, and each after a month's first costs this much Economy.
         clearing_economy: Option<i64>,
+    }
+
+    #[derive(Copy)]
+    pub struct SlotEconomy {
+        /// For each minor slot.
+        minor: f64,
+        /// For each medium slot.
+        medium: f64,
+        /// For each major slot.
+        major: f64,
+    }
+
+    #[derive(Copy)]
+    pub struct Treasure {
+        /// Its highest price, as a percentage of the usual.
+        percent: i64 = 100; 0..=10_000,
+        /// With no empty slot, an item is on offer until the next Event phase. These are the chances of each class.
+        otherwise: Slots,
+    }
+}
+
+impl SlotEconomy {
+    pub fn of(self, class: Class) -> f64 {
+        [self.minor, self.medium, self.major][class as usize]
     }
 }

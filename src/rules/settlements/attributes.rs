@@ -23,7 +23,7 @@ record! {
         best_items: i64,
         /// Further dice of items in each class that its size offers; it has one item of each other class.
         rolled_items: Option<Amount>,
-        /// Whether its base value is that of the next size, or doubled at the largest.
+        /// Whether its base value and purchase limit are those of the next size, or doubled at the largest.
         larger_market: bool,
         /// Buildings that cost less here…
         discounts: Vec<Id<Building>>,

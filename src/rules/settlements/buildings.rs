@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::dice::Amount;
 use crate::rules::catalog::things;
+use crate::rules::items::tables::ItemKind;
 use crate::rules::{About, Class, Edict, Feature, Figures, Id, InVillage, Size, Stat, Terrain};
 use crate::source::{record, words};
 
@@ -61,6 +62,8 @@ record! {
         requires: Vec<BuildingGroup>,
         /// The least size of a settlement that can have it.
         needs_size: Option<Id<Size>>,
+        /// The kinds of item that its slots take; else any.
+        item_kinds: Vec<ItemKind>,
         /// A class of item for which its settlement must have a slot.
         requires_items: Option<Class>,
         /// Buildings that must be adjacent.

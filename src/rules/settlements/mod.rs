@@ -28,7 +28,7 @@ record! {
         districts_count: bool,
         /// Whether a hex can hold more than one settlement.
         share_hexes: bool,
-        /// The percentage chance, for each district and month, that an empty item slot fills.
+        /// The percentage chance, for each district and month, that one empty item slot fills. At 100, all do.
         restock_percent: i64 = 100; 0..=100,
         /// The highest level of spell for hire, by rising lots. Without it, settlements have no such level.
         spellcasting: Vec<SpellCap>,
@@ -152,3 +152,10 @@ record! {
 }
 
 things!(Size = "size of settlement", ExoticKind = "kind of settlement");
+
+impl SettlementRules {
+    /// If not, each district has one chance a month to fill one.
+    pub fn fills_every_slot(&self) -> bool {
+        self.restock_percent == 100
+    }
+}

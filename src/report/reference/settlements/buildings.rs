@@ -17,6 +17,7 @@ pub fn buildings(rules: &Rules) -> Section {
             )
             .fact("Settlement", some_figures(rules, building, |stat| stat.is_local() && !is_slot(stat)))
             .fact("Items", joined(slots.map(|(number, class)| when(number != 0, format!("{number} {class}")))))
+            .fact("Kinds of item", list(building.item_kinds.iter().map(|kind| kind.word()), "or"))
             .fact("Halves the price of", all(&rules.buildings, &building.discounts))
             .sentences(
                 "Discount",

@@ -7,8 +7,10 @@ pub mod traits;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::for_sale::{self, stock};
 use super::{Fact, Tale, Tile};
 use crate::document::{signed, thousands};
+use crate::kingdom::items::Room;
 use crate::kingdom::{Item, Settlement, standing};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined};
@@ -168,12 +170,12 @@ fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
             Some(Fact { hidden: lens.mark(&running.origin)?, ..Fact::new("Going on", rules.events.name(running.kind)) })
         });
     let halved = (!halved.is_empty()).then(|| Fact::new("Half price here", halved.join(", ")));
-    events.chain(super::manor::village_facts(edition, id)).chain(traits::facts(edition, id)).chain(halved).collect()
-}
-
-fn stock<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> impl Iterator<Item = (Named, &'a Item)> {
-    let items = edition.kingdom().items.iter().filter(move |item| item.settlement == id);
-    items.filter_map(|item| Some((Named::plain(&*item.name, edition.today().mark(&item.origin)?), item)))
+    events
+        .chain(super::manor::village_facts(edition, id))
+        .chain(traits::facts(edition, id))
+        .chain(for_sale::facts(edition, id))
+        .chain(halved)
+        .collect()
 }
 
 /// A slot that holds a hidden item looks empty to the players.
@@ -183,7 +185,8 @@ fn shelf(edition: &Edition, id: Id<Settlement>, class: Class) -> Option<Shelf> {
     let items = stock(edition, id).filter(|(_, item)| item.class == class);
     let items: Vec<Stock> = items.map(|(named, item)| Stock { named, price: price(item) }).collect();
     let slots = standing::of_settlement(kingdom, id).items.of(class);
-    let empty = (slots - items.len() as i64).max(0);
+    let filled = stock(edition, id).filter(|(_, item)| item.room == Some(Room::Slot(class))).count();
+    let empty = (slots - filled as i64).max(0);
     (slots > 0 || !items.is_empty()).then(|| Shelf { class: capital(class.word()), slots, items, empty })
 }
 
