@@ -4,8 +4,10 @@
 //! An answer serialises as the command's `--json`. A field marked `skip` is shown, but is not promised to scripts.
 
 pub mod battle;
+pub mod diff;
 pub mod explain;
 pub mod forecast;
+pub mod keep;
 pub mod ledger;
 pub mod options;
 pub mod roll;

@@ -48,7 +48,7 @@ pub use land::{Claim, HexEntry, HexRef, Improve, LandEntry, Stagger};
 pub use load::{Loaded, LoadedCampaign, MAIN_FILE};
 pub use manors::{ManorEntry, ManorLeaders, ManorTurn, VillageEntry};
 pub use money::{Consumption, Deposit, Income, Withdrawal};
-pub use notes::{Notes, PriceOverride};
+pub use notes::{AllowSite, Notes, PriceOverride, SiteForm};
 pub use opening::{Alignment, ChronicleEntry, Identity, ModifierEntry};
 pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};

@@ -1,6 +1,6 @@
 //! The keys that every entry, and every action, accepts.
 
-use crate::source::{Code, Span, Text, record};
+use crate::source::{Code, Fields, Flat, Key, Reader, Span, Text, record};
 
 record! {
     #[derive(Default)]
@@ -12,6 +12,7 @@ record! {
         secret: Option<Text>,
         /// It counts in every total, but for the players it does not exist, or has not happened, until a turn reveals it.
         hidden: bool,
+        [flat] allow_site: Option<AllowSite>,
         /// Rules waived here, by their codes.
         allow: Vec<Code>,
     }
@@ -35,4 +36,32 @@ impl Notes {
     pub fn untold(&self) -> Self {
         Self { story: None, secret: None, ..self.clone() }
     }
+}
+
+/// Where a further code would join an entry's `allow`. Notes that no file gave have none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AllowSite {
+    pub span: Span,
+    pub form: SiteForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SiteForm {
+    /// The value of the `allow` that it has.
+    Codes,
+    /// A table with no `allow`.
+    Table,
+    /// A bare value, which stands for a table with this one key.
+    Bare(&'static str),
+}
+
+impl Flat for Option<AllowSite> {
+    fn take(fields: &mut Fields<'_>, _: &mut Reader) -> Option<Self> {
+        Some(Some(match fields.peek("allow") {
+            Some(allow) => AllowSite { span: allow.node.span, form: SiteForm::Codes },
+            None => AllowSite { span: fields.span, form: fields.short.map_or(SiteForm::Table, SiteForm::Bare) },
+        }))
+    }
+
+    fn keys(_: &mut Vec<Key>) {}
 }

@@ -6,10 +6,12 @@ mod check;
 mod completions;
 mod console;
 mod diagnostics;
+mod diff;
 mod explain;
 mod forecast;
 mod init;
 mod items;
+mod keep;
 mod ledger;
 mod options;
 mod roll;
@@ -49,6 +51,8 @@ enum Command {
     Show(show::Args),
     Explain(explain::Args),
     Ledger(ledger::Args),
+    Diff(diff::Args),
+    Keep(keep::Args),
     Build(build::Args),
     Watch(watch::Args),
     Serve(serve::Args),
@@ -72,6 +76,8 @@ impl Command {
             Self::Show(args) => show::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Ledger(args) => ledger::run(args),
+            Self::Diff(args) => diff::run(args),
+            Self::Keep(args) => keep::run(args),
             Self::Build(args) => build::run(args),
             Self::Watch(args) => watch::run(args),
             Self::Serve(args) => serve::run(args),

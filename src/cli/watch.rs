@@ -2,9 +2,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::{CampaignPath, Outcome, build, console, diagnostics};
+use super::{CampaignPath, Outcome, build, console, diagnostics, diff};
 use crate::host::{Home, Output, Watcher};
-use crate::project::{BuildOptions, Error, Subject};
+use crate::project::{BuildOptions, Error, Project, Subject};
+use crate::source::{Code, Diagnostic};
 
 /// Build, and build again whenever a file is saved
 #[derive(clap::Args)]
@@ -35,6 +36,8 @@ pub(super) struct Session {
     pub output: Output,
     /// The files to watch.
     pub inputs: BTreeSet<PathBuf>,
+    /// The campaign as it last was when all of it could be understood.
+    previous: Option<Project>,
 }
 
 /// How one build went.
@@ -51,7 +54,8 @@ impl Session {
         let campaign = args.build.campaign;
         let home = Home::find(&campaign.path)?;
         let (output, watcher) = (home.output(&options)?, Watcher::new(&home.folder(), args.poll)?);
-        Ok((Self { campaign, options, output, inputs: home.file.canonicalize().into_iter().collect() }, watcher))
+        let inputs = home.file.canonicalize().into_iter().collect();
+        Ok((Self { campaign, options, output, inputs, previous: None }, watcher))
     }
 
     /// Builds and reports. A failure leaves the last good output, and does not end the session.
@@ -75,6 +79,9 @@ impl Session {
                 let found = (!build.diagnostics.is_empty())
                     .then(|| diagnostics::describe(&project.sources, &build.diagnostics));
                 let complaints = found.into_iter().chain(stuck).collect::<Vec<_>>().join("\n");
+                if is_understood(&build.diagnostics) {
+                    self.tell_changes(project)?;
+                }
                 Ok(Round { current: build.changes.is_some(), complaints })
             }
             Err(error) => {
@@ -83,4 +90,17 @@ impl Session {
             }
         }
     }
+
+    /// Only on the terminal, since the figures' reasons name hidden things.
+    fn tell_changes(&mut self, project: Project) -> Result<(), Error> {
+        let summary = self.previous.as_ref().and_then(|previous| diff::summary(previous, &project));
+        self.previous = Some(project);
+        summary.map_or(Ok(()), console::print)
+    }
+}
+
+/// A half-typed entry is left out, and the figures without it are nobody's.
+fn is_understood(found: &[Diagnostic]) -> bool {
+    use Code::{BadValue, Misplaced, Syntax, UnknownKey, UnknownName};
+    !found.iter().any(|found| matches!(found.code, Syntax | UnknownKey | UnknownName | BadValue | Misplaced))
 }

@@ -36,6 +36,19 @@ impl History {
         self.months.last().unwrap_or(&self.opening)
     }
 
+    /// How many months lead up to the end of the turn of this number.
+    pub fn months_through(&self, turn: i64) -> usize {
+        (turn - self.opening.number) as usize
+    }
+
+    pub fn record(&self, turn: i64) -> &Record {
+        self.months_through(turn).checked_sub(1).map_or(&self.opening, |index| &self.months[index])
+    }
+
+    pub fn name_of(&self, turn: i64) -> String {
+        if turn == self.opening.number { "Opening".into() } else { self.record(turn).name.clone() }
+    }
+
     /// What the next month would ask for, if nothing were decided: for the turn sheet.
     pub fn next_month(&self, content: &LoadedCampaign) -> Record {
         self.fork().play(content, &Turn::default(), &mut Dice::default())

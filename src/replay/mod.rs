@@ -34,7 +34,7 @@ pub use needs::{Need, Wanted};
 
 pub use month::Month;
 
-pub use violations::Violations;
+pub use violations::{Breach, Footing, Violations};
 pub use war::deed::{BattleRecord, Deed, Participant};
 
 use crate::campaign::LoadedCampaign;
@@ -57,6 +57,7 @@ pub fn replay_watched(content: &LoadedCampaign, turns: usize, mut watch: impl Fn
     watch(&history.kingdom);
     let all = &content.campaign.turns;
     let last_played = all.iter().rposition(|turn| !turn.draft);
+    let first_draft = all.iter().position(|turn| turn.draft).unwrap_or(all.len());
     for (index, turn) in all.iter().enumerate().take(turns) {
         if index == MOST_TURNS || history.violations.diagnostics.len() > MOST_PROBLEMS {
             let message = match index {
@@ -67,6 +68,7 @@ pub fn replay_watched(content: &LoadedCampaign, turns: usize, mut watch: impl Fn
             break;
         }
         history.violations.doubtful |= turn.flaws > 0;
+        let (reported, breached) = (history.violations.diagnostics.len(), history.violations.breaches.len());
         let record = history.play(content, turn, &mut Dice::default());
         // A key that could not be read may well be the roll that seems to be missing.
         if turn.flaws == 0 {
@@ -76,6 +78,15 @@ pub fn replay_watched(content: &LoadedCampaign, turns: usize, mut watch: impl Fn
                 history.kingdom.turn,
                 turn.draft || Some(index) == last_played,
             );
+        }
+        let footing = match record.needs.is_empty() {
+            _ if index >= first_draft => Footing::Draft,
+            true => Footing::Played,
+            false => Footing::Open,
+        };
+        // A journal of one month has no past to have been corrected.
+        if history.violations.settle(breached, footing) == Footing::Played && last_played > Some(0) {
+            history.violations.offer_keep(reported);
         }
         history.months.push(record);
         watch(&history.kingdom);

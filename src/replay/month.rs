@@ -91,7 +91,8 @@ impl<'a> Month<'a> {
     fn with_notes<T>(&mut self, notes: &Notes, take: impl FnOnce(&mut Self) -> T) -> T {
         let was_hiding = self.kingdom.secrets.open_action().is_some();
         let allow = [&self.notes.allow[..], &notes.allow].concat();
-        let inner = Notes { hidden: notes.hidden || self.notes.hidden, allow, ..notes.clone() };
+        let allow_site = notes.allow_site.or(self.notes.allow_site);
+        let inner = Notes { hidden: notes.hidden || self.notes.hidden, allow, allow_site, ..notes.clone() };
         let outer = std::mem::replace(&mut self.notes, inner);
         let logged = self.log.len();
         let result = take(self);
@@ -119,11 +120,7 @@ impl<'a> Month<'a> {
     /// Reports what is not waived. The action still applies as written, so that one slip yields one message.
     pub fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
         for problem in problems {
-            self.violations.report_unless_waived(
-                problem,
-                self.kingdom.turn,
-                &[&self.notes.allow, &self.turn.notes.allow],
-            );
+            self.violations.report_unless_waived(problem, self.kingdom.turn, [&self.notes, &self.turn.notes]);
         }
     }
 

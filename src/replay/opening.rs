@@ -6,7 +6,7 @@ use super::land::hexes;
 use super::manors::founding;
 use super::settlements::existing;
 use super::war::military;
-use super::{History, Month, Record, Violations, corrections, events, milestones};
+use super::{Footing, History, Month, Record, Violations, corrections, events, milestones};
 use crate::campaign::{Calendar, Campaign, Identity, LoadedCampaign, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Category, Cause, Kingdom, Rule, Scope, Until};
@@ -20,7 +20,8 @@ pub fn open(content: &LoadedCampaign) -> History {
     violations.unjudged.extend(&content.unjudged);
     let mut kingdom = Kingdom::new(content.rules.clone(), campaign.map.as_ref().map(|map| map.stagger));
     kingdom.turn = campaign.kingdom.first_turn - 1;
-    let (no_turn, mut dice) = (Turn::default(), Dice::default());
+    let (mut no_turn, mut dice) = (Turn::default(), Dice::default());
+    no_turn.notes.allow_site = campaign.kingdom.notes.allow_site;
     let mut month = Month::new(&mut kingdom, &no_turn, &mut dice, &mut violations);
     month.notes.allow = campaign.kingdom.notes.allow.clone();
     set_up(&mut month, campaign);
@@ -34,6 +35,7 @@ pub fn open(content: &LoadedCampaign) -> History {
         matches!(entry.what, Change { .. } | Priced { .. } | Manor(..) | Appointed { .. })
     });
     let opening = Record { number: kingdom.turn, name, date, log, needs: Vec::new(), standing: kingdom.standing() };
+    violations.settle(0, Footing::Played);
     History { opening, months: Vec::new(), kingdom, violations }
 }
 

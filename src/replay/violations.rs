@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Month, Need};
-use crate::campaign::{Headline, Turn};
+use crate::campaign::{AllowSite, Headline, Notes, Turn};
 use crate::kingdom::Manor;
 use crate::rules::Id;
 use crate::source::{Code, Diagnostic, Span};
@@ -12,6 +12,8 @@ use crate::source::{Code, Diagnostic, Span};
 pub struct Violations {
     pub diagnostics: Vec<Diagnostic>,
     pub waivers: Vec<Waiver>,
+    /// One for each time that a rule was broken without leave, even where the message is not repeated.
+    pub breaches: Vec<Breach>,
     /// Rules waived for the whole campaign.
     pub allow: Vec<Code>,
     /// Something so far could not be understood, so the figures are not the GM's, and nothing is judged by them.
@@ -31,6 +33,29 @@ pub struct Waiver {
     pub problem: Diagnostic,
 }
 
+/// An error that an `allow` would waive.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Breach {
+    pub turn: i64,
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    /// Where that `allow` could stand: on the action, and on its turn.
+    pub sites: [Option<AllowSite>; 2],
+    pub footing: Footing,
+}
+
+/// Whether a month is history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Footing {
+    Played,
+    Open,
+    /// It is a draft, or follows one.
+    Draft,
+    /// Something in it or before it could not be understood.
+    Doubtful,
+}
+
 impl Violations {
     pub fn report(&mut self, problem: Diagnostic) {
         self.doubtful |= !problem.code.is_waivable();
@@ -39,25 +64,40 @@ impl Violations {
         }
     }
 
-    /// Reports a broken rule, unless the campaign or one of `allowed` waives it.
-    pub fn report_unless_waived(&mut self, problem: Diagnostic, turn: i64, allowed: &[&[Code]]) {
+    /// Reports a broken rule, unless the campaign or one of `notes` waives it: the action's, or its turn's.
+    pub fn report_unless_waived(&mut self, problem: Diagnostic, turn: i64, notes: [&Notes; 2]) {
         let code = problem.code;
         let rests_on_figures = [Code::Expectation, Code::CannotAfford, Code::MustLoseHex].contains(&code);
         if !code.is_waivable() {
             self.report(problem);
-        } else if self.allow.contains(&code) || allowed.iter().any(|codes| codes.contains(&code)) {
+        } else if self.allow.contains(&code) || notes.iter().any(|notes| notes.allow.contains(&code)) {
             self.waivers.push(Waiver { turn, problem });
         } else if self.unjudged.contains(&code) {
             // The slip has its own message.
-        } else if problem.is_error() && !rests_on_figures {
-            self.report(problem.hint(format!("to let it stand, add `allow = [\"{code}\"]` to this entry")));
         } else if !(self.doubtful && rests_on_figures) {
-            let is_price = code == Code::CannotAfford;
-            self.report(if is_price {
-                problem.hint("to go into debt, add `allow = [\"cannot-afford\"]`")
-            } else {
-                problem
+            if problem.is_error() {
+                let (span, message, sites) = (problem.span, problem.message.clone(), notes.map(|it| it.allow_site));
+                self.breaches.push(Breach { turn, code, span, message, sites, footing: Footing::Open });
+            }
+            self.report(match code {
+                Code::CannotAfford => problem.hint("to go into debt, add `allow = [\"cannot-afford\"]`"),
+                _ if rests_on_figures || !problem.is_error() => problem,
+                _ => problem.hint(format!("to let it stand, add `allow = [\"{code}\"]` to this entry")),
             });
+        }
+    }
+
+    /// Gives the breaches of the month just ended, which begin at `first`, their footing.
+    pub(super) fn settle(&mut self, first: usize, footing: Footing) -> Footing {
+        let footing = if footing == Footing::Played && self.doubtful { Footing::Doubtful } else { footing };
+        self.breaches[first..].iter_mut().for_each(|breach| breach.footing = footing);
+        footing
+    }
+
+    /// Points the errors from `first` on, of a month that has been played, to `keep`.
+    pub(super) fn offer_keep(&mut self, first: usize) {
+        for problem in self.diagnostics[first..].iter_mut().filter(|problem| problem.is_error()) {
+            problem.hints.push("if this month was played so, `domesday keep` lets it stand".into());
         }
     }
 
@@ -80,7 +120,7 @@ impl Violations {
         let wanted: Vec<&str> = needs.iter().map(|need| need.text.as_str()).collect();
         let open =
             Diagnostic::warning(Code::OpenTurn, turn.span(), format!("this month still needs {}", wanted.join("; ")));
-        self.report_unless_waived(open.hint("`domesday roll` rolls what is missing"), 0, &[&turn.notes.allow]);
+        self.report_unless_waived(open.hint("`domesday roll` rolls what is missing"), 0, [&turn.notes; 2]);
         // Whatever follows an unfinished month is a guess.
         self.doubtful |= !turn.draft;
     }

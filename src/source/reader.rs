@@ -146,7 +146,7 @@ impl Reader {
                 return self.expected(node, "a table", &format!("{{ {example} = … }}"));
             }
         };
-        let mut fields = Fields::new(node.span, entries);
+        let mut fields = Fields::new(node.span, short.filter(|_| !node.is_table()), entries);
         let value = T::take(&mut fields, self);
         fields.finish(T::keys, self);
         value
@@ -162,6 +162,8 @@ fn known_keys(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
 /// A table whose keys are being taken one by one.
 pub struct Fields<'a> {
     pub span: Span,
+    /// The one key, if a bare value stands for the table.
+    pub short: Option<&'static str>,
     all: &'a [KeyValue],
     /// The entries not yet taken, each with its key folded if that changes more than underscores.
     left: Vec<(&'a KeyValue, Option<String>)>,
@@ -169,19 +171,28 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    fn new(span: Span, entries: &'a [KeyValue]) -> Self {
+    fn new(span: Span, short: Option<&'static str>, entries: &'a [KeyValue]) -> Self {
         let is_plain = |key: &str| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
         let left = entries.iter().map(|entry| (entry, (!is_plain(&entry.key)).then(|| fold(&entry.key)))).collect();
-        Self { span, all: entries, left, missing: Vec::new() }
+        Self { span, short, all: entries, left, missing: Vec::new() }
     }
 
     pub fn take(&mut self, key: &str) -> Option<&'a KeyValue> {
+        let position = self.position(key)?;
+        Some(self.left.remove(position).0)
+    }
+
+    /// Looks at a key that is yet to be taken.
+    pub fn peek(&self, key: &str) -> Option<&'a KeyValue> {
+        Some(self.left[self.position(key)?].0)
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
         let matches = |(entry, folded): &(&KeyValue, Option<String>)| match folded {
             Some(folded) => folded.chars().eq(key.chars().filter(|&c| c != '_')),
             None => *entry.key == *key,
         };
-        let position = self.left.iter().position(matches)?;
-        Some(self.left.remove(position).0)
+        self.left.iter().position(matches)
     }
 
     pub fn optional<T: Read>(

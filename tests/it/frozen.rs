@@ -22,13 +22,16 @@ fn differences(then: &Value, now: &Value, path: &str) -> Vec<String> {
 }
 
 #[test]
-fn every_frozen_campaign_has_its_figures_and_no_error() {
+fn every_frozen_campaign_has_its_figures_and_once_kept_no_error() {
     let mut count = 0;
     for entry in fs::read_dir(repository("tests/frozen/format-1")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         let folder = Folder::copy_of(&format!("tests/frozen/format-1/{name}"));
         let figures: Value = serde_json::from_str(&folder.read("figures.json")).unwrap();
+        // A corrected rule may find fault with a month. No `allow` waives a missing roll, so no new die is needed.
+        folder.run("keep").succeeds();
         assert_eq!(folder.errors(), [""; 0], "{name}");
+        assert!(folder.diagnostics().iter().all(|found| found["code"] != "open-turn"), "{name}");
         assert_eq!(differences(&figures, &folder.show(), &name), [""; 0]);
         count += 1;
     }

@@ -3,10 +3,12 @@
 //! In a file of `tests/scenarios`, a line `#: TITLE` begins text that the scenarios below it share, and a line
 //! `## SENTENCE` begins one scenario, which is that shared text followed by its own. `[[quiet]]` is a turn with no
 //! checks and no Consumption, and `include = "council.toml"` fills every role that has a vacancy penalty, at +0.
+//! Each scenario that has an error also goes through `keep`.
 
 use std::panic::catch_unwind;
 
 use crate::driver::{Folder, repository};
+use crate::keep::keeps_every_figure;
 
 const QUIET: &str = "[[turn]]\nstability_roll = 'skip'\nconsumption = 'skip'\nincome_roll = 'skip'";
 const COUNCIL: &str = "leaders = { ruler = 0, councilor = 0, general = 0, grand_diplomat = 0, high_priest = 0, \
@@ -20,7 +22,14 @@ fn play(name: &str) {
         for scenario in scenarios.split("\n## ") {
             let (sentence, _) = scenario.split_once('\n').unwrap();
             let text = format!("# {shared}\n# {scenario}\n").replace("[[quiet]]", QUIET);
-            if catch_unwind(|| _ = Folder::campaign(&text).write("council.toml", COUNCIL).check_marks()).is_err() {
+            let check = || {
+                let folder = Folder::campaign(&text);
+                folder.write("council.toml", COUNCIL).check_marks();
+                if text.contains("# error: ") {
+                    keeps_every_figure(&folder);
+                }
+            };
+            if catch_unwind(check).is_err() {
                 eprintln!("in: {sentence}\n");
                 failed.push(sentence);
             }

@@ -96,6 +96,27 @@ fn watch_survives_rename_saves_and_broken_files() {
 }
 
 #[test]
+fn watch_and_serve_tell_what_a_save_changed_since_the_last_that_was_understood() {
+    for command in ["watch --format md", "serve --format md --port 0"] {
+        let folder = small_campaign();
+        let (watch, text) = (Running::start(&folder, command), folder.read("campaign.toml"));
+        watch.says("Press Ctrl+C");
+        let save = |line: &str| {
+            folder.write("campaign.toml~", text.replace("played =", &format!("{line}\nplayed =")));
+            fs::rename(folder.path("campaign.toml~"), folder.path("campaign.toml")).unwrap();
+        };
+        save("adjust = { why = 'Ransom', treasury = -9 }\nbuild = 'Inne'");
+        watch.says("unknown-name");
+        save("adjust = { why = 'Ransom', treasury = -5 }");
+        assert_eq!(
+            watch.says("Figures changed"),
+            "Figures changed from Pharast 4711, turn 1: Ransom, 0 → -5 Treasury (campaign.toml:15)."
+        );
+        assert_eq!(watch.says("After"), "After Gozran 4711, turn 2: Treasury 50 → 45.");
+    }
+}
+
+#[test]
 fn watch_follows_new_includes_templates_and_pictures() {
     let square = |colour| {
         format!(

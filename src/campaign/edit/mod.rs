@@ -1,5 +1,6 @@
 //! Adding to a GM's file. Text is only ever inserted, so every comment, blank line and line ending stays.
 
+mod allow;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 
 use toml::Value;
 
+pub use allow::AllowEditor;
 use splice::{Insertions, Layout, Spot, record_of};
 
 use super::{LoadedCampaign, Turn};

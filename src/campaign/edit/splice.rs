@@ -6,7 +6,7 @@ use crate::source::{Key, KeyValue, Node, Read, Shape, Span, Value};
 /// Texts and the offsets at which they go, in rising order.
 pub type Insertions = Vec<(usize, String)>;
 
-/// A value of the turn, with what is known of its surroundings.
+/// A value, with what is known of its surroundings.
 pub struct Spot<'n> {
     pub node: &'n Node,
     pub shape: Shape,
@@ -19,6 +19,24 @@ pub struct Spot<'n> {
 impl<'n> Spot<'n> {
     pub fn of_turn(node: &'n Node, layout: Layout<'n>) -> Self {
         Self { node, shape: Turn::shape(), key: node.span, enclosed: false, layout }
+    }
+
+    /// Every value of a file, each before those within it.
+    pub fn all(file: &'n Node, layout: Layout<'n>) -> Vec<Self> {
+        let mut found = Vec::new();
+        let mut next = vec![Self { node: file, shape: Shape::Any, key: file.span, enclosed: false, layout }];
+        while let Some(spot) = next.pop() {
+            // The file itself starts where its first heading may.
+            let is_inline = !found.is_empty() && layout.form(spot.node) == Form::Inline;
+            let within =
+                |node, key| Self { node, shape: Shape::Any, key, enclosed: spot.enclosed || is_inline, layout };
+            next.extend(spot.node.entries().iter().map(|entry| within(&entry.node, entry.key_span)));
+            if let Value::List(items) = &spot.node.value {
+                next.extend(items.iter().map(|item| within(item, spot.key)));
+            }
+            found.push(spot);
+        }
+        found
     }
 
     pub fn child(&self, key: &str) -> Option<Self> {
@@ -75,7 +93,8 @@ impl<'t> Layout<'t> {
             (Form::Dotted, end) => {
                 let (end, key_end) = (end?, table.key.end as usize);
                 let start = self.0[..table.key.start as usize].rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
-                let line = format!("{}.{}", self.0[start..key_end].trim_start(), pair(key_end));
+                let line =
+                    format!("{}.{}", self.0[start..key_end].trim_start_matches(['\u{feff}', ' ', '\t']), pair(key_end));
                 if table.enclosed { (end, format!(", {line}")) } else { self.line_after(end, key_end, &line) }
             }
             (Form::Headed, _) => {
@@ -86,19 +105,20 @@ impl<'t> Layout<'t> {
     }
 
     /// The end, and the start, of the last entry that the format lists before `key`: a month then reads in its order.
+    /// In a table of unknown shape, that is its last entry.
     fn forerunner(self, table: &Spot, key: &str) -> Option<(usize, usize)> {
-        let (_, keys) = record_of(&table.shape)?;
-        let precedes = |entry: &&KeyValue| keys.iter().take_while(|other| other.name != key).any(|k| entry.is(k.name));
+        let keys = record_of(&table.shape).map(|(_, keys)| keys);
+        let precedes = |entry: &&KeyValue| {
+            keys.as_ref().is_none_or(|keys| keys.iter().take_while(|other| other.name != key).any(|k| entry.is(k.name)))
+        };
         let earlier = table.node.entries().iter().filter(precedes);
         earlier.filter_map(|entry| Some((self.end_of(&entry.node)?, entry.key_span.start as usize))).max()
     }
 
     /// Adds `item` to a list, or to the single value that stands for one.
     pub fn push(self, list: &Spot, item: &toml::Value) -> Option<Insertions> {
-        let span = list.node.span.range();
         match (self.form(list.node), &list.node.value) {
-            (Form::Inline, Value::List(items)) => Some(self.push_inline(span, items.last(), &item.to_string())),
-            (Form::Inline, _) => Some(vec![(span.start, "[".into()), (span.end, format!(", {item}]"))]),
+            (Form::Inline, _) => Some(self.push_inline(list.node, &item.to_string())),
             (Form::Dotted, _) => None,
             (Form::Headed, value) => {
                 let last = list.node.items().last()?;
@@ -121,7 +141,13 @@ impl<'t> Layout<'t> {
         (self.form(turn) == Form::Headed && turn.get(list).is_none()).then(section)
     }
 
-    fn push_inline(self, list: std::ops::Range<usize>, last: Option<&Node>, item: &str) -> Insertions {
+    /// Adds `item` to a list in brackets, or to the single value that stands for one.
+    pub fn push_inline(self, node: &Node, item: &str) -> Insertions {
+        let list = node.span.range();
+        let Value::List(items) = &node.value else {
+            return vec![(list.start, "[".into()), (list.end, format!(", {item}]"))];
+        };
+        let last = items.last();
         let end = last.map_or(list.start + 1, |last| last.span.end as usize);
         let line_end = self.line_end(end);
         let has_comma = self.0[end..line_end].trim_start().starts_with(',');

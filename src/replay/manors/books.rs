@@ -33,13 +33,14 @@ pub(super) fn entry_of(month: &Month, manor: Id<Manor>) -> Option<usize> {
 pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_>)) {
     let (position, mut unwritten) = (entry_of(month, id), ManorTurn::default());
     unwritten.own.turn.notes.span = month.turn.span();
+    unwritten.own.turn.notes.allow_site = month.turn.notes.allow_site;
     let entry = position.map_or(&unwritten, |position| &month.turn.manors[position]);
     // An entry that is still to be written comes after those that are.
     let position = position.unwrap_or(month.turn.manors.len() + id.index());
     let (manor, notes) = (&month.kingdom.land()[id], &entry.own.turn.notes);
     let (name, hidden) = (manor.name.clone(), manor.origin.is_hidden() || notes.hidden || month.notes.hidden);
     let allow = [&month.notes.allow[..], &month.turn.notes.allow, &manor.origin.notes.allow].concat();
-    let notes = Notes { span: notes.span, hidden, allow, ..Notes::default() };
+    let notes = Notes { span: notes.span, hidden, allow, allow_site: month.notes.allow_site, ..Notes::default() };
     let manor = OwnMonth { id, entry, position, medium_bp: sale_price(month, Class::Medium) };
     month.kingdom.open_books(Some(id));
     let (answered, needed, unrest) = (month.dice.answered(), month.needs.len(), month.kingdom.unrest);
