@@ -44,7 +44,7 @@ mod source;
 pub use cli::run_command_line;
 #[cfg(feature = "cli")]
 pub use host::{Built, Changes, load};
-pub use project::{BuildOptions, Error, Format, Paper, Place, Problem, Project, Rendered};
+pub use project::{BuildOptions, Edit, Error, Fix, Format, Paper, Place, Problem, Project, Rendered};
 pub use source::{CampaignFiles, FileKind};
 
 /// Freeing a long campaign's history or pages takes as long as writing its files, and nobody need wait for it.

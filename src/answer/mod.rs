@@ -6,6 +6,7 @@
 pub mod battle;
 pub mod diff;
 pub mod explain;
+pub mod fix;
 pub mod forecast;
 pub mod keep;
 pub mod ledger;
@@ -23,7 +24,7 @@ use crate::replay::History;
 use crate::rules::Id;
 use crate::source::{Diagnostic, Sources, Span, Text, list};
 
-/// The answer of `check`, and of any other command that finds the campaign too broken to give its own.
+/// The answer of any command that finds the campaign too broken to give its own.
 #[derive(Serialize)]
 pub struct Problems {
     pub diagnostics: Vec<Problem>,

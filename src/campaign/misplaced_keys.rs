@@ -4,7 +4,6 @@
 use super::Turn;
 use crate::source::{Code, Flat, Node, Reader, Span, fold, nearest};
 
-const ABILITIES: [&str; 6] = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
 const STATS: [&str; 3] = ["economy", "loyalty", "stability"];
 
 type Advice = fn(&str, &Reader) -> Option<String>;
@@ -13,15 +12,12 @@ type Advice = fn(&str, &Reader) -> Option<String>;
 pub fn redirect(campaign: &Node, reader: &mut Reader) {
     for turn in under(campaign, "turn") {
         keys(turn, in_turn, reader);
-        under(turn, "adjust").iter().for_each(|adjust| keys(adjust, in_adjust, reader));
-        council(turn, reader);
         names(under(turn, "build"), in_build, reader);
         names(under(turn, "improve"), in_improve, reader);
         names(under(turn, "events"), in_events, reader);
     }
     under(campaign, "kingdom").iter().for_each(|kingdom| keys(kingdom, in_kingdom, reader));
     values(campaign, "hexes").for_each(|hex| keys(hex, in_hex, reader));
-    council(campaign, reader);
 }
 
 fn under<'a>(table: &'a Node, key: &str) -> &'a [Node] {
@@ -30,10 +26,6 @@ fn under<'a>(table: &'a Node, key: &str) -> &'a [Node] {
 
 fn values<'a>(table: &'a Node, key: &str) -> impl Iterator<Item = &'a Node> {
     under(table, key).iter().flat_map(Node::entries).flat_map(|entry| entry.node.items())
-}
-
-fn council(table: &Node, reader: &mut Reader) {
-    values(table, "leaders").for_each(|leader| keys(leader, in_leader, reader));
 }
 
 fn keys(table: &Node, advice: Advice, reader: &mut Reader) {
@@ -50,7 +42,8 @@ fn advise(code: Code, span: Span, word: &str, advice: Advice, reader: &mut Reade
     if let Some(position) = reader.diagnostics.iter().position(|found| found.code == code && found.span == span)
         && let Some(hint) = advice(word, reader)
     {
-        reader.diagnostics[position].hints = vec![hint];
+        let found = &mut reader.diagnostics[position];
+        (found.hints, found.fixes) = (vec![hint], Vec::new());
     }
 }
 
@@ -100,10 +93,6 @@ fn in_events(name: &str, _: &Reader) -> Option<String> {
     ["", "none", "nothing", "noevent"].contains(&&*fold(name)).then(|| "for a quiet month, write `events = []`".into())
 }
 
-fn in_adjust(key: &str, _: &Reader) -> Option<String> {
-    (fold(key) == "bp").then(|| "did you mean `treasury`?".into())
-}
-
 fn in_kingdom(key: &str, reader: &Reader) -> Option<String> {
     let word = &*fold(key);
     match word {
@@ -113,14 +102,10 @@ fn in_kingdom(key: &str, reader: &Reader) -> Option<String> {
         }
         _ if is("edict", key, reader) => Some("move this line under [edicts]".into()),
         _ if is("role", key, reader) => Some("move this line under [leaders]".into()),
-        _ => in_adjust(key, reader),
+        _ => None,
     }
 }
 
 fn in_hex(key: &str, reader: &Reader) -> Option<String> {
     is("feature", key, reader).then(|| format!("write `has = [\"{key}\"]`"))
-}
-
-fn in_leader(key: &str, _: &Reader) -> Option<String> {
-    ABILITIES.iter().find(|&&ability| ability == fold(key)).map(|ability| format!("did you mean `{}`?", &ability[..3]))
 }

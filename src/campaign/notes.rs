@@ -1,6 +1,6 @@
 //! The keys that every entry, and every action, accepts.
 
-use crate::source::{Code, Fields, Flat, Key, Reader, Span, Text, record};
+use crate::source::{Change, Code, Fields, Fix, Flat, Key, Reader, Span, Text, record};
 
 record! {
     #[derive(Default)]
@@ -53,6 +53,19 @@ pub enum SiteForm {
     Table,
     /// A bare value, which stands for a table with this one key.
     Bare(&'static str),
+}
+
+impl AllowSite {
+    /// The offer to waive a rule here.
+    pub fn waiver(self, code: Code) -> Fix {
+        let add_key = |short| Change::AddKey { entry: self.span, short, pair: format!("allow = [\"{code}\"]") };
+        let change = match self.form {
+            SiteForm::Codes => Change::AddItem { list: self.span, item: format!("\"{code}\"") },
+            SiteForm::Table => add_key(""),
+            SiteForm::Bare(short) => add_key(short),
+        };
+        Fix::new(format!("Let it stand: allow {code}"), [change])
+    }
 }
 
 impl Flat for Option<AllowSite> {

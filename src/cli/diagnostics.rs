@@ -6,6 +6,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 
 use super::{Outcome, Status, console};
 use crate::answer::{Problems, Refusal};
+use crate::campaign::edit::sure_fix;
 use crate::project::{Error, Problem};
 use crate::source::{Diagnostic, FileId, Sources, Span};
 
@@ -63,7 +64,12 @@ pub(super) fn describe(sources: &Sources, diagnostics: &[Diagnostic]) -> String 
         true => format!(" Only {MOST_SHOWN} are shown; `domesday check --json` lists all."),
         false => String::new(),
     };
-    format!("{text}{}{rest}", console::bold(format!("Found {tally}.")))
+    let fixable = match diagnostics.iter().filter(|found| sure_fix(sources, found).is_some()).count() {
+        0 => String::new(),
+        _ if diagnostics.len() == 1 => " `domesday check --fix` mends it.".into(),
+        count => format!(" `domesday check --fix` mends {count}."),
+    };
+    format!("{text}{}{rest}{fixable}", console::bold(format!("Found {tally}.")))
 }
 
 fn describe_one(sources: &Sources, diagnostic: &Diagnostic) -> String {

@@ -2,17 +2,21 @@
 
 use super::{Army, Hex, Kingdom, Manor, Person, Realm, Settlement, manors};
 use crate::rules::{Id, Role};
-use crate::source::{Code, Diagnostic, Span, Text, list, nearest, own_name};
+use crate::source::{Code, Diagnostic, Fix, Span, Text, guesses, list, own_name, quoted};
 
 /// The error for a name of the GM's own that names nothing.
 pub fn unknown<'a>(noun: &str, name: &Text, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> Diagnostic {
     let known: Vec<&str> = known.into_iter().collect();
-    let hint = match nearest(name, known.iter().copied()) {
+    let near = guesses(name, known.iter().copied());
+    let hint = match near.first() {
         Some(near) => format!("did you mean \"{near}\"?"),
         None if (1..=12).contains(&known.len()) => format!("choose from {}", list(&known, "or")),
         None => otherwise.to_owned(),
     };
-    Diagnostic::error(Code::UnknownName, name.span, format!("there is no {noun} called \"{name}\"")).hint(hint)
+    Diagnostic::error(Code::UnknownName, name.span, format!("there is no {noun} called \"{name}\""))
+        .hint(hint)
+        // Never sure: two of the GM's names may differ by a letter, and one may not be written down yet.
+        .fixes(near.iter().map(|near| Fix::respell(name.span, name, near)))
 }
 
 pub fn hex(kingdom: &Kingdom, label: &Text) -> Result<Id<Hex>, Diagnostic> {
@@ -59,6 +63,7 @@ pub fn settlement_under(
         let found = find_settlement(kingdom, name).or_else(only_village).filter(is_in_sight);
         return found.ok_or_else(|| unknown(noun, name, names, otherwise));
     }
+    let offers = names.clone().take(6);
     match towns.clone().take(2).collect::<Vec<_>>()[..] {
         [(only, _)] => Ok(only),
         [] => Err(Diagnostic::error(
@@ -68,7 +73,8 @@ pub fn settlement_under(
         )
         .hint("found one first: settle = { name = \"Name\", hex = \"C4\" }")),
         _ => Err(Diagnostic::error(Code::BadValue, span, "there are several settlements, and this does not say which")
-            .hint(format!("add {}", list(names.take(6).map(|name| format!("`{key} = \"{name}\"`")), "or")))),
+            .hint(format!("add {}", list(names.take(6).map(|name| format!("`{key} = \"{name}\"`")), "or")))
+            .fixes(offers.map(|name| Fix::add_key(span, "", format!("{key} = {}", quoted(name)))))),
     }
 }
 

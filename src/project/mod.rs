@@ -22,7 +22,7 @@ pub(crate) use error::Attempt;
 pub use error::Error;
 pub(crate) use options::Subject;
 pub use options::{BuildOptions, Format, Paper};
-pub use problem::{Place, Problem};
+pub use problem::{Edit, Fix, Place, Problem};
 pub(crate) use publication::Files;
 pub use render::Rendered;
 pub(crate) use render::Rendering;

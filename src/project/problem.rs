@@ -1,7 +1,10 @@
 //! A diagnostic as other programs get it.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
+use crate::campaign::edit::{self, FixEdits, TextEdit};
 use crate::source::{Diagnostic, Sources, Span};
 
 /// Something wrong with a campaign. It serializes as an entry of `domesday check --json`.
@@ -19,6 +22,38 @@ pub struct Problem {
     pub place: Place,
     /// Ways to mend it.
     pub hints: Vec<String>,
+    /// Changes to the text, any one of which would mend it.
+    pub fixes: Vec<Fix>,
+}
+
+/// A change to a campaign's text that mends a problem.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What it does, for a menu.
+    pub title: String,
+    /// Whether `domesday check --fix` would make it. Any other is an offer, for the GM to choose.
+    pub sure: bool,
+    /// All in one file, in its order, and none overlapping.
+    pub edits: Vec<Edit>,
+}
+
+/// Text that takes the place of a stretch of a file, which may be empty.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Edit {
+    /// Where the stretch starts.
+    #[serde(flatten)]
+    pub place: Place,
+    /// The line of the first character after it.
+    pub end_line: usize,
+    /// The column of that character.
+    pub end_column: usize,
+    /// The same stretch, in bytes from the start of the file.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// The new text.
+    pub text: String,
 }
 
 /// A place in one of a campaign's files.
@@ -41,8 +76,19 @@ impl Problem {
             message: diagnostic.message.clone(),
             place: Place::of(sources, diagnostic.span),
             hints: diagnostic.hints.clone(),
+            fixes: edit::fixes(sources, diagnostic).into_iter().map(|fix| Fix::of(sources, fix)).collect(),
         };
         diagnostics.iter().map(problem).collect()
+    }
+}
+
+impl Fix {
+    fn of(sources: &Sources, FixEdits { title, is_sure, file, edits }: FixEdits) -> Self {
+        let edit = |TextEdit { range, text }| {
+            let (end_line, end_column) = sources.position(Span::new(file, range.end..range.end));
+            Edit { place: Place::of(sources, Span::new(file, range.clone())), end_line, end_column, bytes: range, text }
+        };
+        Self { title: title.into(), sure: is_sure, edits: edits.into_iter().map(edit).collect() }
     }
 }
 

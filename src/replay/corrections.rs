@@ -4,7 +4,7 @@ use super::manors::books;
 use super::{Happening, Month};
 use crate::campaign::{Expected, Headline, ModifierEntry};
 use crate::kingdom::{Category, Cause, Scope, Until, lookup};
-use crate::source::{Code, Diagnostic, Spanned};
+use crate::source::{Code, Diagnostic, Fix, Spanned};
 
 pub(super) fn apply(month: &mut Month) {
     let (turn, unrest) = (month.turn, month.kingdom.unrest);
@@ -66,7 +66,7 @@ fn difference(month: &Month, figure: Headline, wanted: Spanned<i64>, gap: i64) -
     let (title, actual) = (figure.title(), wanted.value + gap);
     let direction = if gap > 0 { "low" } else { "high" };
     let message = format!("{title} comes to {actual}, not {wanted}: your figure is {} too {direction}", gap.abs());
-    let problem = Diagnostic::error(Code::Expectation, wanted.span, message);
+    let problem = Diagnostic::error(Code::Expectation, wanted.span, message).fixes([Fix::write(wanted.span, actual)]);
     let turn = if month.turn.span() == Default::default() { 0 } else { month.kingdom.turn };
     let Some(stat) = figure.stat() else {
         return match figure {

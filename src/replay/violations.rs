@@ -79,6 +79,8 @@ impl Violations {
                 let (span, message, sites) = (problem.span, problem.message.clone(), notes.map(|it| it.allow_site));
                 self.breaches.push(Breach { turn, code, span, message, sites, footing: Footing::Open });
             }
+            let site = notes.iter().find_map(|notes| notes.allow_site).filter(|_| code != Code::OpenTurn);
+            let problem = problem.fixes(site.map(|site| site.waiver(code)));
             self.report(match code {
                 Code::CannotAfford => problem.hint("to go into debt, add `allow = [\"cannot-afford\"]`"),
                 _ if rests_on_figures || !problem.is_error() => problem,

@@ -1,6 +1,6 @@
 //! What is wrong, where, and how to mend it. Printing is the command line's job.
 
-use super::{Span, words};
+use super::{Fix, Span, words};
 
 words! {
     pub enum Severity: "severity" { Error = "error", Warning = "warning" }
@@ -73,12 +73,14 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
     /// Ways to mend it.
     pub hints: Vec<String>,
+    /// At most one is sure.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
-        let (of_any_hex, related, hints) = Default::default();
-        Self { severity: Severity::Error, code, message: message.into(), of_any_hex, span, related, hints }
+        let (of_any_hex, related, hints, fixes) = Default::default();
+        Self { severity: Severity::Error, code, message: message.into(), of_any_hex, span, related, hints, fixes }
     }
 
     /// An error about a hex, or about a terrain of the land kept as counts; `message` is given its name.
@@ -92,6 +94,11 @@ impl Diagnostic {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
+        self
+    }
+
+    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fixes);
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
 use unicode_normalization::UnicodeNormalization;
@@ -60,6 +60,23 @@ impl CampaignFiles for BTreeMap<PathBuf, Vec<u8>> {
     }
 }
 
+/// Files of which some have a newer text, by their real paths.
+struct Unsaved(Arc<dyn CampaignFiles>, BTreeMap<PathBuf, String>);
+
+impl CampaignFiles for Unsaved {
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.0.list(folder)
+    }
+
+    fn inspect(&self, path: &Path) -> io::Result<(FileKind, PathBuf)> {
+        self.0.inspect(path)
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.1.get(path).map_or_else(|| self.0.read(path), |text| Ok(text.clone().into()))
+    }
+}
+
 #[derive(Debug)]
 pub enum Unreadable {
     Io(io::Error),
@@ -90,7 +107,7 @@ pub struct Found {
 }
 
 pub struct Folder {
-    files: Box<dyn CampaignFiles>,
+    files: Arc<dyn CampaignFiles>,
     /// Every path asked for, found or not: creating a missing one must also start a rebuild.
     requested: Mutex<BTreeSet<PathBuf>>,
 }
@@ -109,7 +126,13 @@ impl fmt::Debug for Folder {
 
 impl Folder {
     pub fn new(files: impl CampaignFiles + 'static) -> Self {
-        Self { files: Box::new(files), requested: Mutex::default() }
+        Self { files: Arc::new(files), requested: Mutex::default() }
+    }
+
+    /// The same files, as they would be if these were saved.
+    pub fn with_unsaved(&self, texts: Vec<(&Path, String)>) -> impl CampaignFiles + use<> {
+        let texts = texts.into_iter().filter_map(|(path, text)| Some((self.files.inspect(path).ok()?.1, text)));
+        Unsaved(self.files.clone(), texts.collect())
     }
 
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {

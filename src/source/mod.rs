@@ -1,19 +1,25 @@
 //! The GM's text: files, places in them, what is wrong there, and the reader that turns TOML into types.
 
+mod bare;
 mod diagnostic;
 mod files;
+mod fix;
 mod folder;
+pub mod meant;
 mod names;
 mod node;
 mod reader;
 pub mod record;
+mod repairs;
+mod synonyms;
 mod syntax;
 mod values;
 
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use files::{FileId, Sources, Span};
+pub use fix::{Change, Fix, quoted};
 pub use folder::{CampaignFiles, FileKind, Folder, Found, Unreadable, fold_file_name, refuse_backslashes, simplified};
-pub use names::{Names, fold, list, nearest, own_name};
+pub use names::{Names, as_key, fold, guesses, list, nearest, own_name};
 pub use node::{KeyValue, Node, Value};
 pub use reader::{Fields, Flat, Key, Read, Reader, Shape};
 pub(crate) use record::{record, words};

@@ -2,9 +2,13 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Code, Diagnostic, Span};
+use super::{Code, Diagnostic, Fix, Span};
+
+/// So few names that all are offered in place of a guess.
+const FEW: usize = 6;
 
 /// A rule thing's name without case, spacing or punctuation.
 pub fn fold(name: &str) -> String {
@@ -21,15 +25,41 @@ pub fn own_name(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('’', "'")
 }
 
+/// `grand_diplomat`.
+pub fn as_key(name: &str) -> String {
+    name.to_lowercase().replace(['\'', '’'], "").replace(' ', "_")
+}
+
 /// The candidate that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    guesses(typed, candidates).first().copied()
+}
+
+/// The few candidates that `typed` may be a slip for, the likeliest first.
+pub fn guesses<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let typed: String = fold(typed).chars().take(60).collect();
     let likeness = |candidate: &str| {
         let candidate: String = fold(candidate).chars().take(60).collect();
         strsim::normalized_damerau_levenshtein(&typed, &candidate) + strsim::jaro_winkler(&typed, &candidate)
     };
     let scored = candidates.into_iter().take(2000).map(|candidate| (likeness(candidate), candidate));
-    scored.filter(|(score, _)| *score > 1.25).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
+    let mut scored: Vec<_> = scored.filter(|(score, _)| *score > 1.25).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(3).map(|(_, candidate)| candidate).collect()
+}
+
+/// Whether `typed` is too like `name` to be another word. "Port" is no typo for "Fort", nor "13 a year" for "12 a year".
+pub(super) fn is_typo(typed: &str, name: &str) -> bool {
+    let (typed, name) = (fold(typed), fold(name));
+    let slips = match typed.len().max(name.len()) {
+        0..5 => 0,
+        5..8 => 1,
+        8..60 => 2,
+        _ => return false,
+    };
+    typed.chars().next() == name.chars().next()
+        && !format!("{typed}{name}").contains(|letter: char| letter.is_ascii_digit())
+        && strsim::damerau_levenshtein(&typed, &name) <= slips
 }
 
 /// "a, b or c", with `last` as the joining word.
@@ -97,21 +127,36 @@ impl Names {
         self.index.get(&typed).copied().or_else(|| numbers.into_iter().find_map(|(ending, by)| swap(ending, by)))
     }
 
+    /// The names that `typed` may be a slip for, and whether it is sure to be the first.
+    fn guesses(&self, typed: &str) -> (Vec<&str>, bool) {
+        let spellings = guesses(typed, self.spellings());
+        let name = |spelling: &&str| self.find(spelling).map(|position| &*self.names[position]);
+        let typos: IndexSet<&str> = spellings.iter().filter(|it| is_typo(typed, it)).filter_map(name).collect();
+        match typos.len() {
+            1 => (typos.into_iter().collect(), true),
+            _ if self.names.len() <= FEW => (self.names.iter().map(String::as_str).collect(), false),
+            _ => (spellings.iter().filter_map(name).collect::<IndexSet<_>>().into_iter().collect(), false),
+        }
+    }
+
     /// What to write in place of `typed`.
     pub fn advice(&self, typed: &str) -> String {
-        let near = nearest(typed, self.spellings()).and_then(|spelling| self.find(spelling));
-        match near {
-            Some(position) => format!("did you mean {}?", self.names[position]),
-            None if self.names.is_empty() => format!("these rules have no {} at all", self.noun),
-            None if self.names.len() <= 24 => format!("choose from {}", list(&self.names, "or")),
-            None => format!("`domesday rules` lists every {} of these rules; [house] adds your own", self.noun),
+        match self.guesses(typed) {
+            (names, is_sure) if !names.is_empty() && (is_sure || self.names.len() > FEW) => {
+                format!("did you mean {}?", list(names, "or"))
+            }
+            _ if self.names.is_empty() => format!("these rules have no {} at all", self.noun),
+            _ if self.names.len() <= 24 => format!("choose from {}", list(&self.names, "or")),
+            _ => format!("`domesday rules` lists every {} of these rules; [house] adds your own", self.noun),
         }
     }
 
     pub fn look_up(&self, typed: &str, span: Span) -> Result<usize, Diagnostic> {
         self.find(typed).ok_or_else(|| {
+            let (names, is_sure) = self.guesses(typed);
             Diagnostic::error(Code::UnknownName, span, format!("there is no {} called \"{typed}\"", self.noun))
                 .hint(self.advice(typed))
+                .fixes(names.iter().map(|name| Fix::respell(span, typed, name).sure_if(is_sure)))
         })
     }
 }

@@ -4,7 +4,11 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Code, Diagnostic, FileId, KeyValue, Names, Node, Span, Value, fold, list, nearest};
+use super::meant::{self, Meant};
+use super::names::is_typo;
+use super::{
+    Code, Diagnostic, FileId, Fix, KeyValue, Names, Node, Span, Value, bare, fold, guesses, list, quoted, synonyms,
+};
 
 /// Each may cost a search for the nearest name.
 const MOST_PROBLEMS: usize = 1000;
@@ -69,6 +73,8 @@ pub struct Reader {
     pub forgiving: Vec<FileId>,
     /// How many names were dropped in that way.
     pub forgiven: usize,
+    /// The key being read, which says in what unit a number counts.
+    pub key: Option<Arc<str>>,
 }
 
 impl Reader {
@@ -103,14 +109,34 @@ impl Reader {
 
     /// Reports that `node` is not `wanted`, such as "a whole number".
     pub fn expected<T>(&mut self, node: &Node, wanted: &str, example: &str) -> Option<T> {
-        let hint = match &node.value {
-            Value::Decimal(number) if wanted == "text" => format!("put it in quotes: \"{number}\""),
-            Value::Text(text) if wanted != "text" && text.parse::<toml::Value>().is_ok_and(|value| !value.is_str()) => {
-                format!("leave out the quotes: {text}")
+        let (key, typed) = (self.key.as_deref().unwrap_or_default(), node.as_name().unwrap_or_default());
+        let counts = ["a whole number", "a check", "a month's Consumption"].contains(&wanted);
+        let meant = match &node.value {
+            Value::Decimal(number) if wanted == "text" => Some(Meant::sure(quoted(number))),
+            Value::Decimal(number) if counts => {
+                meant::number(key, &number.replace('.', ",")).map(|it| Meant::perhaps(it.toml))
             }
-            _ => format!("write it like {example}"),
+            _ if wanted == "true or false" => meant::switch(&typed),
+            _ if counts => meant::number(key, &typed),
+            _ => None,
         };
-        self.bad(node.span, format!("expected {wanted}, but this is {}", node.describe()), hint)
+        let hint = match &meant {
+            Some(meant) if wanted == "text" => format!("put it in quotes: {}", meant.toml),
+            Some(meant) if *meant.toml == *typed => format!("leave out the quotes: {typed}"),
+            Some(meant) => format!("write {}", meant.toml),
+            None if counts && meant::is_money(&typed) => bare::UNITS.into(),
+            None if wanted != "text"
+                && typed.parse::<toml::Value>().is_ok_and(|value| !value.is_str() && !value.is_integer()) =>
+            {
+                format!("leave out the quotes: {typed}")
+            }
+            None => format!("write it like {example}"),
+        };
+        let message = format!("expected {wanted}, but this is {}", node.describe());
+        self.report(
+            Diagnostic::error(Code::BadValue, node.span, message).hint(hint).fixes(meant.map(|it| it.at(node.span))),
+        );
+        None
     }
 
     /// Reads one of `words`, and gives its position.
@@ -201,9 +227,16 @@ impl<'a> Fields<'a> {
         range: Option<RangeInclusive<i64>>,
         reader: &mut Reader,
     ) -> Option<T> {
-        let node = &self.take(key)?.node;
-        within(node, key, range, reader)?;
-        T::read(node, reader)
+        let entry = self.take(key)?;
+        within(&entry.node, key, range, reader)?;
+        // A short form goes by the key that the GM wrote.
+        let outer = reader.key.clone();
+        if entry.key_span != entry.node.span || outer.is_none() {
+            reader.key = Some(entry.key.clone());
+        }
+        let value = T::read(&entry.node, reader);
+        reader.key = outer;
+        value
     }
 
     pub fn required<T: Read>(
@@ -218,6 +251,23 @@ impl<'a> Fields<'a> {
             self.missing.push(key);
         }
         value
+    }
+
+    /// The keys that an unknown one may stand for, and whether it is sure to be the only one.
+    fn meant_by(&self, entry: &KeyValue, keys: &[Key]) -> (Vec<&'static str>, bool) {
+        let names = || keys.iter().map(|key| key.name);
+        let is_free = |key: &str| !self.all.iter().any(|other| other.is(key));
+        let known = synonyms::keys_called(&entry.key).filter(|(key, _)| names().any(|it| it == *key));
+        // Another word may come with another kind of value.
+        let mut likely: Vec<_> = known.map(|(key, is_sure)| (key, is_sure && !entry.node.is_table())).collect();
+        if likely.is_empty() {
+            likely.extend(names().filter(|key| is_typo(&entry.key, key)).map(|key| (key, true)));
+        }
+        match likely[..] {
+            [] => (guesses(&entry.key, names()).into_iter().take(1).collect(), false),
+            [(only, is_sure)] => (vec![only], is_sure && is_free(only)),
+            _ => (likely.iter().map(|&(key, _)| key).collect(), false),
+        }
     }
 
     fn finish(mut self, describe: fn(&mut Vec<Key>), reader: &mut Reader) {
@@ -237,11 +287,14 @@ impl<'a> Fields<'a> {
                 reader.report(twice.see(first.key_span, "first given here").hint("spell it one way throughout"));
                 continue;
             }
-            let near = nearest(&entry.key, keys.iter().map(|key| key.name));
+            let (near, is_sure) = self.meant_by(entry, &keys);
             // A misspelt key is one mistake, not an unknown key and a missing one.
-            self.missing.retain(|&key| Some(key) != near);
-            let hint = match near {
-                Some(key) => format!("did you mean `{key}`?"),
+            self.missing.retain(|key| !near.contains(key));
+            let hint = match near.first() {
+                Some(_) if near == ["story", "secret"] => {
+                    "write `story` if the players may read it, or else `secret`".into()
+                }
+                Some(_) => format!("did you mean {}?", list(near.iter().map(|key| format!("`{key}`")), "or")),
                 None if ["rules", "include", "calendar", "format"].contains(&&*entry.key) => {
                     "move this line to the top of the file, above the first [heading]".into()
                 }
@@ -249,7 +302,8 @@ impl<'a> Fields<'a> {
                 None => format!("the keys here are {}", list(keys.iter().map(|key| key.name), "and")),
             };
             let message = format!("unknown key `{}`", entry.key);
-            reader.report(Diagnostic::error(Code::UnknownKey, entry.key_span, message).hint(hint));
+            let fixes = near.iter().map(|key| Fix::respell(entry.key_span, &entry.key, key).sure_if(is_sure));
+            reader.report(Diagnostic::error(Code::UnknownKey, entry.key_span, message).hint(hint).fixes(fixes));
         }
         for key in keys.iter().filter(|key| self.missing.contains(&key.name)) {
             let hint = format!("add `{} = …`:{}", key.name, key.help);

@@ -1,8 +1,13 @@
 //! Plain words for the slips that make a file invalid TOML.
 
-use super::{Code, Diagnostic, FileId, Span};
+use std::ops::Range;
+
+use super::repairs::{Repair, comma_above, differences, repairs};
+use super::{Change, Code, Diagnostic, FileId, Fix, Span, bare};
 
 pub(super) const MOST_DEPTH: usize = 32;
+/// The longest line for which a fix is looked for.
+const MOST_MENDED: usize = 2000;
 
 pub fn explain(error: &toml::de::Error, text: &str, file: FileId) -> Diagnostic {
     let range = error.span().unwrap_or(0..0);
@@ -24,8 +29,40 @@ pub fn explain(error: &toml::de::Error, text: &str, file: FileId) -> Diagnostic 
                 .hint("for a change in this month, put `turn.` before its name, as in [turn.edicts]")
                 .hint("if it has been so from the start, move these lines up under its first heading")
         }
-        _ => Diagnostic::error(Code::Syntax, Span::new(file, start..end), message).hint(hint),
+        _ => {
+            let span = |range: Range<usize>| Span::new(file, line_start + range.start..line_start + range.end);
+            let problem = Diagnostic::error(Code::Syntax, Span::new(file, start..end), message).hint(hint);
+            let is_in_story = line.contains("\"\"\"") || text[..line_start].matches("\"\"\"").count() % 2 == 1;
+            if is_in_story || line.len() > MOST_MENDED || line.contains(['\0', '\r', '`']) {
+                return problem;
+            }
+            // A repair is the right one if the parser then gets past its line.
+            let mends = |(_, new): &(Repair, String)| {
+                let text = format!("{}{new}{}", &text[..line_start], &text[line_start + line.len()..]);
+                let stop = toml::de::DeTable::parse(&text).err().map(|error| error.span().unwrap_or(0..0).start);
+                stop.is_none_or(|stop| !(line_start..=line_start + new.len()).contains(&stop))
+            };
+            let repair = repairs(line, start - line_start).into_iter().find(mends);
+            match (repair, bare::find(line).filter(|_| is_value_fault(complaint, line))) {
+                (Some((Repair { title, hint }, new)), _) => {
+                    let hints = hint.map_or(problem.hints.clone(), |hint| vec![format!("{hint}: `{}`", new.trim())]);
+                    let fix = Fix::new(title, differences(line, &new).map(|(old, new)| Change::Write(span(old), new)));
+                    Diagnostic { hints, ..problem }.fixes([fix.sure()])
+                }
+                (None, Some(bare)) => Diagnostic::error(Code::Syntax, span(bare.range.clone()), bare.message)
+                    .hint(bare.hint)
+                    .fixes(bare.meant.iter().map(|meant| meant.at(span(bare.range.clone())))),
+                (None, None) => problem.fixes(comma_above(complaint, text, start, file)),
+            }
+        }
     }
+}
+
+fn is_value_fault(complaint: &str, line: &str) -> bool {
+    let is_heading = line.trim_start_matches(['\u{feff}', ' ']).starts_with('[') && !line.contains('=');
+    // A line with no `=` holds values only within a list.
+    let has_values = line.contains('=') || !complaint.contains("`=`") && !complaint.contains("key");
+    has_values && !is_heading && !["duplicate key", "recursion"].iter().any(|it| complaint.contains(it))
 }
 
 fn is_opening_below_turn(line: &str, above: &str) -> bool {
@@ -100,8 +137,8 @@ fn cause(complaint: &str, line: &str, culprit: &str) -> (String, String) {
             "retype it with a plain minus (-) and plain spaces",
         );
     }
-    if ["true", "false"].iter().any(|word| key.eq_ignore_ascii_case(word)) {
-        return (format!("TOML does not know `{key}`"), format!("write it in small letters: {}", key.to_lowercase()));
+    if line.trim_end().ends_with('=') {
+        return said("this key has no value", "give it one, or delete the line; an empty role is \"vacant\"");
     }
     if complaint.contains("missing comma") {
         return said("a comma is missing before this", "put one after each entry of a list, also at the end of a line");

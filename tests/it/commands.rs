@@ -195,7 +195,7 @@ error[lot-taken]: the Shop cannot stand at A1: the House is there
    = help: free lots: B1, C1, D1, E1, F1, A2, B2, C2
    = help: to let it stand, add `allow = ["lot-taken"]` to this entry
 
-Found 2 errors.
+Found 2 errors. `domesday check --fix` mends 1.
 "#;
     assert_eq!(folder.run("check").exits(1).stderr, expected);
 }

@@ -39,7 +39,7 @@ fn a_slip_in_a_turn_is_told_what_to_write() {
         ("farm = 'B3'", "`improve = { type = \"farm\", hex = … }`"),
         ("build = 'Farm'", "`improve = { type = \"Farm\", hex = … }`"),
         ("improve = { type = 'Smith', hex = 'B3' }", "`build = \"Smith\"`"),
-        ("buildings = 'Smith'", "did you mean `build`?"),
+        ("buildings = 'Smith'", "`build"),
         ("event_roll = 43", "the d% is not kept"),
         ("events = 'none'", "`events = []`"),
         ("adjust = { why = 'A gift', bp = 5 }", "did you mean `treasury`?"),

@@ -158,7 +158,7 @@ impl Writer<'_> {
         let (mut properties, mut spellings) = (Map::new(), Map::new());
         for (position, name) in names.names().iter().enumerate() {
             let schema = if noun == Edict::NOUN && is_closed { self.level_of(position, &any) } else { any.clone() };
-            properties.insert(spelling::as_key(name), schema.clone());
+            properties.insert(crate::source::as_key(name), schema.clone());
             let own = names.spellings().filter(|spelling| names.find(spelling) == Some(position));
             spellings.extend(is_closed.then(|| (spelling::pattern(own), schema)));
         }

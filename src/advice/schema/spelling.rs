@@ -17,11 +17,6 @@ pub fn one_of(names: &Names) -> Value {
     json!({ "anyOf": [{ "enum": usual }, { "type": "string", "pattern": pattern(names.spellings()) }] })
 }
 
-/// `grand_diplomat`.
-pub fn as_key(name: &str) -> String {
-    name.to_lowercase().replace(['\'', '’'], "").replace(' ', "_")
-}
-
 /// Matches these names in any case, spacing or number.
 pub fn pattern<'a>(names: impl Iterator<Item = &'a str>) -> String {
     let one = |name: &str| {

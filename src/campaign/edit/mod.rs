@@ -1,6 +1,7 @@
-//! Adding to a GM's file. Text is only ever inserted, so every comment, blank line and line ending stays.
+//! Changing a GM's file. But for a fix, text is only ever inserted, so every comment, blank line and line ending stays.
 
 mod allow;
+mod fixes;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use toml::Value;
 
 pub use allow::AllowEditor;
+pub use fixes::{FixEdits, fixes, sure_fix};
 use splice::{Insertions, Layout, Spot, record_of};
 
 use super::{LoadedCampaign, Turn};

@@ -189,7 +189,7 @@ impl<'t> Layout<'t> {
         (self.line_end(at), format!("\n{}{line}", self.indent(model)))
     }
 
-    fn line_end(self, at: usize) -> usize {
+    pub fn line_end(self, at: usize) -> usize {
         self.0[at..].find(['\r', '\n']).map_or(self.0.len(), |length| at + length)
     }
 

@@ -327,7 +327,7 @@ follow! {
     PlacedBuilding {
         values: [condition, spell_level, closes],
         lists: [spent by |&kind| kind],
-        rest: [kind, name, district, spot, exhibit, work, replaces, wooden, alignment, boosts, origin]
+        rest: [kind, name, district, spot, written_at, exhibit, work, replaces, wooden, alignment, boosts, origin]
     }
     HeldAttribute { values: [ended, passed], rest: [kind, until, figure, origin] }
     Manor {

@@ -17,6 +17,7 @@ use super::holdings::TownSummary;
 use super::{Hex, Manor, Origin};
 use crate::campaign::{Alignment, Lots, Side};
 use crate::rules::{Attribute, Building, ExoticKind, Id, Rules, Stat, Terrain};
+use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Settlement {
@@ -66,6 +67,8 @@ pub struct PlacedBuilding {
     /// From 0. Only an unplaced building can be in no particular district.
     pub district: Option<usize>,
     pub spot: Spot,
+    /// Where the file gives its spot.
+    pub written_at: Option<Span>,
     pub condition: Condition,
     pub exhibit: i64,
     /// The one-use discounts that it has given.
@@ -180,6 +183,7 @@ impl PlacedBuilding {
             name: None,
             district,
             spot,
+            written_at: None,
             condition: Condition::Working,
             exhibit: 0,
             spent: Vec::new(),

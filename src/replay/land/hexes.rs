@@ -117,7 +117,11 @@ pub fn named(month: &mut Month, entry: &HexRef, may_be_new: bool) -> Option<Wher
         Err(unknown) => {
             let is_terrain = month.rules.terrain.find(label).is_some();
             let hint = format!("for land kept as counts, write {{ terrain = \"{label}\" }}");
-            month.found(Err(if is_terrain { Diagnostic { hints: vec![hint], ..unknown } } else { unknown }))
+            month.found(Err(if is_terrain {
+                Diagnostic { hints: vec![hint], fixes: Vec::new(), ..unknown }
+            } else {
+                unknown
+            }))
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::kingdom::settlements::{layout, limits, placement, traits};
 use crate::kingdom::{Condition, PlacedBuilding, Plan, Settlement, Spot, lookup};
 use crate::replay::Month;
 use crate::rules::{Building, Id, Stat};
-use crate::source::{Code, Diagnostic};
+use crate::source::{Code, Diagnostic, Fix, quoted};
 
 /// Finding free lots is slow, and a file with this many problems has greater ones.
 const MOST_PROBLEMS_WITH_HINTS: usize = 100;
@@ -26,6 +26,9 @@ pub fn with_free_lots(month: &Month, mut problems: Vec<Diagnostic>, plan: &Plan)
     let beside =
         beside.map(|wanted| format!(" beside a {}", month.rules.buildings.either(&wanted.of))).unwrap_or_default();
     let places = if month.rules.buildings[plan.built.kind].border { "borders" } else { "lots" };
+    if let Some(at) = plan.built.written_at {
+        problem.fixes.extend(names.clone().map(|name| Fix::write(at, quoted(&name))));
+    }
     problem.hints.extend(
         (!spots.is_empty()).then(|| format!("free {places}{beside}: {}", names.collect::<Vec<_>>().join(", "))),
     );
@@ -65,6 +68,7 @@ pub(super) fn buildings_of(
         let district = district.or((spot.is_some() || is_alone).then_some(0));
         let built = PlacedBuilding {
             name: entry.name.clone(),
+            written_at: place.map(|place| place.span),
             alignment: entry.alignment,
             boosts: entry.boosts.iter().map(|stat| stat.value).filter(|stat| Stat::CHECKS.contains(stat)).collect(),
             spell_level: entry.spell_level,
