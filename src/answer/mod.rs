@@ -14,6 +14,7 @@ pub mod options;
 pub mod roll;
 pub mod show;
 pub mod snapshot;
+pub mod stop;
 
 use serde::Serialize;
 

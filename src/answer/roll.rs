@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Refusal;
+use super::stop::{Reply, Stop};
+use super::{Played, Refusal};
 use crate::advice::roll::Orders;
 use crate::advice::{Draw, roll as dice};
 use crate::campaign::edit::{FileEdit, TurnEditor};
 use crate::campaign::{LoadedCampaign, Turn};
+use crate::dice::{Amount, Hand, Say};
 use crate::project::{self, Error, Place, Project};
-use crate::replay::{self, History, Wanted};
+use crate::replay::{self, History, Need, Wanted};
 use crate::report::{self, Phase};
+use crate::rules::Step;
 use crate::source::{Code, Diagnostic, FileId, Names, Sources, list};
 
 pub struct Query<'a> {
@@ -23,11 +26,23 @@ pub struct Query<'a> {
     /// The name of the last phase to roll.
     pub through: Option<&'a str>,
     pub seed: u64,
+    /// With `Say::None` every choice is made as `forecast` assumes.
+    pub say: Say,
+    /// Whether to stop for each die that the file records.
+    pub own_dice: bool,
+    /// Whether to stop for the council's decisions, in a month that has not got past them.
+    pub council: bool,
+    /// To the last stop.
+    pub reply: Option<Reply>,
 }
 
 /// Dice that are yet to be written.
 pub struct Rolled<'a> {
     pub change: FileEdit<'a>,
+    /// Why the reply was not taken. The month then stops where it did.
+    pub objection: Option<Error>,
+    awaited: Option<(Need, Amount)>,
+    is_for_council: bool,
     /// The turn's position in the journal.
     index: usize,
     orders: Orders,
@@ -44,6 +59,7 @@ pub struct Account {
     pub phases: Vec<Phase>,
     #[serde(flatten)]
     pub next: Next,
+    pub stop: Option<Stop>,
 }
 
 /// What the table does now.
@@ -91,17 +107,27 @@ pub fn roll<'a>(project: &'a Project, query: &Query) -> Result<Rolled<'a>, Refus
         old if query.next => TurnEditor::with_new_turn(old, &before.fork().date_of(content, &Turn::default()).1),
         old => Some(TurnEditor::new(old, span)),
     };
-    let editor = editor.ok_or_else(|| {
+    let mut editor = editor.ok_or_else(|| {
         Error::new("a month cannot be added to a journal that is written as `turn = [ … ]`")
             .with_help("write each month under a [[turn]] heading of its own")
     })?;
-    let orders = Orders { seed: query.seed, through };
-    let rolled = dice::roll(content, &before, editor, orders).ok_or_else(|| {
+    let replied = query.reply.as_ref().map(|reply| reply.enter(content, &before, &mut editor, query.say));
+    let (handed, objection) = replied.unwrap_or(Ok(None)).map_or_else(|error| (None, Some(error)), |hand| (hand, None));
+    let hand = handed.unwrap_or(if query.own_dice { Hand::Empty } else { Hand::Generator });
+    let is_undecided = query.council && turns.get(index).is_none_or(|turn| turn.income_roll.is_none());
+    let council = content.rules.phases.iter().position(|phase| phase.steps.contains(&Step::Build));
+    let pause = council.filter(|&phase| is_undecided && through.is_none_or(|last| phase <= last));
+    let pause = pause.and_then(|phase| phase.checked_sub(1));
+    let orders = Orders { seed: query.seed, through: pause.or(through), say: query.say, hand };
+    let play = if query.say == Say::None { dice::roll_unasked } else { dice::roll };
+    let rolled = play(content, &before, editor, orders).ok_or_else(|| {
         Error::new("the dice cannot be written into this turn as it is laid out, so nothing was changed")
             .with_help("write each of its lists in brackets, as in `events = [{ type = \"Feud\" }]`")
     })?;
     let path = own_file.or(sources.path(span.file).map(Path::to_owned)).unwrap_or_default();
-    Ok(Rolled { change: FileEdit { path, old, edits: rolled.editor.edits() }, index, orders, draws: rolled.draws })
+    let (change, awaited) =
+        (FileEdit { path, old, edits: rolled.editor.edits() }, rolled.need(orders).zip(rolled.awaited));
+    Ok(Rolled { change, objection, awaited, is_for_council: pause.is_some(), index, orders, draws: rolled.draws })
 }
 
 fn phase_named(content: &LoadedCampaign, name: &str) -> Result<usize, Error> {
@@ -147,26 +173,39 @@ fn file_of_its_own(sources: &Sources, content: &LoadedCampaign, last: FileId, be
 
 /// The month in `project`, which has the edits of `rolled`; and what is wrong with it, but for what it still lacks.
 pub fn account(project: &Project, rolled: &Rolled) -> Result<(Account, Vec<Diagnostic>), Refusal> {
-    let (sources, Rolled { index, orders: Orders { seed, through }, .. }) = (&project.sources, rolled);
+    let (sources, Rolled { index, orders, .. }) = (&project.sources, rolled);
     let content = project.content.as_ref().ok_or_else(|| Refusal::Problems(project.diagnostics(None)))?;
     let (history, turns) = (replay::replay(content, index + 1), &content.campaign.turns);
     let mut found = project.diagnostics(Some(&history));
-    let Some(month) = history.months.get(*index) else { return Err(Refusal::Problems(found)) };
+    let Some(turn) = turns.get(*index).filter(|_| history.months.len() > *index) else {
+        return Err(Refusal::Problems(found));
+    };
     found.retain(|problem| ![Code::OpenTurn, Code::MissingRoll].contains(&problem.code));
-    let need = month.needs.first();
-    let next = match (need, need.map(|need| need.wanted)) {
-        _ if found.iter().any(Diagnostic::is_error) => Next::Mend { is_open: need.is_some() },
-        (Some(need), Some(Wanted::Choice(key))) if through.is_none_or(|last| need.phase <= Some(last)) => {
-            Next::Choose { key, what: need.text.clone(), at: Place::of(sources, need.span) }
-        }
-        (None, _) if through.is_none_or(|last| last + 1 == content.rules.phases.len()) => {
+    let history = &dice::listen(content, replay::replay(content, *index), turn, orders.say);
+    let (heard, month, through) = (Played { sources, content, history }, history.latest(), orders.through);
+    let (need, is_sound) = (month.needs.first(), !found.iter().any(Diagnostic::is_error));
+    let choice = orders.stop(month, &found).and_then(|need| match need.wanted {
+        Wanted::Choice(key) => Some((need, key)),
+        _ => None,
+    });
+    let next = match choice {
+        _ if !is_sound => Next::Mend { is_open: need.is_some() },
+        Some((need, key)) => Next::Choose { key, what: need.text.clone(), at: Place::of(sources, need.span) },
+        None if need.is_none() && through.is_none_or(|last| last + 1 == content.rules.phases.len()) => {
             turns.get(index + 1).map_or(Next::NewMonth, |turn| if turn.draft { Next::Draft } else { Next::Nothing })
         }
-        _ => Next::Decide,
+        None => Next::Decide,
     };
-    let written = (!rolled.change.edits.is_empty()).then(|| Place::of(sources, turns[*index].span()));
-    let last_phase = through.iter().copied().chain(need.and_then(|need| need.phase)).min();
-    let phases = written.iter().flat_map(|_| report::minutes(content, &history, sources, &rolled.draws, last_phase));
-    let phases = phases.collect();
-    Ok((Account { turn: month.number, month: month.name.clone(), seed: *seed, written, phases, next }, found))
+    let stop = match (&rolled.awaited, choice) {
+        (Some((need, dice)), _) if is_sound => Some(Stop::for_dice(heard, turn.span(), need, *dice)),
+        (_, Some((need, key))) => Some(Stop::for_choice(heard, turn.span(), need, key)),
+        _ => (rolled.is_for_council && is_sound).then(|| Stop::for_council(heard, turn.span())),
+    };
+    let written = (!rolled.change.edits.is_empty()).then(|| Place::of(sources, turn.span()));
+    let last_phase = through.into_iter().chain(need.and_then(|need| need.phase)).min();
+    // Whoever is asked hears the month so far, though it was rolled another day.
+    let is_told = written.is_some() || stop.is_some() && orders.say == Say::Full;
+    let phases = is_told.then(|| report::minutes(content, history, sources, &rolled.draws, last_phase));
+    let (phases, seed) = (phases.unwrap_or_default(), orders.seed);
+    Ok((Account { turn: month.number, month: month.name.clone(), seed, written, phases, next, stop }, found))
 }

@@ -22,6 +22,8 @@ record! {
         name: Option<Arc<str>>,
         /// A title in place of the role's name.
         title: Option<Arc<str>>,
+        /// Whether the leader is a player character. Until some leader is marked, any may be.
+        pc: Option<bool>,
         /// The modifier, in place of ability scores.
         bonus: Option<i64>; -100..=100,
         /// Strength score.

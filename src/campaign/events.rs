@@ -31,6 +31,8 @@ record! {
         pay: Option<bool>,
         /// Whether the kingdom accepts what is offered.
         accept: Option<bool>,
+        /// Whether the kingdom makes the check, where that is optional or the party could act in its place.
+        check: Option<bool>,
         /// The level of adventurers hired to help with the first check.
         hire: Option<i64>; 1..=30,
         /// The attribute that it brings, in place of a roll.
@@ -60,6 +62,7 @@ impl EventEntry {
             demolish: false,
             pay: None,
             accept: None,
+            check: None,
             hire: None,
             attribute: None,
             figure: None,

@@ -25,8 +25,12 @@ pub(super) fn set_colour(choice: clap::ColorChoice) {
 
 /// Prints text and a line end. Styles are dropped unless colour is on.
 pub(super) fn print(text: impl Display) -> Result<(), Error> {
+    write(format!("{text}\n"))
+}
+
+pub(super) fn write(text: String) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // A reader such as `head` may stop listening; the command still ends as it would have.
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::io("write", Path::new("the answer"), &cause)),
         _ => Ok(()),

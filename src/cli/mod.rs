@@ -1,5 +1,6 @@
 //! The command line: one file a command. The doc comments on the arguments are the help.
 
+mod asking;
 mod battle;
 mod build;
 mod check;
@@ -24,6 +25,7 @@ mod snapshot;
 mod table;
 mod target;
 mod templates;
+mod undo;
 mod watch;
 
 use std::process::ExitCode;
@@ -57,6 +59,7 @@ enum Command {
     Watch(watch::Args),
     Serve(serve::Args),
     Roll(roll::Args),
+    Undo(undo::Args),
     Options(options::Args),
     Forecast(forecast::Args),
     Snapshot(snapshot::Args),
@@ -82,6 +85,7 @@ impl Command {
             Self::Watch(args) => watch::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Roll(args) => roll::run(args),
+            Self::Undo(args) => undo::run(args),
             Self::Options(args) => options::run(args),
             Self::Forecast(args) => forecast::run(args),
             Self::Snapshot(args) => snapshot::run(args),

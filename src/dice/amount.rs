@@ -43,6 +43,11 @@ impl Amount {
     pub fn with_sum(self, sum: i64) -> i64 {
         self.sign * ((sum + self.plus) / self.divisor)
     }
+
+    /// Whether its dice can add up to this.
+    pub fn can_show(self, sum: i64) -> bool {
+        (self.count..=self.count * self.sides).contains(&sum)
+    }
 }
 
 impl FromStr for Amount {

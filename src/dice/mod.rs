@@ -5,5 +5,5 @@ mod rolls;
 mod written;
 
 pub use amount::Amount;
-pub use rolls::{Answer, Dice, Missing, Path, Rolls, Step};
+pub use rolls::{Answer, Dice, Hand, Missing, Path, Rolls, Say, Step};
 pub use written::{Given, Outcome, WrittenRolls};

@@ -133,11 +133,41 @@ pub enum Answer {
     Skipped,
 }
 
+/// How much the table is asked, beyond what a file must say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Say {
+    #[default]
+    None,
+    /// Whether the party acts, where it may in place of a check.
+    Party,
+    /// Also whether an optional check is tried.
+    Full,
+}
+
+/// Who throws the next die that the file is to record.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Hand {
+    /// That one and all the others.
+    #[default]
+    Generator,
+    /// The players, who have yet to.
+    Empty,
+    /// The players, and this is what it shows.
+    Shows(i64),
+    /// The generator, for this once.
+    Passes,
+}
+
 /// The default never rolls, as replay must not.
 #[derive(Debug, Default)]
 pub struct Dice {
     generator: Option<ChaCha8Rng>,
     record: Option<Vec<Answered>>,
+    is_listening: bool,
+    pub say: Say,
+    pub hand: Hand,
+    /// The dice that the players are to throw, if rolling stopped for that.
+    pub awaited: Option<Amount>,
 }
 
 impl Dice {
@@ -145,12 +175,26 @@ impl Dice {
     pub fn rolling(seed: u64, stream: u64) -> Self {
         let mut generator = ChaCha8Rng::seed_from_u64(seed);
         generator.set_stream(stream);
-        Self { generator: Some(generator), record: None }
+        Self { generator: Some(generator), ..Self::default() }
     }
 
     /// Rolls whatever is missing, and remembers it for the file.
     pub fn recording(seed: u64) -> Self {
         Self { record: Some(Vec::new()), ..Self::rolling(seed, 0) }
+    }
+
+    /// Rolls nothing. The month is played as the table hears it: up to the very moment at which something is missing.
+    pub fn listening(say: Say) -> Self {
+        Self { is_listening: true, say, ..Self::default() }
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.is_listening
+    }
+
+    /// Whether the month is being played now, and not replayed or simulated.
+    pub fn is_live(&self) -> bool {
+        self.is_listening || self.record.is_some()
     }
 
     /// Whether it rolls for no file, so that nobody can be asked for a choice.
@@ -163,6 +207,13 @@ impl Dice {
         if let Some(generator) = &mut self.generator {
             *generator = ChaCha8Rng::from_seed(generator.get_seed());
             generator.set_stream(stream);
+        }
+    }
+
+    /// Leaves out the numbers that an earlier run with this seed may have spent on what the file now holds.
+    pub fn leap(&mut self) {
+        if let Some(generator) = self.generator.as_mut().filter(|_| self.record.is_some()) {
+            generator.set_word_pos(generator.get_word_pos() + (1 << 24));
         }
     }
 
@@ -215,16 +266,29 @@ impl Dice {
         }
     }
 
+    /// The sum of dice that the file lacks.
+    fn throw(&mut self, dice: Amount) -> Result<i64, Missing> {
+        if self.hand != Hand::Generator && self.is_rolling() && self.record.is_some() {
+            match std::mem::replace(&mut self.hand, Hand::Empty) {
+                Hand::Shows(sum) if dice.can_show(sum) => return Ok(sum),
+                Hand::Passes => {}
+                _ => (self.awaited, self.generator) = (Some(dice), None),
+            }
+        }
+        (0..dice.count).map(|_| self.unrecorded(dice.sides)).sum::<Option<i64>>().ok_or(Missing::Unrolled)
+    }
+
     /// The next check, made with `dice` (1d20, or 2d6 given as their sum).
     pub fn check(&mut self, rolls: &mut Rolls<'_>, dice: Amount) -> Result<Throw, Missing> {
         rolls.checks_used += 1;
         if let Some(check) = rolls.rolls.checks.get(rolls.checks_used - 1) {
+            self.leap();
             if let Given::Die(die) = check.given {
                 possible(die, dice, check.span, "give the die as rolled; a total is written { total = 31 }")?;
             }
             return Ok(Throw { given: check.given, was: check.was, span: check.span, generated: false });
         }
-        let die = (0..dice.count).map(|_| self.unrecorded(dice.sides)).sum::<Option<i64>>().ok_or(Missing::Unrolled)?;
+        let die = self.throw(dice)?;
         self.remember(rolls.path, Answer::Check { die, was: None });
         Ok(Throw { given: Given::Die(die), was: None, span: rolls.span, generated: true })
     }
@@ -241,10 +305,11 @@ impl Dice {
     pub fn die(&mut self, rolls: &mut Rolls<'_>, sides: i64) -> Result<i64, Missing> {
         rolls.dice_used += 1;
         if let Some(die) = rolls.rolls.dice.get(rolls.dice_used - 1) {
+            self.leap();
             let hint = "`dice` lists single dice, in the order in which the rule asks for them";
             return possible(die.value, Amount::dice(1, sides), die.span, hint).map(|()| die.value);
         }
-        let die = self.unrecorded(sides).ok_or(Missing::Unrolled)?;
+        let die = self.throw(Amount::dice(1, sides))?;
         self.remember(rolls.path, Answer::Die(die));
         Ok(die)
     }
@@ -263,7 +328,7 @@ impl Dice {
 }
 
 fn possible(result: i64, dice: Amount, span: Span, hint: &str) -> Result<(), Missing> {
-    if (dice.count..=dice.count * dice.sides).contains(&result) {
+    if dice.can_show(result) {
         return Ok(());
     }
     let problem = Diagnostic::error(Code::BadValue, span, format!("{dice} cannot roll {result}")).hint(hint);

@@ -4,6 +4,7 @@ mod build;
 mod disk;
 mod home;
 mod output;
+mod undo;
 mod watcher;
 mod write;
 
@@ -14,5 +15,6 @@ pub(crate) use home::Home;
 pub use home::load;
 pub use output::Changes;
 pub(crate) use output::Output;
+pub(crate) use undo::undo;
 pub(crate) use watcher::Watcher;
 pub(crate) use write::create_file;

@@ -7,22 +7,30 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::home::Home;
+use super::undo::{self, Change};
 use crate::campaign::edit::{self, FileEdit};
 use crate::project::{Attempt, Error, Project};
 
 impl Project {
     /// Makes every change to the campaign's files, or none if one of them was saved since it was read.
+    /// `undo` can take them back.
     ///
     /// The caller has held [`Home::lock`] since before the campaign was loaded.
     pub(crate) fn apply(&self, changes: &[&FileEdit]) -> Result<(), Error> {
-        let (mut drafts, mut new_files) = (Vec::new(), Vec::new());
+        let (mut drafts, mut new_files, mut step) = (Vec::new(), Vec::new(), Vec::new());
         for FileEdit { path, old, edits } in changes.iter().filter(|change| !change.edits.is_empty()) {
-            let (path, text) = (Home::of(self).beside(path), edit::apply(old.unwrap_or_default(), edits));
+            let text = edit::apply(old.unwrap_or_default(), edits);
+            step.push(Change { path: path.clone(), before: old.map(str::to_owned), after: text.clone() });
+            let path = Home::of(self).beside(path);
             match old {
                 Some(old) => drafts.push((Draft::new(&path, &text)?, old)),
                 None => new_files.push((path, text)),
             }
         }
+        if step.is_empty() {
+            return Ok(());
+        }
+        let step = undo::prepare(&Home::of(self), step)?;
         // Compared last, after the slow flush, to leave an editor the shortest moment in which to save unnoticed.
         for (Draft { path, .. }, old) in &drafts {
             if fs::read(path).or_cannot("read", path)? != old.as_bytes() {
@@ -35,7 +43,8 @@ impl Project {
                 return Err(Error::new(format!("{} is already there", path.display())));
             }
         }
-        drafts.into_iter().try_for_each(|(draft, _)| draft.replace())
+        drafts.into_iter().try_for_each(|(draft, _)| draft.replace())?;
+        step.keep()
     }
 
     /// Writes a file that the user asked for by name, in place of any that is there and that the campaign does not read.
@@ -54,14 +63,14 @@ impl Project {
 /// A file's new text, which replaces the old in one step, so that a kill or a full disk leaves one or the other.
 ///
 /// A symbolic link stays a link to the changed file, and permissions are kept.
-struct Draft {
+pub(super) struct Draft {
     path: PathBuf,
     target: PathBuf,
     text: NamedTempFile,
 }
 
 impl Draft {
-    fn new(path: &Path, new: &str) -> Result<Self, Error> {
+    pub fn new(path: &Path, new: &str) -> Result<Self, Error> {
         let target = path.canonicalize().or_cannot("find", path)?;
         let permissions = fs::metadata(&target).or_cannot("read", path)?.permissions();
         if permissions.readonly() {
@@ -77,7 +86,7 @@ impl Draft {
         Ok(Self { path: path.to_owned(), target, text })
     }
 
-    fn replace(self) -> Result<(), Error> {
+    pub fn replace(self) -> Result<(), Error> {
         self.text.persist(self.target).map(drop).map_err(|failure| failure.error).or_cannot("replace", &self.path)
     }
 }
@@ -122,7 +131,9 @@ mod tests {
         let error = replace_file(&file, "as read", "rolled").unwrap_err();
         assert!(error.to_string().contains("changed while this command ran"));
         assert_eq!(fs::read_to_string(&file).unwrap(), "saved meanwhile");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        // Beside it is only the folder for `undo`, with nothing to take back.
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        assert!(undo::undo(&Home { file }).is_err());
     }
 
     #[test]

@@ -60,7 +60,8 @@ impl<'a> Month<'a> {
     pub fn need(&mut self, cause: Cause, wanted: Wanted, rolls: &Rolls<'_>, text: String) -> Halt {
         let (phase, hidden) = (self.phase, self.notes.hidden);
         self.dice.stop();
-        self.needs.push(Need { phase, manor: None, cause, wanted, path: rolls.path, span: rolls.span, hidden, text });
+        let (path, span) = (rolls.path, rolls.span);
+        self.needs.push(Need { phase, manor: None, cause, wanted, path, span, hidden, text, question: None });
         Halt
     }
 
@@ -138,7 +139,11 @@ impl<'a> Month<'a> {
     }
 
     /// Takes a step whole or not at all: if it halts, the kingdom and the log are as they were.
+    /// A table that is listening hears the part that was taken.
     pub fn attempt<T>(&mut self, take: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
+        if self.dice.is_listening() {
+            return take(self);
+        }
         let (before, logged) = (self.kingdom.clone(), self.log.len());
         take(self).inspect_err(|Halt| {
             *self.kingdom = before;

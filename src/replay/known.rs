@@ -17,7 +17,7 @@ fn known_record(record: &Record, kingdom: &Kingdom) -> Record {
     Record {
         name: record.name.clone(),
         log: known_log(&record.log, kingdom, record.number),
-        needs: needs.map(|need| Need { text: String::new(), ..need.clone() }).collect(),
+        needs: needs.map(|need| Need { text: String::new(), question: None, ..need.clone() }).collect(),
         standing: known_standing(record.standing.clone(), kingdom),
         ..*record
     }

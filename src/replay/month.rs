@@ -112,6 +112,10 @@ impl<'a> Month<'a> {
     }
 
     pub fn record(&mut self, what: Happening) {
+        // A manor's log is handed over after its steps.
+        if self.dice.is_listening() && !self.needs.is_empty() && !matches!(what, Happening::Manor(..)) {
+            return;
+        }
         let betrays = what.cause().is_some_and(|cause| secrets::betrays_a_change(self.kingdom, cause));
         let (hidden, action) = (self.notes.hidden || betrays, self.kingdom.secrets.open_action());
         self.log.push(LogEntry { phase: self.phase, span: self.span(), hidden, action, what });

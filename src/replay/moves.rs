@@ -1,7 +1,7 @@
 //! The moves: a full success, a partial one with the players' choices, or a miss that is the GM's to tell.
 
 use super::items::stock;
-use super::{Check, Choice, Halt, Happening, Month};
+use super::{Check, Choice, Halt, Happening, Month, Offer, Question, needs};
 use crate::dice::{Outcome, Rolls};
 use crate::kingdom::{Cause, Rule};
 use crate::rules::{Catalog, Id, Moves, Stat, Thing, UpkeepChoice};
@@ -22,7 +22,11 @@ fn chosen<T: Thing>(
         if count == 0 || month.dice.is_simulated() {
             return Ok((0..count).map(Id::new).collect());
         }
-        return Err(month.need_choice(cause, rolls, "choose", &format!("a partial success takes {count} of {names}")));
+        let all: Vec<&str> = offered.iter().map(|(id, _)| offered.name(id)).collect();
+        let offers = selections(&all, count).into_iter().map(|some| Offer::new(list(&some, "and"), "choose", some));
+        let what = format!("a partial success takes {count} of {names}");
+        let question = Question::new(format!("{}: {what}.", month.kingdom.name_of(cause)), offers);
+        return Err(needs::ask(month, cause, rolls, ("choose", &what), question));
     };
     let mut chosen = Vec::new();
     for name in rolls.choices() {
@@ -34,6 +38,16 @@ fn chosen<T: Thing>(
         month.report([Diagnostic::error(Code::BadValue, first.span, message).hint(format!("they are {names}"))]);
     }
     Ok(chosen)
+}
+
+/// The first ways to take `count` of `all`, in the rules' order.
+fn selections<'a>(all: &[&'a str], count: usize) -> Vec<Vec<&'a str>> {
+    if count == 0 {
+        return vec![Vec::new()];
+    }
+    let starting_at =
+        |at: usize| selections(&all[at + 1..], count - 1).into_iter().map(move |rest| [vec![all[at]], rest].concat());
+    (0..=all.len() - count).flat_map(starting_at).take(needs::MOST_OFFERS).collect()
 }
 
 pub(super) fn partial_upkeep(month: &mut Month, rolls: &Rolls<'_>, cause: Cause) -> Result<(), Halt> {

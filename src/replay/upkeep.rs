@@ -119,15 +119,18 @@ fn lose_to_unrest(month: &mut Month) {
     let (turn, due) = (month.turn, chosen + usize::from(must_lose_hex(month)));
     let unrest = month.kingdom.unrest;
     if chosen > turn.lose.len() {
-        let rolls = month.rolls_for("lose", None);
-        month.need_choice(Cause::Rule(Rule::StabilityCheck), &rolls, "lose", "the hex that the players give up");
+        losses::ask_which(month, Cause::Rule(Rule::StabilityCheck));
     } else if due > turn.lose.len() && month.needs.is_empty() {
         let message = format!("at Unrest {unrest} the kingdom loses a hex, and none is named");
         let last = month.kingdom.land().claimed().last().map(|(_, hex)| format!("\"{}\"", hex.label));
         let example = last.unwrap_or("{ terrain = \"hills\" }".into());
+        let reported = month.violations.diagnostics.len();
         month.report([Diagnostic::error(Code::MustLoseHex, turn.span(), message)
             .hint(format!("let the players choose, and add a line like `lose = {example}`"))
             .hint("to spare them, add `allow = [\"must-lose-hex\"]` to the turn")]);
+        if month.dice.is_live() && month.violations.diagnostics[reported..].iter().any(Diagnostic::is_error) {
+            losses::ask_which(month, Cause::Rule(Rule::Unrest));
+        }
     } else if due > turn.lose.len() {
         let text = format!("`lose`, if Unrest is still {unrest}");
         month.need(Cause::Rule(Rule::Unrest), Wanted::Choice("lose"), &month.rolls_for("lose", None), text);

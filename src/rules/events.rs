@@ -115,6 +115,8 @@ record! {
         first: Vec<Effect>,
         /// The stat of each check, against the Control DC.
         checks: Vec<Stat>,
+        /// What the party may do in place of the checks; `roll` stops to say so. Of a "leader", only for a player character.
+        party: Option<Arc<str>>,
         /// Whether the checks are made only if the file gives a roll; `unchecked` applies otherwise.
         checks_optional: bool,
         /// Whether the checks begin only in its second month.

@@ -39,7 +39,7 @@ pub fn keeps_every_figure(folder: &Folder) -> Value {
     assert!(stuck.all(|found| unread.iter().any(|code| found["code"] == *code)), "{kept}");
 
     let after = folder.files("");
-    for (name, old) in before {
+    for (name, old) in before.into_iter().filter(|(name, _)| name.ends_with(".toml")) {
         let mut new = after[&name].iter();
         assert!(old.iter().all(|byte| new.any(|other| other == byte)), "{name} lost something");
     }
@@ -125,6 +125,8 @@ fn each_file_takes_its_own_and_the_lines_listed_are_those_of_the_files_as_they_t
     assert_eq!(folder.files("")["campaign.toml"], before["campaign.toml"]);
     folder.run("check").succeeds();
     folder.run("keep").succeeds().prints("No finished month breaks a rule");
+    folder.run("undo").succeeds().prints("Took back `domesday keep`");
+    assert!(before.iter().all(|(name, old)| folder.read(name).as_bytes() == old));
 }
 
 #[test]

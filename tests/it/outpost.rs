@@ -130,7 +130,7 @@ fn roll_throws_two_dice_and_stops_for_the_choices() {
     let mut stopped = 0;
     for seed in 1..=8 {
         let folder = camp(0, "");
-        let asks = folder.run(&format!("roll --seed {seed}")).succeeds().stdout.contains("`choose`");
+        let asks = folder.run(&format!("roll --seed {seed}")).succeeds().stdout.contains("choose = ");
         let text = folder.read("campaign.toml");
         let upkeep = text.lines().find(|line| line.starts_with("stability_roll")).unwrap();
         assert_eq!((upkeep.contains("partial"), text.contains("income_roll")), (asks, !asks), "{text}");

@@ -85,7 +85,8 @@ fn commands_that_run_at_once_each_add_their_entry() {
     let text = folder.read("campaign.toml");
     assert_eq!((text.matches("[[chronicle]]").count(), text.matches("[[turn]]").count()), (8, written));
     assert!(written > 0 && text.contains("Month 8"));
-    assert_eq!(folder.files("").len(), 1);
+    // A step for each, and `.gitignore`.
+    assert_eq!((folder.files("").len(), folder.files(".domesday-undo").len()), (10 + written, 9 + written));
 }
 
 #[test]

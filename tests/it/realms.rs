@@ -307,8 +307,8 @@ fn roll_completes_every_edict_and_the_chronicle_tells_it() {
     let setup = Setup { buildings: r#""Tavern", "Library", "Alchemist""#, more, ..TREATY };
     for seed in 1..=4 {
         let folder = setup.play(&[BUSY_MONTH]);
-        folder.run(&format!("roll --seed {seed}")).succeeds().prints("Wen went to Ost to seek an alliance.");
-        folder.run(&format!("roll --next --seed {seed}")).succeeds().prints("Word came of the traders");
+        folder.run(&format!("roll --auto --seed {seed}")).succeeds().prints("Wen went to Ost to seek an alliance.");
+        folder.run(&format!("roll --next --auto --seed {seed}")).succeeds().prints("Word came of the traders");
         folder.run("build --format md --force");
         let month = folder.read("out/md/chronicle/001.md");
         for told in ["Scouts set out", "founded Newmark", "The Bequest", "Spies were sent into Ost", "Hay Fair"] {

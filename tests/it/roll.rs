@@ -69,7 +69,7 @@ fn a_seed_gives_the_same_month_whole_or_by_phases_and_other_dice_next_month() {
 #[test]
 fn it_stops_where_the_table_must_choose() {
     let folder = campaign("[[turn]]\nevents = ['Promising Trader', 'Economic Boom']\n");
-    folder.run("roll --seed 1").succeeds().prints("campaign.toml:26, write `pay` for Promising Trader");
+    folder.run("roll --seed 1").succeeds().prints("campaign.toml:26, write one of these").prints("pay = true ");
     assert!(folder.read("campaign.toml").contains("events = ['Promising Trader', 'Economic Boom']"));
     folder.edit("campaign.toml", "'Promising Trader'", "{ type = 'Promising Trader', pay = true }");
     folder.run("roll --seed 1").succeeds().prints("The month is complete");

@@ -4,7 +4,6 @@ use super::{Extent, Forecast, Plan, Tally};
 use crate::advice::chance::Agenda;
 use crate::campaign::{HexRef, Turn};
 use crate::dice::Dice;
-use crate::kingdom::{Kingdom, Where};
 use crate::replay::land::losses;
 use crate::replay::{Account, Happening, Month, Violations, events, steps};
 use crate::rules::{Rules, Step};
@@ -82,12 +81,7 @@ fn take(month: &mut Month<'_>, step: Step) {
     let reported = month.violations.diagnostics.len();
     steps::take_step(month, step);
     if month.violations.diagnostics[reported..].iter().any(|problem| problem.code == Code::MustLoseHex) {
-        losses::lose(month, cheapest_land(month.kingdom), &HexRef::default(), false);
+        let cheapest = losses::cheapest_first(month.kingdom).into_iter().take(1);
+        cheapest.for_each(|land| losses::lose(month, land, &HexRef::default(), false));
     }
-}
-
-fn cheapest_land(kingdom: &Kingdom) -> Where {
-    let land = kingdom.land();
-    let newest = land.claimed().max_by_key(|&(id, hex)| (land.towns_in(id).next().is_none(), hex.claimed_in));
-    newest.filter(|_| land.counted_size() == 0).map_or(Where::Counted(None), |(id, _)| Where::Hex(id))
 }

@@ -9,18 +9,29 @@ use toml::Value;
 use super::chance::{Agenda, Draw};
 use crate::campaign::edit::TurnEditor;
 use crate::campaign::{EventEntry, LoadedCampaign, Turn};
-use crate::dice::{Answer, Dice, Path, Step as PathStep};
+use crate::dice::{Amount, Answer, Dice, Hand, Path, Say, Step as PathStep};
 use crate::kingdom::{Kingdom, lookup};
 use crate::replay::manors::books;
-use crate::replay::{History, Month, events, steps};
+use crate::replay::{History, Month, Need, Record, events, steps};
 use crate::rules::{Rules, Step};
-use crate::source::{Diagnostic, Text};
+use crate::source::{Code, Diagnostic, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Orders {
     pub seed: u64,
     /// The position of the last phase to roll; else all.
     pub through: Option<usize>,
+    pub say: Say,
+    pub hand: Hand,
+}
+
+impl Orders {
+    /// The first thing that a month lacks, unless that lies beyond the last phase, or a rule was broken on the way.
+    pub fn stop<'m>(&self, month: &'m Record, found: &[Diagnostic]) -> Option<&'m Need> {
+        // The hex that Unrest costs is an error until it is named, but it is also the table's choice.
+        let is_sound = found.iter().all(|problem| !problem.is_error() || problem.code == Code::MustLoseHex);
+        month.needs.first().filter(|need| is_sound && self.through.is_none_or(|last| need.phase <= Some(last)))
+    }
 }
 
 pub struct Rolled {
@@ -28,9 +39,17 @@ pub struct Rolled {
     pub editor: TurnEditor,
     /// The rolls for an event, each with the position of its phase.
     pub draws: Vec<(usize, Draw)>,
-    /// The month as it was played while rolling, which the text must replay to.
-    #[cfg(test)]
+    /// It ends with the month as it was played while rolling.
     pub history: History,
+    /// The dice that the players are to throw, if it stopped for that.
+    pub awaited: Option<Amount>,
+}
+
+impl Rolled {
+    /// What it stopped for.
+    pub fn need(&self, orders: Orders) -> Option<Need> {
+        orders.stop(self.history.latest(), &self.history.violations.diagnostics).cloned()
+    }
 }
 
 /// An Event phase, and where its entries belong.
@@ -42,6 +61,32 @@ struct Listed {
     phase: usize,
 }
 
+/// Rolls as [`roll`] does, and takes the assumed offer wherever that stops with a question.
+pub fn roll_unasked(content: &LoadedCampaign, before: &History, editor: TurnEditor, orders: Orders) -> Option<Rolled> {
+    let mut rolled = roll(content, before, editor, orders)?;
+    while let Some(need) = rolled.need(orders)
+        && let Some(offer) = need.question.as_ref().and_then(|question| question.offers.get(question.assumed))
+    {
+        rolled.editor.put(need.table(), &offer.keys)?;
+        let further = roll(content, before, rolled.editor, orders)?;
+        rolled = Rolled { draws: [rolled.draws, further.draws].concat(), ..further };
+    }
+    Some(rolled)
+}
+
+/// Plays `turn` after `history`, as far as the table has got with it.
+pub fn listen(content: &LoadedCampaign, mut history: History, turn: &Turn, say: Say) -> History {
+    let month = history.play_with(content, turn, &mut Dice::listening(say), |month| {
+        steps::play_by(month, |month, step| {
+            if month.needs.is_empty() {
+                steps::take_step(month, step);
+            }
+        });
+    });
+    history.months.push(month);
+    history
+}
+
 /// Rolls what the editor's turn lacks, when it follows `before`. Rolling stops at a choice that is the table's, and at
 /// a broken rule, since later checks would be made with the wrong figures. None if the result cannot be written.
 pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, orders: Orders) -> Option<Rolled> {
@@ -50,7 +95,8 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
     let (mut history, mut dice, mut listed) = (before.fork(), Dice::recording(orders.seed), Vec::new());
     let later = content.campaign.turns.get(before.months.len() + 1..).unwrap_or_default();
     let mut stock = items::NewStock::new(&content.rules, later);
-    history.play_with(content, &turn, &mut dice, |month| {
+    (dice.say, dice.hand) = (orders.say, orders.hand);
+    let month = history.play_with(content, &turn, &mut dice, |month| {
         // With dice of its own for each step, one seed gives other dice each month, and the same whatever `through` is.
         let mut stream = (month.kingdom.turn as u64) << 32;
         for phase in 0..month.rules.phases.len() {
@@ -71,6 +117,7 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
             }
         }
     });
+    history.months.push(month);
     listed.iter().try_for_each(|events| write_events(&mut editor, events, &content.rules))?;
     let mut by_place: Vec<(Path, Vec<Answer>)> = Vec::new();
     for answered in dice.take_record() {
@@ -85,8 +132,8 @@ pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, 
     Some(Rolled {
         editor,
         draws: listed.into_iter().filter_map(|events| Some((events.phase, events.agenda.draw?))).collect(),
-        #[cfg(test)]
         history,
+        awaited: dice.awaited,
     })
 }
 
@@ -101,6 +148,9 @@ fn list_manors(content: &LoadedCampaign, kingdom: &Kingdom, editor: &mut TurnEdi
 fn play_events(month: &mut Month<'_>, phase: usize) -> Listed {
     let (before, written) = (month.kingdom.clone(), month.turn.events.as_deref());
     let mut agenda = Agenda::new(&before, written, month.dice);
+    if written.is_some_and(|entries| !entries.is_empty()) {
+        month.dice.leap();
+    }
     events::play(month, &agenda.entries);
     agenda.spare_the_unharmed(&before, month.kingdom);
     Listed {

@@ -28,7 +28,8 @@ fn editor_at_last_turn(text: &str) -> TurnEditor {
 /// Rolls the last turn of `text` to its end, answering for the table, and adds it to `history`.
 fn roll_month(content: &LoadedCampaign, history: &mut History, mut text: String, seed: u64) -> String {
     for _ in 0..10 {
-        let rolled = roll(content, history, editor_at_last_turn(&text), Orders { seed, through: None }).unwrap();
+        let orders = Orders { seed, through: None, say: Say::None, hand: Hand::Generator };
+        let rolled = roll(content, history, editor_at_last_turn(&text), orders).unwrap();
         let edits = rolled.editor.edits();
         assert!(edits.iter().all(|edit| edit.range.is_empty()), "something was removed: {edits:?}");
         text = apply(&text, &edits);

@@ -121,6 +121,26 @@ impl TurnEditor {
         Turn::read(&self.node()?, &mut reader).filter(|_| reader.flaws_since(0) == 0)
     }
 
+    /// Why [`Self::read`] gives nothing.
+    pub fn misreadings(&self, content: &LoadedCampaign) -> Vec<Diagnostic> {
+        let mut reader = content.reader();
+        self.node().and_then(|node| Turn::read(&node, &mut reader));
+        reader.diagnostics
+    }
+
+    /// Gives the table at `path` these keys. One that it has already becomes a list, or a longer one.
+    pub fn put(&mut self, path: &[Step], keys: &toml::Table) -> Option<()> {
+        keys.iter().try_for_each(|(key, value)| {
+            let mut is_there = false;
+            self.edit(path, |_, table| {
+                is_there = table.node.get(key).is_some();
+                Some(Vec::new())
+            })?;
+            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            if is_there { self.extend(path, key, items) } else { self.add(path, key, value) }
+        })
+    }
+
     /// Gives the table at `path` this key, unless it has it already.
     pub fn add(&mut self, path: &[Step], key: &str, value: &Value) -> Option<()> {
         self.edit(path, |layout, table| match table.node.get(key) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::{Manifest, STATE};
 use super::{KEPT_EDITS, Output, default_name};
 use crate::host::disk::{all_below, resolve};
+use crate::host::undo;
 use crate::project::{Error, TEMPLATES};
 
 impl Output {
@@ -24,6 +25,9 @@ impl Output {
         }
         if overlaps(beside(KEPT_EDITS)?) {
             return Err(output.refusal(&format!("`{KEPT_EDITS}` is kept for the pages that you edited")));
+        }
+        if overlaps(beside(undo::FOLDER)?) {
+            return Err(output.refusal(&format!("`{}` is kept for `undo`", undo::FOLDER)));
         }
         if overlaps(beside(default_name(!gm))?) {
             return Err(output.refusal(&format!("`{}` is kept for {}", default_name(!gm), edition(Some(!gm)))));

@@ -16,6 +16,8 @@ pub struct Person {
     pub role: Id<Role>,
     pub name: Option<Arc<str>>,
     pub title: Option<Arc<str>>,
+    /// Whether they are a player character, if the file says.
+    pub pc: Option<bool>,
     /// The ability modifier, before halving and feats.
     pub modifier: i64,
     /// The ability that gave it, if scores are known.
@@ -121,4 +123,13 @@ pub(super) fn alignment_terms(kingdom: &Kingdom, alignments: &Alignments, terms:
     let morals = [&alignments.good, &alignments.neutral, &alignments.evil][morals];
     order.iter().for_each(|(stat, amount)| from.add(stat, amount + morals.get(stat)));
     morals.iter().filter(|&(stat, _)| order.get(stat) == 0).for_each(|(stat, amount)| from.add(stat, amount));
+}
+
+/// A mark follows its leader's name into any role or manor. Until somebody is marked, anybody may be a player character.
+pub fn may_be_pc(kingdom: &Kingdom, person: &Person) -> bool {
+    let books = [None].into_iter().chain(kingdom.land().all_manors().map(|(id, _)| Some(id)));
+    let everybody: Vec<&Person> = books.flat_map(|manor| kingdom.books(manor).people.iter()).collect();
+    let namesakes = everybody.iter().filter(|other| person.name.as_ref().is_some_and(|name| other.is_called(name)));
+    let mark = person.pc.or_else(|| namesakes.rev().find_map(|other| other.pc));
+    mark.unwrap_or_else(|| everybody.iter().all(|other| other.pc != Some(true)))
 }

@@ -88,7 +88,7 @@ fn books(own: &mut Books, real: &Kingdom) {
             let (name, title, modifier, ability, leadership, skill_ranks) = Default::default();
             let (boosts, origin) = (Stat::CHECKS, blank());
             Arc::make_mut(&mut own.people)[at] =
-                Person { role, name, title, modifier, ability, boosts, leadership, skill_ranks, origin };
+                Person { role, name, title, pc: None, modifier, ability, boosts, leadership, skill_ranks, origin };
         }
     }
     own.modifiers.retain(|modifier| {

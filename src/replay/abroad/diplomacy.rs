@@ -9,7 +9,7 @@ use crate::kingdom::{Realm, Tie, lookup};
 use crate::replay::edicts::checks::{self, SkillCheck};
 use crate::replay::edicts::context::{self, EdictContext};
 use crate::replay::edicts::{affair, consequences, issuing};
-use crate::replay::{Halt, Month};
+use crate::replay::{Halt, Month, Offer, Question, needs};
 use crate::rules::abroad::{Diplomacy, Relation, Talks};
 use crate::rules::edicts::SpecialEdict;
 use crate::rules::{Id, Stat};
@@ -222,7 +222,13 @@ fn advantage(
     let (None, Some(our_last), Some(their_last)) = (advantage, ours.last(), theirs.last()) else {
         let what =
             format!("\"us\" or \"them\", whoever won most of {contests} opposed checks; or give `ours` and `theirs`");
-        return advantage.ok_or_else(|| month.need_choice(context.cause, &context.rolls, "advantage", &what));
+        let mut even = Offer::new("The dice decide, at even odds", "ours", 0);
+        even.keys.insert("theirs".into(), 0.into());
+        let offers = [Offer::new("Our envoy", "advantage", "us"), Offer::new("Their court", "advantage", "them"), even];
+        let text = format!("{}: who won most of {contests} opposed checks?", month.kingdom.name_of(context.cause));
+        let question = Question::new(text, offers).assuming_the_last();
+        return advantage
+            .ok_or_else(|| needs::ask(month, context.cause, &context.rolls, ("advantage", &what), question));
     };
     let mut won = 0;
     for contest in 0..contests as usize {

@@ -136,6 +136,7 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
             role,
             name: entry.name.clone(),
             title: None,
+            pc: None,
             modifier: 0,
             ability: None,
             boosts: Stat::CHECKS,
@@ -145,6 +146,7 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
         });
         person.origin.notes.span = entry.notes.span;
         person.title = entry.title.clone().or(person.title);
+        person.pc = entry.pc.or(person.pc);
         person.leadership = entry.leadership.unwrap_or(person.leadership);
         person.skill_ranks = entry.skill_ranks.unwrap_or(person.skill_ranks);
         person.boosts = boosts_of(month, role, entry, person.boosts);

@@ -2,6 +2,7 @@
 
 mod effects;
 mod petitions;
+mod questions;
 mod strike;
 
 use strike::Strike;
@@ -240,9 +241,8 @@ fn play_event(
     if !has_price && entry.hire.is_none() {
         month.pay_if_priced(&entry.terms, cause);
     }
-    let key = if has_price { "pay" } else { "accept" };
     let mut goes_on = false;
-    if answer.ok_or_else(|| month.need_choice(cause, &rolls, key, "true or false, as the players decide"))? {
+    if answer.ok_or_else(|| questions::offer(month, &strike, has_price))? {
         if new {
             effects::apply(month, &kind.first, &mut strike)?;
         }
@@ -266,7 +266,7 @@ fn play_event(
 /// Makes the event's checks and applies their outcome. True means that it goes on.
 fn resolve(month: &mut Month, kind: &Event, strike: &mut Strike<'_>, bonus: i64) -> Result<bool, Halt> {
     let waits = kind.checks_wait && !strike.event.begun;
-    if kind.checks.is_empty() || waits || kind.checks_optional && !strike.rolls.has_check() {
+    if kind.checks.is_empty() || waits || !questions::is_tried(month, kind, strike)? {
         let only = kind.outcomes.first().filter(|_| kind.checks.is_empty());
         return conclude(month, only.unwrap_or(&kind.unchecked), strike);
     }
@@ -279,6 +279,7 @@ fn resolve(month: &mut Month, kind: &Event, strike: &mut Strike<'_>, bonus: i64)
     } else {
         1
     };
+    questions::wait_for_the_party(month, kind, strike, rounds, bonus + help)?;
     let mut goes_on = false;
     for round in 0..rounds {
         strike.next_victim = round;

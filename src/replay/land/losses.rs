@@ -4,8 +4,8 @@ use super::{hexes, territory};
 use crate::campaign::HexRef;
 use crate::dice::Rolls;
 use crate::kingdom::land::frontier;
-use crate::kingdom::{Cause, Hex, Where, allowance, manors};
-use crate::replay::{Check, Halt, Happening, Month, dependants};
+use crate::kingdom::{Cause, Hex, Kingdom, Where, allowance, manors};
+use crate::replay::{Check, Halt, Happening, Month, Offer, Question, dependants, needs};
 use crate::rules::{Id, Stat};
 
 pub fn abandon(month: &mut Month) {
@@ -22,6 +22,36 @@ pub fn abandon(month: &mut Month) {
             Some(())
         });
     }
+}
+
+/// The land that could be given up, least missed first: what is kept as counts, then the newest without a settlement.
+pub fn cheapest_first(kingdom: &Kingdom) -> Vec<Where> {
+    let land = kingdom.land();
+    let mut counted: Vec<_> = land.counted.iter().filter(|(_, count)| count.value > 0).map(|it| it.0).collect();
+    counted.sort_by_key(Option::is_some);
+    let mut listed: Vec<Id<Hex>> = land.claimed().map(|(id, _)| id).collect();
+    listed.sort_by_key(|&id| (land.towns_in(id).next().is_none(), land[id].claimed_in));
+    counted.into_iter().map(Where::Counted).chain(listed.into_iter().rev().map(Where::Hex)).collect()
+}
+
+/// Notes that the turn needs `lose`.
+pub fn ask_which(month: &mut Month, cause: Cause) {
+    let (land, rules) = (month.kingdom.land(), &month.rules);
+    let offer = |place| match place {
+        Where::Hex(id) => {
+            let towns = land.towns_in(id).map(|(_, town)| format!(", with {}", town.name));
+            Offer::new(format!("Hex {}{}", land[id].label, towns.collect::<String>()), "lose", &*land[id].label)
+        }
+        Where::Counted(terrain) => {
+            let terrain = terrain.map(|terrain| rules.terrain.name(terrain));
+            let entry: toml::Table = terrain.iter().map(|&name| ("terrain".to_owned(), name.into())).collect();
+            Offer::new(terrain.map_or("A hex".to_owned(), |name| format!("A hex of {name}")), "lose", entry)
+        }
+    };
+    let offers = cheapest_first(month.kingdom).into_iter().map(offer);
+    let question = Question::new("The kingdom loses a hex. Which do the players give up?", offers);
+    let rolls = month.rolls_for("lose", None);
+    needs::ask(month, cause, &rolls, ("lose", "the hex that the players give up"), question);
 }
 
 /// `entry` says what a hex kept as a count had, and whether a leader holds what is cut off.

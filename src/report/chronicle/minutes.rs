@@ -205,7 +205,7 @@ impl Minutes<'_> {
         let unchecked = self.event.iter().filter(|(.., is_checked)| !is_checked);
         let mut optional = unchecked.map(|it| &self.kingdom.rules.events[it.0]).filter(|event| event.checks_optional);
         if let Some(stat) = optional.find_map(|event| event.checks.first()) {
-            self.say(format!("If the council tries a {} check, add its `roll` to the entry.", stat.title()));
+            self.say(format!("If the council tries a {} check, add `check = true` to the entry.", stat.title()));
         }
         continues.then(|| self.say("It goes on next month."));
         (self.event, self.open) = (None, None);

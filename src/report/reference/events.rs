@@ -30,6 +30,7 @@ pub fn events(rules: &Rules) -> Section {
             .sentences("Strikes", [extent(event)])
             .fact(if event.offer { "If accepted" } else { "At once" }, effects::describe(rules, &event.first))
             .sentences("While it lasts", hindrances(rules, event))
+            .fact("The party", event.party.as_deref().unwrap_or_default())
             .sentences("Check", checks(rules, event));
         outcomes(rules, entry, event)
     });
