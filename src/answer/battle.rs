@@ -172,6 +172,7 @@ fn set_up<'a>(kingdom: &'a Kingdom, query: &Query, armies: &'a [(Camp, Army)]) -
     let entrants = armies.iter().map(|(camp, army)| Entrant {
         conditions: conditions.clone(),
         shelter: if *camp == Camp::Defenders { walls.clone() } else { Vec::new() },
+        morale: ground.morale(kingdom, army),
         ..Entrant::new(army, *camp)
     });
     let (entrants, terrain) = (entrants.collect(), ground.terrain(kingdom));

@@ -27,6 +27,8 @@ record! {
     pub struct EdictKeys {
         /// `false` if an event brought it about, so that it is not the month's special edict.
         edict: bool = true,
+        /// Last month's event offered it, so that it is free and is not the month's special edict.
+        offered: bool,
         /// The GM's DC for its checks, in place of the rules'.
         dc: Option<i64>,
         [flat] rolls: WrittenRolls,
@@ -93,3 +95,10 @@ record! {
 }
 
 pub type Edicts = IndexMap<Id<Edict>, Spanned<EdictChoice>>;
+
+impl EdictKeys {
+    /// Whether it is the month's special edict.
+    pub fn counts(&self) -> bool {
+        self.edict && !self.offered
+    }
+}

@@ -35,6 +35,14 @@ record! {
         check: Option<bool>,
         /// The level of adventurers hired to help with the first check.
         hire: Option<i64>; 1..=30,
+        /// What kind of creature it brings, such as "undead" or "flying", which some buildings help against.
+        foe: Vec<Text>,
+        /// The level of the party, or of the player's character whom it strikes, for the foe's challenge rating.
+        level: Option<i64>; 1..=100,
+        /// The die for that challenge rating.
+        cr_roll: Option<Spanned<WrittenRolls>>,
+        /// The foreign realm that it comes from.
+        realm: Option<Text>,
         /// The attribute that it brings, in place of a roll.
         attribute: Option<Id<Attribute>>,
         /// The settlement modifier that this attribute changes, where it leaves a choice.
@@ -64,6 +72,10 @@ impl EventEntry {
             accept: None,
             check: None,
             hire: None,
+            foe: Vec::new(),
+            level: None,
+            cr_roll: None,
+            realm: None,
             attribute: None,
             figure: None,
             stock: None,

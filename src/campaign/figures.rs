@@ -21,6 +21,7 @@ words! {
         Fame = "fame",
         Infamy = "infamy",
         Xp = "xp",
+        BattleXp = "battle_xp",
     }
 }
 
@@ -34,6 +35,7 @@ impl Headline {
         match self {
             Self::ControlDc => Stat::ControlDc.title(),
             Self::Xp => "XP".into(),
+            Self::BattleXp => "Battle XP".into(),
             _ => self.word()[..1].to_uppercase() + &self.word()[1..].replace('_', " "),
         }
     }

@@ -31,8 +31,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use abroad::edicts::{
-    Aim, DiplomacyEdict, EmbassyEntry, Encounter, EspionageEdict, ExplorationEdict, Party, RelationsEntry, Secession,
-    TradeEdict, Union, VassalageEdict,
+    Aim, DiplomacyEdict, EmbassyEntry, Encounter, EnemySpies, EspionageEdict, ExplorationEdict, Party, RelationsEntry,
+    Sabotage, Secession, TradeEdict, Union, VassalageEdict,
 };
 pub use abroad::realms::{Balance, RealmEntry, RouteEntry};
 pub use calendar::{Calendar, Date};
@@ -52,12 +52,14 @@ pub use notes::{AllowSite, Notes, PriceOverride, SiteForm};
 pub use opening::{Alignment, ChronicleEntry, Identity, ModifierEntry};
 pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};
-pub use settlements::{AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, Opposing, Settle, SettlementEntry};
+pub use settlements::{
+    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, Opposing, Settle, SettlementEntry, Survey,
+};
 pub use style::{Color, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};
 pub use war::Military;
 pub use war::armies::{
-    ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, NewOrders, Orders, Recruit, Rest, Split,
+    ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, NewOrders, Orders, Ransom, Recruit, Rest, Split,
 };
 pub use war::battle::{BattleEntry, Camp, Combatant, Fate, PartyFight, RoundEntry, Winner};
 

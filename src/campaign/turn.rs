@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{
     Abdication, BuildingEntry, BuildingRef, CapitalMove, Claim, CommissionEdict, Consumption, Deposit, DiplomacyEdict,
-    EdictKeys, Edicts, EmbassyEntry, Encounter, EndowmentEdict, EspionageEdict, EventEntry, Expected, ExplorationEdict,
-    FestivalEdict, Gain, HexRef, Improve, Income, ItemEntry, Leaders, ModifierEntry, NeglectEntry, Notes, Opposing,
-    Purchase, RealmEntry, RelationsEntry, Sale, Secession, Settle, TradeEdict, Union, VassalageEdict, Withdrawal,
+    EdictKeys, Edicts, EmbassyEntry, Encounter, EndowmentEdict, EnemySpies, EspionageEdict, EventEntry, Expected,
+    ExplorationEdict, FestivalEdict, Gain, HexRef, Improve, Income, ItemEntry, Leaders, ModifierEntry, NeglectEntry,
+    Notes, Opposing, Purchase, RealmEntry, RelationsEntry, Sale, Secession, Settle, TradeEdict, Union, VassalageEdict,
+    Withdrawal,
 };
 use crate::dice::WrittenRolls;
 use crate::source::{Node, Read, Reader, Shape, Span, Spanned, Text, Value, record};
@@ -152,6 +153,8 @@ record! {
         relations: Vec<RelationsEntry>,
         /// Hostile encounters of explorers, each with its Stealth and Stability checks.
         encounters: Vec<Encounter>,
+        /// Missions of other realms' spies against the kingdom, each with their three checks.
+        enemy_spies: Vec<EnemySpies>,
         /// Parts of the kingdom that become realms of their own, after the events.
         independence: Vec<Secession>,
         /// Realms that join the kingdom, after the events.

@@ -96,6 +96,11 @@ impl<'a> Rolls<'a> {
     pub fn has_check(&self) -> bool {
         self.checks_used < self.rolls.checks.len()
     }
+
+    /// Whether the file has a further die here.
+    pub fn has_die(&self) -> bool {
+        self.dice_used < self.rolls.dice.len()
+    }
 }
 
 /// Why a step cannot go on.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Kingdom, Settlement, council, edicts};
+use super::{Army, Kingdom, Settlement, Where, council, edicts};
 use crate::rules::{Class, Edict, Id, Level};
 use crate::source::{Code, Diagnostic, Span};
 
@@ -22,6 +22,19 @@ pub struct Allowance {
     pub magic_used: i64,
     /// The slots whose items no entry names, and that are not sold yet.
     pub unnamed_items: Vec<(Id<Settlement>, Class)>,
+    /// Each march or rest of an army, with its days.
+    pub army_days: Vec<(Id<Army>, i64)>,
+    /// The work that has used a limit, and where it was done.
+    sites: Vec<(Arc<str>, Site)>,
+    /// The settlement of each building that has given its `extra_work`.
+    lent: Vec<Id<Settlement>>,
+}
+
+/// Where a building or an improvement goes up.
+#[derive(Clone, Copy, Debug)]
+pub enum Site {
+    Settlement(Id<Settlement>),
+    Land(Where),
 }
 
 impl Allowance {
@@ -54,6 +67,44 @@ pub fn check_limit(kingdom: &Kingdom, limit: &str, span: Span) -> Option<Diagnos
         &format!("a {} of size {size} is limited to {most} a month", kingdom.noun()),
         span,
     )
+}
+
+/// The same for work at `site`, which a building with `extra_work` may make room for.
+pub fn check_work(kingdom: &Kingdom, limit: &str, site: Site, span: Span) -> Option<Diagnostic> {
+    check_limit(kingdom, limit, span).filter(|_| lender(kingdom, limit, site).is_none())
+}
+
+pub fn spend_on(kingdom: &mut Kingdom, limit: &str, site: Site, span: Span) {
+    let lender = check_limit(kingdom, limit, span).and_then(|_| lender(kingdom, limit, site));
+    let allowance = &mut kingdom.allowance;
+    allowance.sites.push((limit.into(), site));
+    match lender {
+        Some((work, town)) => {
+            allowance.sites.remove(work);
+            allowance.lent.push(town);
+        }
+        None => allowance.spend(limit, span),
+    }
+}
+
+/// Some of the month's work, by its position, and a settlement that can take it on. It may be earlier work than that at
+/// `site`, so that the order of a turn's entries does not matter.
+fn lender(kingdom: &Kingdom, limit: &str, site: Site) -> Option<(usize, Id<Settlement>)> {
+    let (land, allowance) = (kingdom.land(), &kingdom.allowance);
+    let idle = land.towns().filter(|&(id, town)| {
+        let halls = town.working().filter(|(_, built)| kingdom.rules.buildings[built.kind].extra_work);
+        halls.count() > allowance.lent.iter().filter(|&&other| other == id).count()
+    });
+    let idle: Vec<(Id<Settlement>, &Settlement)> = idle.collect();
+    let reaches = |id: Id<Settlement>, town: &Settlement, site: Site| match site {
+        Site::Settlement(other) => other == id,
+        Site::Land(place) => {
+            town.hex.zip(place.hex()).is_some_and(|(own, hex)| own == hex || land.neighbours(own).any(|it| it == hex))
+        }
+    };
+    let work = allowance.sites.iter().map(|(name, site)| (&**name, *site)).chain([(limit, site)]).enumerate();
+    work.filter(|&(_, (name, _))| name == limit)
+        .find_map(|(at, (_, site))| Some((at, idle.iter().find(|&&(id, town)| reaches(id, town, site))?.0)))
 }
 
 /// The same for something that is limited to `most` for `reason`.

@@ -16,6 +16,8 @@ pub struct Books {
     pub alignment: Spanned<Alignment>,
     pub treasury: i64,
     pub unrest: i64,
+    /// The part of it that leaders and buildings have caused, which a division or a union does not share.
+    pub own_unrest: i64,
     /// It begins when Unrest reaches the rules' figure, and only the GM's correction ends it.
     pub anarchy: bool,
     pub stored_food: i64,
@@ -40,6 +42,8 @@ pub struct Books {
     /// Items that events have brought, and that no entry has named yet.
     pub finds: Vec<Find>,
     pub milestones: Vec<Id<Milestone>>,
+    /// The experience earned by defeating armies.
+    pub battle_xp: i64,
     pub armies: Arc<Vec<Army>>,
     /// Armies whose entries could not be taken, so that later mentions of them stay silent.
     pub unread_armies: Vec<Arc<str>>,
@@ -57,6 +61,7 @@ impl Books {
             alignment: Spanned::default(),
             treasury: 0,
             unrest: 0,
+            own_unrest: 0,
             anarchy: false,
             stored_food: 0,
             people: Arc::default(),
@@ -72,6 +77,7 @@ impl Books {
             spoilage: 0,
             finds: Vec::new(),
             milestones: Vec::new(),
+            battle_xp: 0,
             armies: Arc::default(),
             unread_armies: Vec::new(),
             affairs: Arc::default(),

@@ -84,6 +84,7 @@ pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>, of_town: TownTe
     shared.from(Category::Land, Cause::Rule(Rule::Size), None).add_all(&kingdom.rules.per_hex, kingdom.size());
     countryside::terms(kingdom, shared);
     traits::census_terms(kingdom, shared);
+    bonuses::pooled_terms(kingdom, shared);
     kingdom.land().towns().for_each(|(id, _)| of_town(kingdom, id, shared));
 }
 

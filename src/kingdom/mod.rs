@@ -34,7 +34,7 @@ pub use books::Books;
 pub use cause::{Cause, Origin, Reason};
 pub use council::fame::{Repute, Title};
 pub use council::{Person, Seat};
-pub use edicts::affairs::{Affairs, Crafting, Expedition};
+pub use edicts::affairs::{Affairs, Crafting, Expedition, OpenOffer};
 pub use edicts::endowments::Endowed;
 pub use edicts::festivals::HeldFestival;
 pub use events::{Petition, RunningEvent};

@@ -26,6 +26,7 @@ words! {
         NewCapital = "A new capital",
         SpecialEdict = "Special edict",
         Explorers = "Explorers",
+        EnemySpies = "Enemy spies",
         Division = "Division of the realm",
         Deposit = "Deposit",
         LairGoods = "Goods from a lair",

@@ -74,6 +74,7 @@ fn headline_of(kingdom: &Kingdom, figure: Headline, totals: &Totals) -> i64 {
         Headline::Surplus => (-totals[Stat::Consumption]).max(0),
         Headline::StoredFood => kingdom.stored_food,
         Headline::Xp => kingdom.milestones.iter().map(|&milestone| kingdom.rules.milestones[milestone].xp).sum(),
+        Headline::BattleXp => kingdom.battle_xp,
         Headline::Consumption if kingdom.rules.consumption_floor => totals[Stat::Consumption].max(0),
         Headline::Fame => totals[Stat::Fame].max(0),
         Headline::Infamy => totals[Stat::Infamy].max(0),
@@ -87,6 +88,7 @@ pub fn headlines(kingdom: &Kingdom) -> impl Iterator<Item = Headline> + '_ {
         Headline::StoredFood => kingdom.rules.buildings.iter().any(|(_, building)| building.stores > 0),
         Headline::Fame | Headline::Infamy => kingdom.rules.fame.is_some(),
         Headline::Xp => !kingdom.rules.milestones.is_empty(),
+        Headline::BattleXp => kingdom.battle_xp > 0,
         _ => true,
     })
 }

@@ -152,6 +152,29 @@ impl<'a> Month<'a> {
     }
 }
 
+/// A roll with a key of its own, which the file may leave out: only `domesday roll` makes it unasked.
+pub fn optional_roll(
+    month: &mut Month,
+    written: Option<&Spanned<WrittenRolls>>,
+    path: Path,
+    amount: Amount,
+    cause: Cause,
+) -> Result<Option<i64>, Halt> {
+    let mut rolls = Rolls::new(written.map_or(&NO_ROLLS, |rolls| &rolls.value), path, month.span());
+    if !amount.is_rolled() {
+        return Ok(Some(amount.with_sum(0)));
+    }
+    if !rolls.has_check() && (!month.dice.is_rolling() || month.dice.is_simulated()) {
+        return Ok(None);
+    }
+    let throw = month.dice.check(&mut rolls, Amount::dice(amount.count, amount.sides));
+    let throw = throw.map_err(|why| month.halt(why, cause, Wanted::Dice(amount), &rolls))?;
+    let Given::Die(die) = throw.given else { return Ok(None) };
+    let result = amount.with_sum(die);
+    month.record(Happening::Dice { cause, amount, faces: vec![die], result });
+    Ok(Some(result))
+}
+
 /// A natural 1 fails and a natural 20 passes; "by 5 or more" is measured on the total alone.
 pub fn outcome_of(die: Option<i64>, total: i64, dc: i64) -> Outcome {
     match die {

@@ -146,6 +146,8 @@ impl<'a> Month<'a> {
         let floor = if self.rules.unrest_floor == UnrestFloor::Zero { 0 } else { -LARGEST_BALANCE };
         let balance = self.kingdom.unrest.saturating_add(self.with_envy(amount)).clamp(floor, LARGEST_BALANCE);
         let amount = balance - std::mem::replace(&mut self.kingdom.unrest, balance);
+        let is_own = matches!(cause, Cause::Leader(..) | Cause::Role(_) | Cause::Vacancy(_) | Cause::Building(..));
+        self.kingdom.own_unrest = (self.kingdom.own_unrest + if is_own { amount } else { 0 }).min(balance).max(0);
         if amount != 0 {
             self.record(Happening::Change { account: Account::Unrest, amount, balance, cause });
         }

@@ -34,6 +34,18 @@ words! {
 words! {
     /// What a bribe makes a mercenary army do.
     pub enum Bribe: "effect of a bribe" { Demoralize = "demoralize", Desert = "desert", Defect = "defect" }
+
+    /// What spies can learn of a realm that the file has figures for.
+    pub enum Finding: "finding" {
+        Size = "size",
+        Agreements = "agreements",
+        Unrest = "unrest",
+        Enemies = "enemies",
+        Figures = "figures",
+        Armies = "armies",
+    }
+
+    pub enum Wreckable: "thing to sabotage" { Building = "building", Improvement = "improvement" }
 }
 
 record! {
@@ -195,6 +207,10 @@ record! {
         [flat] about: About,
         /// What one hex adds to the route's length, as a percentage.
         length: i64 = 100; 0..=10_000,
+        /// With one of these buildings in the starting settlement…
+        eased_by: Vec<Id<Building>>,
+        /// …it adds only this.
+        eased_length: i64; 0..=10_000,
         /// Hexes in a day.
         speed: i64 = 1; 1..=100,
         /// Buildings of which the starting settlement must have one.
@@ -266,6 +282,12 @@ record! {
         betrayal: Consequence,
         /// For each relation that a failed Loyalty check then ends.
         breach: Consequence,
+        /// When enemy spies make one of the kingdom's armies desert or turn.
+        army_lost: Consequence,
+        /// Buildings of the kingdom that raise the DC for enemy spies…
+        guarded_by: Vec<Id<Building>>,
+        /// …by this much each.
+        guard: i64; 0..=100,
         /// What spies can be sent to do.
         missions: Catalog<Mission>,
     }
@@ -290,6 +312,10 @@ record! {
         bribe: Option<Bribe>,
         /// The Morale that a demoralized army loses.
         morale: Amount,
+        /// What the spies can be told to `learn`: one on a success, and two on a great one.
+        finds: Vec<Finding>,
+        /// What they sabotage: a "building" or an "improvement".
+        wrecks: Option<Wreckable>,
         /// What is left for the GM to settle after a success…
         narrate: Option<Arc<str>>,
         /// …and after a great success.
@@ -305,6 +331,17 @@ record! {
 things!(Dealing = "act", Way = "way", Cargo = "kind of trade route", Mission = "mission");
 
 impl Espionage {
+    /// What the spies are sent to do, to follow "to".
+    pub fn task(&self, mission: Id<Mission>) -> Arc<str> {
+        let plain = || format!("carry out a mission: {}", self.missions.name(mission)).into();
+        self.missions[mission].task.clone().unwrap_or_else(plain)
+    }
+
+    /// What a target with these figures adds to the DC.
+    pub fn vigilance(&self, figure: impl Fn(&Stat) -> i64) -> i64 {
+        self.hindered_by.iter().map(&figure).sum::<i64>() - self.eased_by.iter().map(&figure).sum::<i64>()
+    }
+
     /// The amounts that add up to the price of a mission that adds `dc` to the DC.
     pub fn price(&self, mission: &Mission, dc: i64) -> Vec<Amount> {
         let steps = std::iter::repeat_n(self.cost_step, (dc / self.cost_per).max(0) as usize);

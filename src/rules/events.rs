@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::catalog::things;
+use super::edicts::SpecialEdict;
 use super::{About, AttributeTable, Building, Feature, Id, Stat};
 use crate::dice::Amount;
 use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, Value, fold, record, words};
@@ -224,12 +225,51 @@ record! {
         treasure: Option<super::items::Treasure>,
         /// The table of the attribute that the settlement gains.
         attribute: Option<Id<AttributeTable>>,
+        /// The challenge rating of a foe that the party may fight.
+        challenge: Option<Challenge>,
+        /// A special edict that the kingdom can have next month, free and outside the limit.
+        offers: Option<Offer>,
+        /// What the kingdom earns with the entry's `realm`.
+        goodwill: Option<Goodwill>,
+        /// Something for a building to put on show.
+        exhibit: Option<Showpiece>,
         /// What the people want done by the next Event phase.
         demand: Option<Demand>,
         /// What the chronicle says.
         told: Option<Arc<str>>,
         /// What is left for the GM to narrate or settle.
         narrate: Option<Arc<str>>,
+    }
+
+    pub struct Challenge {
+        /// Whose level it goes by, such as "the party’s".
+        level_of: Arc<str>,
+        /// Added to the entry's `level`.
+        plus: Amount,
+    }
+
+    pub struct Offer {
+        /// Such as "festival".
+        [required] edict: SpecialEdict,
+        /// The kinds of festival, or the aims of an envoy, that it covers; else any.
+        kinds: Vec<Arc<str>>,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct Goodwill {
+        /// Added to Fame, in dealings with that realm.
+        fame: i64; -100..=100,
+        /// Added to the checks of edicts that concern it.
+        checks: i64; -100..=100,
+        /// For how many further months.
+        months: i64; 0..=1000,
+    }
+
+    pub struct Showpiece {
+        /// The building: one in the event's settlement, or else the kingdom's first.
+        [required] building: Id<Building>,
+        /// Added to its `exhibit`.
+        worth: i64; 0..=10_000_000,
     }
 
     pub struct Spoilage {

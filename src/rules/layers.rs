@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hidden::HiddenRules;
-use super::{Rules, catalog};
+use super::{Rules, Stat, catalog};
 use crate::source::{
     Code, Diagnostic, FileId, Flat, KeyValue, Names, Node, Read, Reader, Sources, Span, Text, Value, fold, list,
     nearest, refuse_backslashes,
@@ -71,10 +71,11 @@ impl<'a> Layers<'a> {
     }
 
     /// The rules, and the names of all their layers.
-    pub fn finish(self) -> Option<(Rules, Vec<String>)> {
+    pub fn finish(mut self) -> Option<(Rules, Vec<String>)> {
         if self.broken {
             return None;
         }
+        assume_effects(&mut self.tree);
         self.reader.forgiving = self.sources.built_in();
         catalog::announce(&self.tree, Rules::keys, self.reader);
         let mut rules = Rules::read(&self.tree, self.reader)?;
@@ -197,6 +198,24 @@ fn built_in(name: &Text) -> Result<(&'static str, &'static str), Diagnostic> {
         unknown.hint("a rule file's name ends in .toml")
     })?;
     Ok(exact(&names.names()[position]).unwrap_or_default())
+}
+
+/// A building's `assumed` table holds its effects until some layer says itself what the building does.
+fn assume_effects(tree: &mut Node) {
+    let Value::Table(kinds) = &mut tree.value else { return };
+    let Some(Value::Table(buildings)) = kinds.iter_mut().find(|kind| kind.is("buildings")).map(|it| &mut it.node.value)
+    else {
+        return;
+    };
+    // Other layers give every building its people and its Fame.
+    let figures = Stat::ALL.iter().filter(|stat| !matches!(stat, Stat::Population | Stat::Fame));
+    let effects: Vec<&str> = figures.map(|stat| stat.word()).chain(["items", "unrest", "lots"]).collect();
+    for KeyValue { node, .. } in buildings {
+        if let Some(assumed) = node.remove("assumed").filter(|_| effects.iter().all(|key| node.get(key).is_none())) {
+            let own = std::mem::replace(node, assumed);
+            merge(node, own);
+        }
+    }
 }
 
 /// Takes `key = true` out of a layer's table.

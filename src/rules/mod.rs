@@ -26,7 +26,9 @@ pub use catalog::{About, Catalog, Id, Thing};
 use council::Renown;
 pub use council::{Ability, Act, Boosts, Rank, Role, Vacancy};
 pub use edicts::standing::{Edict, Level};
-pub use events::{Changed, Demand, Effect, Event, EventRules, EventTable, Lasts, Outcome, Tally, Target, Wish};
+pub use events::{
+    Changed, Demand, Effect, Event, EventRules, EventTable, Goodwill, Lasts, Offer, Outcome, Tally, Target, Wish,
+};
 pub use figures::{Class, Figures, Slots, Stat};
 use items::tables;
 pub use land::{Every, Feature, Hexes, Need, Price, Terrain};
@@ -36,7 +38,7 @@ pub use money::{Hoard, Money, Rounding};
 pub use month::{Limits, Milestone, Phase, Step, UnrestFloor, Upkeep};
 pub use moves::{Bargain, Moves, UpkeepChoice};
 pub use settlements::attributes::{Attribute, AttributeTable, Leaning};
-pub use settlements::buildings::{Building, BuildingGroup, Devotion, OnLand, Reach, Service};
+pub use settlements::buildings::{Building, BuildingGroup, Devotion, Frontage, Guard, OnLand, Reach, Service};
 pub use settlements::construction::{Construction, Neglect};
 pub use settlements::{BaseValueCap, Borders, ExoticKind, Growth, Material, SettlementRules, Size, Traits};
 

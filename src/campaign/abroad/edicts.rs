@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use crate::campaign::{EdictKeys, Gain, HexRef, Notes, PriceOverride};
 use crate::dice::WrittenRolls;
-use crate::rules::abroad::Relation;
-use crate::rules::{Building, Figures, Id};
+use crate::rules::abroad::{Finding, Relation};
+use crate::rules::{Building, Feature, Figures, Id};
 use crate::source::{Spanned, Text, record, words};
 
 words! {
@@ -147,6 +147,39 @@ record! {
         city: Option<Figures>,
         /// The mercenary army to bribe.
         army: Option<Text>,
+        /// What the spies look for: "size", "agreements", "unrest", "enemies", "figures" or "armies".
+        learn: Vec<Finding>,
+        [flat] sabotage: Sabotage,
         [flat] decree: EdictKeys,
+    }
+
+    pub struct EnemySpies {
+        /// The realm or faction that sends them.
+        [required] from: Text,
+        /// The mission, such as "foment unrest".
+        [required] mission: Text,
+        /// The settlement where they work; else the kingdom at large.
+        settlement as "in": Option<Text>,
+        /// The kingdom's mercenary army that they bribe.
+        army: Option<Text>,
+        /// The hex of each improvement that they sabotage.
+        hex: Vec<Text>,
+        /// The modifier of their checks, in place of the realm's Economy, Loyalty and Stability.
+        bonus: Option<i64>; -100..=1000,
+        /// Your own DC for them.
+        dc: Option<i64>,
+        [flat] sabotage: Sabotage,
+        [flat] rolls: WrittenRolls,
+        [flat] notes: Notes,
+    }
+
+    /// A success damages the first that is named, and a great success the first two.
+    pub struct Sabotage {
+        /// The buildings to sabotage.
+        building: Vec<Id<Building>>,
+        /// The improvements to sabotage.
+        improvement: Vec<Id<Feature>>,
+        /// Whether a great success destroys the first, in place of damaging two.
+        destroy: bool,
     }
 }

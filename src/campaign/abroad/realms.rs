@@ -55,11 +55,13 @@ record! {
         enemies: Option<Vec<Text>>,
         /// Its Economy; else a treaty estimates it from its size.
         economy: Option<i64>,
+        /// Its Loyalty, for the checks of its spies.
+        loyalty: Option<i64>,
         /// Its Stability; else an alliance goes by its Economy.
         stability: Option<i64>,
         /// Its Treasury, which a union adds to the kingdom's.
         treasury: Option<i64>,
-        /// Its Unrest, which a union averages with the kingdom's.
+        /// Its Unrest, apart from what its leaders and buildings cause; a union averages it with the kingdom's.
         unrest: Option<i64>; 0..=1000,
         /// Its Corruption, which helps spies.
         corruption: Option<i64>,
@@ -92,6 +94,7 @@ impl RealmEntry {
     pub fn figures(&self) -> impl Iterator<Item = (Stat, i64)> {
         let figures = [
             (Stat::Economy, self.economy),
+            (Stat::Loyalty, self.loyalty),
             (Stat::Stability, self.stability),
             (Stat::Corruption, self.corruption),
             (Stat::Law, self.law),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Alignment, GridPlace, ItemEntry, Notes, PriceOverride, Side};
 use crate::dice::WrittenRolls;
-use crate::rules::{Attribute, Building, ExoticKind, Id, Stat, Terrain};
+use crate::rules::{Attribute, Building, ExoticKind, Feature, Id, Stat, Terrain};
 use crate::source::{Lenient, Spanned, Text, record};
 
 record! {
@@ -39,7 +39,32 @@ record! {
         name: Option<Arc<str>>,
         /// The borders that are water.
         water: Vec<Side>,
+        /// The districts that lie across its borders, as in { west = 1 }.
+        adjoins: Adjoins,
         [flat] notes: Notes,
+    }
+
+    #[derive(Default)]
+    pub struct Adjoins {
+        /// The number or name of the district across its north border.
+        north: Option<Text>,
+        /// Across its east border.
+        east: Option<Text>,
+        /// Across its south border.
+        south: Option<Text>,
+        /// Across its west border.
+        west: Option<Text>,
+    }
+
+    /// A Knowledge (geography) check of a new site.
+    pub struct Survey {
+        /// The surveyor's modifier; not needed if the check is given as a total.
+        bonus: Option<i64>; -100..=200,
+        /// The natural advantages to look for, in order; the last stands for the rest.
+        advantages: Vec<Id<Feature>>,
+        /// By how much the surveyor moves the roll for a natural attribute.
+        shift: i64; -100..=100,
+        [flat] rolls: WrittenRolls,
     }
 
     pub struct BuildingEntry short "type" {
@@ -114,6 +139,10 @@ record! {
         kind: Option<Spanned<Id<ExoticKind>>>,
         /// The natural attributes of its site.
         attributes: Vec<AttributeEntry>,
+        /// The survey of its site, which may find natural advantages and a natural attribute.
+        survey: Option<Survey>,
+        /// For a further district: those that lie across its borders, as in { west = 1 }.
+        adjoins: Adjoins,
         [flat] terms: PriceOverride,
     }
 

@@ -166,6 +166,12 @@ record! {
         [flat] notes: Notes,
     }
 
+    pub struct Ransom short "for" {
+        /// The commander, or that commander's army.
+        [required] captive as "for": Text,
+        [flat] terms: PriceOverride,
+    }
+
     pub struct Garrison short "army" {
         /// The army.
         [required] army: Text,

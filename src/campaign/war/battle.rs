@@ -44,6 +44,8 @@ record! {
         terrain: Option<Id<Terrain>>,
         /// The Defense that shelters the defenders, in place of the settlement's or hex's.
         fortification: Option<i64>; 0..=1000,
+        /// Whether the attackers know a secret way in, and so ignore half of that Defense.
+        secret_way: bool,
         /// Conditions of the whole field, such as "fog".
         conditions: Vec<Id<BattleCondition>>,
         /// How many rounds the ranged phase lasts; else one, if any army has ranged attacks.
@@ -84,7 +86,7 @@ record! {
         /// After a victory, the Loyalty check for its commander to learn a boon.
         commander_learns: Option<BoonLesson>,
         /// After a defeat, the d% for its commander's fate.
-        commander_roll: Option<i64>; 1..=100,
+        commander_roll: Option<Spanned<WrittenRolls>>,
         [flat] notes: Notes,
     }
 

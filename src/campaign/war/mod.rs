@@ -3,7 +3,9 @@
 pub mod armies;
 pub mod battle;
 
-use armies::{ArmyEntry, Checked, Combine, Deploy, Disband, Equip, Garrison, Named, NewOrders, Recruit, Rest, Split};
+use armies::{
+    ArmyEntry, Checked, Combine, Deploy, Disband, Equip, Garrison, Named, NewOrders, Ransom, Recruit, Rest, Split,
+};
 use battle::BattleEntry;
 
 use crate::dice::WrittenRolls;
@@ -47,6 +49,8 @@ record! {
         cure: Vec<Rest>,
         /// The month's battles.
         battles as "battle": Vec<BattleEntry>,
+        /// Captured commanders who are bought free.
+        ransom: Vec<Ransom>,
         /// Armies that go into quarters, after the month's battles.
         garrison: Vec<Garrison>,
     }

@@ -8,7 +8,7 @@ use crate::campaign::{Aim, Alignment, Balance, Headline};
 use crate::kingdom::council::fame;
 use crate::kingdom::{Category, Cause, Kingdom, Origin, TermSink};
 use crate::rules::abroad::{Attitude, Diplomacy, Relation};
-use crate::rules::{Building, Id, Stat};
+use crate::rules::{Building, Goodwill, Id, Stat};
 
 #[derive(Clone, Debug, Default)]
 pub struct Realm {
@@ -20,6 +20,8 @@ pub struct Realm {
     pub attitude: Attitude,
     /// Steps of attitude that pass, each with the turn in which it has passed.
     pub grudges: Vec<(i64, i64)>,
+    /// What a visit has earned the kingdom there, and the last turn of that.
+    pub goodwill: Option<(Goodwill, i64)>,
     pub relation: Relation,
     pub treaty: Balance,
     pub alliance: Balance,
@@ -82,6 +84,10 @@ impl Realm {
         self.attitude.shifted(self.grudges.iter().filter(|&&(_, end)| turn < end).map(|&(steps, _)| steps).sum())
     }
 
+    pub fn goodwill_in(&self, turn: i64) -> Goodwill {
+        self.goodwill.filter(|&(_, last)| turn <= last).map(|(goodwill, _)| goodwill).unwrap_or_default()
+    }
+
     /// What binds it to the kingdom, in a few words each.
     pub fn ties(&self) -> Vec<String> {
         let standing = [
@@ -107,8 +113,9 @@ pub fn diplomacy_dc(kingdom: &Kingdom, rules: &Diplomacy, id: Id<Realm>, is_thre
     let realm = kingdom.realm(id);
     let (ours, theirs) = (kingdom.alignment.axes(), realm.alignment.axes());
     let apart = |a: usize, b: usize| rules.alignment.get(a.abs_diff(b)).copied().unwrap_or(0);
-    let repute =
-        if is_threat { 0 } else { fame::score(kingdom, Headline::Infamy) - fame::score(kingdom, Headline::Fame) };
+    let goodwill = realm.goodwill_in(kingdom.turn);
+    let fame = fame::score(kingdom, Headline::Fame) + kingdom.rules.fame.as_ref().map_or(0, |_| goodwill.fame);
+    let repute = if is_threat { 0 } else { fame::score(kingdom, Headline::Infamy) - fame };
     let third_parties = kingdom.realms().map(|(other, _)| third_party(kingdom, rules, id, other));
     rules.dc
         + realm.size / rules.size_per
@@ -118,6 +125,7 @@ pub fn diplomacy_dc(kingdom: &Kingdom, rules: &Diplomacy, id: Id<Realm>, is_thre
         + third_parties.sum::<i64>()
         + (Attitude::Helpful as i64 - realm.attitude_in(kingdom.turn) as i64) * rules.attitude_step
         + repute
+        - goodwill.checks
 }
 
 /// Either realm's entry may say how the two stand.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::kingdom::{Endowed, HeldFestival, Hex, Origin, Realm, Route, Settlement};
-use crate::rules::Id;
+use crate::rules::{Id, Offer};
 
 #[derive(Clone, Debug, Default)]
 pub struct Affairs {
@@ -15,6 +15,16 @@ pub struct Affairs {
     pub commissions: Vec<Crafting>,
     /// This month's.
     pub festivals: Vec<HeldFestival>,
+    /// Those of the last Event phase.
+    pub offers: Vec<OpenOffer>,
+}
+
+/// A special edict that an event has offered, with the settlement or realm that the event named.
+#[derive(Clone, Debug)]
+pub struct OpenOffer {
+    pub terms: Offer,
+    pub settlement: Option<Id<Settlement>>,
+    pub realm: Option<Id<Realm>>,
 }
 
 #[derive(Clone, Debug)]

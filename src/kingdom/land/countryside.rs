@@ -126,8 +126,10 @@ fn service_terms(kingdom: &Kingdom, kind: Id<Building>, service: &Service, terms
             let most = service.most.unwrap_or(i64::MAX);
             let fresh = within_reach(kingdom, town, service).into_iter().filter(|hex| !served.contains(hex));
             let fresh = fresh.filter(|&hex| land[hex].claimed && land[hex].has_any(&[service.feature], rules));
-            let fresh: Vec<Id<Hex>> = fresh.take(most as usize).collect();
-            for &hex in &fresh {
+            let mut fresh: Vec<Id<Hex>> = fresh.take(most as usize).collect();
+            // What is left over from a set may yet count for another building.
+            fresh.truncate(fresh.len() - fresh.len() % service.count as usize);
+            for &hex in fresh.iter().step_by(service.count as usize) {
                 let mut from = terms.from(Category::Land, Cause::Feature(service.feature, Some(hex)), None);
                 from.term.span = Some(built.origin.span());
                 from.term.hidden = built.origin.is_hidden() || town.origin.is_hidden();
@@ -135,11 +137,23 @@ fn service_terms(kingdom: &Kingdom, kind: Id<Building>, service: &Service, terms
             }
             let unplaced = counted.min(most - fresh.len() as i64);
             let mut from = terms.from(Category::Land, Cause::Building(id, building), Some(built.origin.span()));
-            from.add_all(&service.figures, unplaced);
+            from.add_all(&service.figures, unplaced / service.count);
             counted -= unplaced;
             served.extend(fresh);
         }
     }
+}
+
+/// The least price that buildings within reach set for an improvement.
+pub fn served_price(kingdom: &Kingdom, feature: Id<Feature>, hex: Id<Hex>) -> Option<i64> {
+    let services = kingdom.rules.buildings.iter().filter_map(|(id, kind)| Some((id, kind.serves.as_ref()?)));
+    let offers = services.filter(|&(id, service)| {
+        let reaches = |town| within_reach(kingdom, town, service).contains(&hex);
+        service.feature == feature
+            && service.cost.is_some()
+            && kingdom.land().towns().any(|(_, town)| town.count(&[id], &kingdom.rules) > 0 && reaches(town))
+    });
+    offers.filter_map(|(_, service)| service.cost).min()
 }
 
 fn within_reach(kingdom: &Kingdom, town: &Settlement, service: &Service) -> Vec<Id<Hex>> {
@@ -150,6 +164,7 @@ fn within_reach(kingdom: &Kingdom, town: &Settlement, service: &Service) -> Vec<
         |hex: &Hex| service.along.iter().any(|&kind| serves(hex, kind) && hex.has_any(&[kind], &kingdom.rules));
     match (service.reach, town.hex.filter(|_| land.stagger.is_some())) {
         (Reach::Adjacent, _) => town.hex.into_iter().flat_map(|hex| land.neighbours(hex).chain([hex])).collect(),
+        (Reach::Beside, _) => town.hex.into_iter().flat_map(|hex| land.neighbours(hex)).collect(),
         (Reach::Connected, Some(hex)) => land.reachable(hex, connects),
         (Reach::Connected, None) => land.claimed().map(|(id, _)| id).collect(),
     }

@@ -24,7 +24,8 @@ pub fn check_improvement(kingdom: &Kingdom, kind: Id<Feature>, place: Where, spa
         &format!("build a {name}"),
         span,
     );
-    let limit = feature.limit.as_ref().and_then(|limit| allowance::check_limit(kingdom, limit, span));
+    let site = allowance::Site::Land(place);
+    let limit = feature.limit.as_ref().and_then(|limit| allowance::check_work(kingdom, limit, site, span));
     let size = (kingdom.size() < feature.least_size).then(|| {
         let message =
             format!("a {name} needs a kingdom of size {}, and this one has {}", feature.least_size, kingdom.size());

@@ -3,6 +3,7 @@
 pub mod countryside;
 pub mod features;
 pub mod frontier;
+mod travel;
 
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut};

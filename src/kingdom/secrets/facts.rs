@@ -320,14 +320,15 @@ follow! {
     Settlement {
         values: [ours],
         amounts: [squares],
-        lists: [rubble by |rubble| (rubble.of, rubble.lots)],
+        lists: [rubble by |rubble| (rubble.of, rubble.lots), seams by |&seam| seam],
         rest: [name, hex, terrain, districts, buildings, kind, attributes, manor, doubtful, unseen_value, origin, summary]
     }
     District { values: [water], rest: [name, ready, origin] }
     PlacedBuilding {
         values: [condition, spell_level, closes],
+        amounts: [exhibit],
         lists: [spent by |&kind| kind],
-        rest: [kind, name, district, spot, written_at, exhibit, work, replaces, wooden, alignment, boosts, origin]
+        rest: [kind, name, district, spot, written_at, work, replaces, wooden, alignment, boosts, slot, origin]
     }
     HeldAttribute { values: [ended, passed], rest: [kind, until, figure, origin] }
     Manor {
@@ -342,7 +343,7 @@ follow! {
         lists: [tactics by |&tactic| tactic, resources by rating],
         rest: [
             name, origin, like, cr, hit_die, soldiers, class, level, alignment, speed, ranged, mercenary, conscripts,
-            spare_tactics, abilities, immune, offsets, orders, sallied
+            spare_tactics, abilities, immune, offsets, orders, sallied, ransom
         ]
     }
     Realm {
@@ -351,6 +352,6 @@ follow! {
             figures, agreed by Origin::span, embassy by |house| house.as_ref().map(|(_, bought)| bought.span())
         ],
         lists: [grudges by |&grudge| grudge],
-        rest: [name, regards, refusals, treasury, unrest, origin]
+        rest: [name, regards, refusals, goodwill, treasury, unrest, origin]
     }
 }

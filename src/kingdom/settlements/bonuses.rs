@@ -3,7 +3,7 @@
 use super::traits;
 use crate::kingdom::terms::{TermSink, TermWriter, Totals};
 use crate::kingdom::{Category, Cause, Kingdom, PlacedBuilding, Settlement};
-use crate::rules::{Building, Devotion, Figures, Id, OnLand, Stat};
+use crate::rules::{Building, Class, Devotion, Figures, Id, OnLand, Stat};
 
 pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
     let (buildings, town) = (&kingdom.rules.buildings, &kingdom.land()[id]);
@@ -21,6 +21,35 @@ pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
             counted.push(built.kind);
             from.add_all(&kind.first, 1);
             from.add_all(&kind.assists, assists.into());
+        }
+    }
+    help_terms(kingdom, id, terms);
+}
+
+/// What buildings gain from a neighbour that `helps` them. It is credited to the first such neighbour.
+fn help_terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
+    let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
+    let mut helped: Vec<(Id<Building>, Id<PlacedBuilding>)> = Vec::new();
+    for (building, built) in town.working() {
+        let Some(help) = &rules.buildings[built.kind].helps else { continue };
+        let near = town.working().filter(|(_, other)| rules.serves_as(other.kind, &help.of) && built.may_touch(other));
+        let fresh: Vec<_> = near.map(|(other, _)| (built.kind, other)).filter(|one| !helped.contains(one)).collect();
+        let mut from = terms.from(Category::Buildings, Cause::Building(id, building), Some(built.origin.span()));
+        from.add_all(&help.figures, fresh.len() as i64 / help.count);
+        helped.extend(fresh);
+    }
+}
+
+/// What the kingdom gets for every so many buildings. It is credited to each that completes a set.
+pub fn pooled_terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
+    for (kind, every) in kingdom.rules.buildings.iter().filter_map(|(id, kind)| Some((id, kind.every.as_ref()?))) {
+        let all = kingdom.land().towns().flat_map(|(id, town)| town.working().map(move |(at, built)| (id, at, built)));
+        let pool = all.filter(|(_, _, built)| built.kind == kind || every.of.contains(&built.kind));
+        for (id, at, built) in pool.skip(every.count as usize - 1).step_by(every.count as usize) {
+            // A kind with an `every` of its own is credited in its own turn.
+            let is_ours = built.kind == kind || kingdom.rules.buildings[built.kind].every.is_none();
+            let mut from = terms.from(Category::Buildings, Cause::Building(id, at), Some(built.origin.span()));
+            from.add_all(&every.figures, is_ours.into());
         }
     }
 }
@@ -50,6 +79,10 @@ fn own_terms(kingdom: &Kingdom, built: &PlacedBuilding, from: &mut TermWriter<'_
     if let Some((bonus, stats)) = devoted {
         stats.into_iter().for_each(|stat| from.add(stat, bonus));
     }
+    if let Some(class) = built.slot.filter(|&class| class != Class::Minor) {
+        from.add(Stat::MinorItems, -1);
+        from.add(class.stat(), 1);
+    }
     if let Some(exhibit) = &kind.exhibit {
         from.add(exhibit.figure, (built.exhibit / exhibit.per).min(exhibit.most.unwrap_or(i64::MAX)));
     }
@@ -77,7 +110,10 @@ fn lies_on(kingdom: &Kingdom, town: &Settlement, land: &OnLand) -> bool {
 /// Whether nobody can cut across a building's lots.
 pub fn is_impassable(kingdom: &Kingdom, town: &Settlement, built: &PlacedBuilding) -> bool {
     let building = &kingdom.rules.buildings[built.kind];
-    building.impassable || building.lots > 0 && traits::kind_of(kingdom, town).is_some_and(|kind| kind.impassable)
+    let is_solid =
+        building.impassable || building.lots > 0 && traits::kind_of(kingdom, town).is_some_and(|kind| kind.impassable);
+    let is_a_way = |way: &PlacedBuilding| kingdom.rules.buildings[way.kind].gives_passage && way.shares_square(built);
+    is_solid && !town.working().any(|(_, other)| is_a_way(other))
 }
 
 /// The stats that a god's alignment or portfolio raises; none if the entry names neither.

@@ -5,7 +5,7 @@ use super::{limits, lots_taken};
 use crate::campaign::{Lots, Side};
 use crate::kingdom::land::countryside;
 use crate::kingdom::{Kingdom, PlacedBuilding, Settlement, Spot};
-use crate::rules::{Building, Id, Rules};
+use crate::rules::{Building, Frontage, Id, Rules};
 use crate::source::{Code, Diagnostic, list};
 
 /// One building among the others of its settlement.
@@ -58,7 +58,7 @@ impl<'a> GridCheck<'a> {
     pub fn fit(&self) -> Vec<Diagnostic> {
         let place = if self.building().border { self.border() } else { self.overlap().or_else(|| self.room()) };
         let walls = limits::check_walls(self.kingdom, self.town(), self.built, self.others).filter(|_| place.is_none());
-        place.into_iter().chain(walls).chain(self.limit()).collect()
+        place.into_iter().chain(walls).chain(self.limit().or_else(|| self.square_limit())).collect()
     }
 
     /// Whether nothing is in the way at its spot.
@@ -68,7 +68,8 @@ impl<'a> GridCheck<'a> {
 
     /// How many rules its spot breaks that other buildings placed later could not mend.
     pub fn position_faults(&self) -> usize {
-        [self.water(), self.shunned(), self.unwelcome(), self.footing(), self.crowding()].iter().flatten().count()
+        let needs = [self.water(), self.frontage(), self.footing()];
+        needs.iter().chain(&[self.shunned(), self.unwelcome(), self.crowding(), self.square_limit()]).flatten().count()
     }
 
     fn overlap(&self) -> Option<Diagnostic> {
@@ -119,7 +120,8 @@ impl<'a> GridCheck<'a> {
             return Some(problem.see(districts[0].origin.span(), "the borders are set here"));
         }
         let twins = self.in_its_district().filter(|other| other.kind == self.built.kind);
-        let here = twins.clone().find(|other| other.spot == self.built.spot && other.spot != Spot::Unplaced);
+        let spot_of = |other| Some(Spot::Border(self.town().border_under(other, self.built.district?)?));
+        let here = self.others().find(|other| other.kind == self.built.kind && spot_of(other) == Some(self.built.spot));
         let twin = here.or_else(|| twins.clone().nth(land_borders - 1))?;
         let problem = self.error(Code::BuildingLimit, "is one too many: each land border takes one");
         Some(problem.see(twin.origin.span(), "another is here"))
@@ -143,10 +145,19 @@ impl<'a> GridCheck<'a> {
         Some(first.into_iter().fold(problem, |problem, first| problem.see(first.origin.span(), "the first is here")))
     }
 
+    fn square_limit(&self) -> Option<Diagnostic> {
+        let most = self.building().per_square?;
+        let twins = self.in_its_district().filter(|other| other.kind == self.built.kind);
+        let twins: Vec<&PlacedBuilding> = twins.filter(|twin| twin.shares_square(self.built)).collect();
+        let first = twins.first().filter(|_| twins.len() as i64 >= most)?;
+        let problem = self.error(Code::BuildingLimit, format!("is limited to {most} in a square of four lots"));
+        Some(problem.see(first.origin.span(), "the first is here"))
+    }
+
     /// Whether it has what it needs around it, and nothing that it must not have.
     pub fn company(&self, neighbours: &mut Neighbours<'a>) -> Vec<Diagnostic> {
         let lacks = [self.required(), self.required_slot(), self.beside(neighbours), self.footing(), self.gate()];
-        let lacks = lacks.into_iter().flatten().filter(|_| !self.town().doubtful);
+        let lacks = lacks.into_iter().flatten().chain(self.frontage()).filter(|_| !self.town().doubtful);
         let charter = limits::check_building(self.kingdom, self.town(), self.built);
         // What the settlement cannot have at all needs no word on where it stands.
         if !charter.is_empty() {
@@ -251,14 +262,36 @@ impl<'a> GridCheck<'a> {
         self.shores().any(|side| self.built.spot == Spot::Unplaced || Lots::along(side).overlaps(self.built.lots()))
     }
 
-    fn water(&self) -> Option<Diagnostic> {
-        if !self.building().needs_water {
-            return None;
-        }
-        let shores: Vec<Side> = self.shores().collect();
+    /// Whether it touches a border with nothing built on it, or could because it is not placed.
+    fn is_on_open_border(&self) -> bool {
+        let touches = |side: Side| self.built.spot == Spot::Unplaced || Lots::along(side).overlaps(self.built.lots());
+        let is_walled = |district: usize, side: Side| {
+            self.others().any(|wall| self.town().border_under(wall, district) == Some(side))
+        };
+        self.districts().any(|district| Side::ALL.iter().any(|&side| touches(side) && !is_walled(district, side)))
+    }
+
+    fn frontage(&self) -> Option<Diagnostic> {
+        let wanted = self.building().touches.as_ref()?;
+        let suits = |other: &PlacedBuilding| other.can_serve() && self.rules().serves_as(other.kind, &wanted.of);
+        let is_met = self.others().any(|other| suits(other) && self.built.may_touch(other))
+            || wanted.border == Some(Frontage::Water) && self.is_on_shore()
+            || wanted.border == Some(Frontage::Open) && self.is_on_open_border();
+        let is_for_water = wanted.of.is_empty() && wanted.border == Some(Frontage::Water);
+        let code = if is_for_water { Code::NeedsWater } else { Code::NeedsNeighbour };
+        (!is_met).then(|| self.error(code, format!("must touch {}", wanted.phrase(self.rules()))))
+    }
+
+    pub fn has_water(&self) -> bool {
         let is_water = |other: &&PlacedBuilding| other.works() && self.rules().buildings[other.kind].is_water;
-        let on_waterway = self.others().filter(is_water).any(|other| self.built.may_touch(other));
-        (!self.is_on_shore() && !on_waterway && !countryside::has_carried_water(self.kingdom, self.town())).then(|| {
+        self.is_on_shore()
+            || self.others().filter(is_water).any(|other| self.built.may_touch(other))
+            || countryside::has_carried_water(self.kingdom, self.town())
+    }
+
+    fn water(&self) -> Option<Diagnostic> {
+        (self.building().needs_water && !self.has_water()).then(|| {
+            let shores: Vec<Side> = self.shores().collect();
             self.error(Code::NeedsWater, "must touch a water border").hint(match &shores[..] {
                 [] => format!("{} has none here; if it should, give it `water = [\"south\"]`", self.town().name),
                 _ => format!("the water is to the {}", list(shores.iter().map(|side| side.word()), "and")),

@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use super::holdings::TownSummary;
 use super::{Hex, Manor, Origin};
 use crate::campaign::{Alignment, Lots, Side};
-use crate::rules::{Attribute, Building, ExoticKind, Id, Rules, Stat, Terrain};
+use crate::rules::{Attribute, Building, Class, ExoticKind, Id, Rules, Stat, Terrain};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub struct Settlement {
     pub terrain: Option<Id<Terrain>>,
     /// Never empty.
     pub districts: Vec<District>,
+    /// Each border that two districts share, as each of them calls it.
+    pub seams: Vec<[(usize, Side); 2]>,
     /// Every building that it ever had.
     pub buildings: Vec<PlacedBuilding>,
     pub rubble: Vec<Rubble>,
@@ -81,6 +83,8 @@ pub struct PlacedBuilding {
     pub alignment: Option<Alignment>,
     pub boosts: Vec<Stat>,
     pub spell_level: i64,
+    /// The class that its rolled slot turned out to be.
+    pub slot: Option<Class>,
     /// The turn in which it closes, unless it has its neighbour again.
     pub closes: Option<i64>,
     pub origin: Origin,
@@ -193,6 +197,7 @@ impl PlacedBuilding {
             alignment: None,
             boosts: Vec::new(),
             spell_level: 0,
+            slot: None,
             closes: None,
             origin,
         }
@@ -219,6 +224,12 @@ impl PlacedBuilding {
     /// Whether both are placed, and share a side or a lot.
     pub fn touches(&self, other: &Self) -> bool {
         self.district == other.district && self.lots().and_around().overlaps(other.lots())
+    }
+
+    /// Whether both are placed, and reach into the same square of four lots.
+    pub fn shares_square(&self, other: &Self) -> bool {
+        self.district == other.district
+            && Lots::squares().any(|square| square.overlaps(self.lots()) && square.overlaps(other.lots()))
     }
 
     /// Whether they touch, or could because one is not placed.
@@ -265,6 +276,13 @@ impl Settlement {
     /// The lots of its working buildings.
     pub fn lots_filled(&self, rules: &Rules) -> i64 {
         lots_taken(self.working().map(|(_, built)| built), rules)
+    }
+
+    /// The border of `district` on which `built` stands, whichever of two districts it was listed in.
+    pub fn border_under(&self, built: &PlacedBuilding, district: usize) -> Option<Side> {
+        let (Some(own), Spot::Border(side)) = (built.district, built.spot) else { return None };
+        let seams = self.seams.iter().filter(|seam| seam.contains(&(own, side))).flatten();
+        [(own, side)].iter().chain(seams).find(|&&(other, _)| other == district).map(|&(_, side)| side)
     }
 
     /// The lots of one district that placed buildings stand on.

@@ -52,7 +52,8 @@ pub fn check_building(kingdom: &Kingdom, plan: &Plan) -> Vec<Diagnostic> {
     found.extend(events::check_work(kingdom, plan.settlement, Some(&plan.built), span));
     let manor = kingdom.land()[plan.settlement].manor;
     found.extend(manor.and_then(|manor| legal::check_month(kingdom, manor, Some(plan.built.kind), span)));
-    found.extend(allowance::check_limit(kingdom, BUILDINGS, span).filter(|_| !is_outside_limit(kingdom, plan)));
+    let site = allowance::Site::Settlement(plan.settlement);
+    found.extend(allowance::check_work(kingdom, BUILDINGS, site, span).filter(|_| !is_outside_limit(kingdom, plan)));
     found.extend(check_means(kingdom, plan));
     found
 }

@@ -1,5 +1,6 @@
 //! What a building costs here and now.
 
+use super::grid::GridCheck;
 use super::{limits, sites, traits};
 use crate::kingdom::manors::villages;
 use crate::kingdom::{Cause, HeldAttribute, Kingdom, PlacedBuilding, Settlement, Spot, Work};
@@ -70,6 +71,8 @@ pub enum Saving {
     Site,
     /// A surcharge: the district has one already.
     Duplicate,
+    /// A surcharge: it touches no water.
+    Dry,
 }
 
 /// The feature of the settlement's hex that a building can be raised on, and the percentage that it then costs.
@@ -177,7 +180,13 @@ fn percentages(kingdom: &Kingdom, plan: &Plan) -> Vec<(Saving, i64)> {
     let kind = traits::kind_of(kingdom, town).filter(|kind| !kind.prices.contains_key(&built.kind));
     let attributes = town.held().map(|(id, held)| (id, &rules.attributes[held.kind]));
     let attributes = attributes.filter(|(_, attribute)| attribute.discounts.contains(&built.kind));
+    let is_dry = |_: &i64| {
+        let others: Vec<&PlacedBuilding> = town.standing().map(|(_, other)| other).collect();
+        !GridCheck { kingdom, settlement: plan.settlement, built, others: &others }.has_water()
+    };
+    let dry = Some(rules.buildings[built.kind].dry_percent).filter(|&percent| percent > 0).filter(is_dry);
     [
+        dry.map(|percent| (Saving::Dry, percent)),
         duplicate.map(|duplicates| (Saving::Duplicate, duplicates.percent)),
         kind.filter(|_| !plan.aided).map(|kind| (Saving::Site, kind.unaided_percent)),
         kind.filter(|_| plan.airtight).map(|kind| (Saving::Site, kind.airtight_percent)),

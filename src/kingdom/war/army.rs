@@ -53,6 +53,8 @@ pub struct Army {
     pub sallied: bool,
     /// BP of pay that it is owed.
     pub arrears: i64,
+    /// The BP for which its commander is held captive.
+    pub ransom: Option<i64>,
     /// Whether it is no more. It keeps its place, so that ids hold.
     pub gone: bool,
 }
@@ -127,6 +129,7 @@ impl Army {
             double_pay: false,
             sallied: false,
             arrears: 0,
+            ransom: None,
             gone: false,
         };
         if sample.is_some() {

@@ -3,6 +3,7 @@
 pub mod army;
 pub mod forces;
 pub mod manpower;
+pub mod marching;
 pub mod muster;
 pub mod strength;
 #[cfg(test)]

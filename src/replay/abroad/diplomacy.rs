@@ -32,6 +32,7 @@ pub fn issue(month: &mut Month, entry: &DiplomacyEdict, context: &mut EdictConte
     issuing::announce(month, SpecialEdict::Diplomacy, &entry.decree);
     check_aim(month, visit);
     context.subject.name = entry.envoy.clone();
+    context.kind = entry.seek.word().into();
     let key = match entry.seek {
         Aim::Embassy => "envoy_asked",
         Aim::Threat => "envoy_threatened",

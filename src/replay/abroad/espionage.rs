@@ -1,5 +1,6 @@
 //! The espionage edict: missions, and spies who are caught.
 
+use super::{findings, sabotage};
 use crate::campaign::EspionageEdict;
 use crate::kingdom::abroad::routes;
 use crate::kingdom::{Army, Cause, Realm, Tie, lookup};
@@ -13,7 +14,7 @@ use crate::rules::{Changed, Id, Stat};
 use crate::source::Code;
 
 /// Checks passed for a success; one more is a great success, of double effect.
-const SUCCESS: usize = 2;
+pub(super) const SUCCESS: usize = 2;
 
 pub fn issue(month: &mut Month, entry: &EspionageEdict, context: &mut EdictContext<'_>) -> Result<(), Halt> {
     let all = month.rules.clone();
@@ -25,9 +26,9 @@ pub fn issue(month: &mut Month, entry: &EspionageEdict, context: &mut EdictConte
     context.subject.thing = army.map(Cause::Army);
     context::concern(month, context, id, Tie::Spies);
     issuing::announce(month, SpecialEdict::Espionage, &entry.decree);
-    let task =
-        mission.task.clone().unwrap_or_else(|| format!("carry out a mission: {}", rules.missions.name(kind)).into());
-    affair::tell(month, &context.subject.with(task), "spies_sent");
+    findings::check(month, mission, &entry.learn);
+    sabotage::check(month, mission, &entry.sabotage);
+    affair::tell(month, &context.subject.with(rules.task(kind)), "spies_sent");
     if let Some(army) = army {
         let coins = rules.bribe * month.kingdom.army(army).strength(&all.war).acr.whole().max(1);
         affair::tell(month, &context.subject.counting(coins), "bribe_carried");
@@ -38,7 +39,7 @@ pub fn issue(month: &mut Month, entry: &EspionageEdict, context: &mut EdictConte
         Some(city) => city.get(*stat),
         None => realm.figures.get(stat).copied().unwrap_or(0),
     };
-    let guard = rules.hindered_by.iter().map(theirs).sum::<i64>() - rules.eased_by.iter().map(theirs).sum::<i64>();
+    let guard = rules.vigilance(theirs);
     let dc = entry.decree.dc.or(Some(month.kingdom.total(Stat::ControlDc) + difficulty + guard));
     let paid = issuing::pay_fee(month, context, &entry.decree.terms, &rules.price(mission, difficulty), 0);
     let trial = checks::all_three(month, context, dc)?;
@@ -52,6 +53,14 @@ pub fn issue(month: &mut Month, entry: &EspionageEdict, context: &mut EdictConte
         let is_great = trial.passed > SUCCESS;
         affair::tell(month, &context.subject, if is_great { "mission_triumphed" } else { "mission_succeeded" });
         accomplish(month, mission, id, context, is_great)?;
+        let told = findings::report(month, id, &entry.learn, is_great)
+            + sabotage::abroad(month, mission, id, &entry.sabotage, is_great);
+        let left_to_the_gm = match (is_great, told) {
+            (true, 0) => mission.narrate_great.as_ref().or(mission.narrate.as_ref()),
+            (false, 0) | (true, 1) => mission.narrate.as_ref(),
+            _ => None,
+        };
+        left_to_the_gm.into_iter().for_each(|text| month.record(Happening::Narrate(text.clone())));
         army.map_or(Ok(()), |army| bribe_army(month, mission, army, context, is_great))?;
     }
     if trial.passed == 0 || trial.ones > 0 { be_caught(month, rules, id, context, dc) } else { Ok(()) }
@@ -95,8 +104,6 @@ fn accomplish(
         let key = if amount < 0 { "foreign_figure_fell" } else { "foreign_figure_rose" };
         affair::tell(month, &context.subject.with(title).counting(amount.abs()), key);
     }
-    let left_to_the_gm = mission.narrate_great.as_ref().filter(|_| is_great).or(mission.narrate.as_ref());
-    left_to_the_gm.into_iter().for_each(|text| month.record(Happening::Narrate(text.clone())));
     Ok(())
 }
 

@@ -127,14 +127,15 @@ fn hold_down(
     Ok(())
 }
 
-/// The kingdom goes on as one of the daughters, and all share its Unrest alike.
+/// The kingdom goes on as one of the daughters, and keeps the Unrest of its own leaders and buildings. All share the rest.
 pub fn divide(month: &mut Month, entries: &[Secession]) {
     let (all, Some(first)) = (month.rules.clone(), entries.first()) else { return };
     let Ok(rules) = month.at(first.notes.span, |month| issuing::in_play(month, &all.independence, "independence"))
     else {
         return;
     };
-    let (treasury, size, unrest) = (month.kingdom.treasury, month.kingdom.size(), month.kingdom.unrest);
+    let (treasury, size) = (month.kingdom.treasury, month.kingdom.size());
+    let unrest = month.kingdom.unrest - month.kingdom.own_unrest;
     let share = (unrest / (entries.len() as i64 + 1)).max(rules.least_unrest);
     for entry in entries {
         _ = month.action(&entry.notes, |month| secede(month, entry, (treasury, size), share));
@@ -188,8 +189,8 @@ pub fn unite(month: &mut Month, entry: &Union) -> Result<(), Halt> {
     month.kingdom.affairs_mut().routes.retain(|route| route.to != id);
     entry.gain.iter().for_each(|gain| gifts::receive(month, gain));
     month.change_treasury(treasury, cause);
-    let average = ((month.kingdom.unrest + unrest) / 2).max(rules.least_unrest);
-    month.change_unrest(average - month.kingdom.unrest, cause);
+    let ours = month.kingdom.unrest - month.kingdom.own_unrest;
+    month.change_unrest(((ours + unrest) / 2).max(rules.least_unrest) - ours, cause);
     let is_theirs =
         |owner: &Option<std::sync::Arc<str>>| owner.as_ref().is_some_and(|owner| own_name(owner) == own_name(&name));
     let armies: Vec<_> =

@@ -7,7 +7,7 @@ use crate::kingdom::{Cause, Progress, Route, Tie, lookup, standing};
 use crate::replay::edicts::context::{self, EdictContext};
 use crate::replay::edicts::{affair, checks, consequences, issuing};
 use crate::replay::{Halt, Month, Subject};
-use crate::rules::abroad::Trade;
+use crate::rules::abroad::{Trade, Way};
 use crate::rules::edicts::SpecialEdict;
 use crate::rules::{Rules, Stat};
 use crate::source::{Code, Diagnostic, Text};
@@ -74,7 +74,12 @@ pub fn issue(month: &mut Month, entry: &TradeEdict, context: &mut EdictContext<'
         }
         legs.push((way, hexes.value));
     }
-    let length = legs.iter().map(|&(way, hexes)| hexes * trade.ways[way].length).sum::<i64>() / 100;
+    let home = lookup::settlement_under(month.kingdom, "from", entry.from.as_ref(), month.span()).ok();
+    let length_of = |way: &Way| {
+        let is_eased = home.is_some_and(|home| month.kingdom.land()[home].count(&way.eased_by, &rules) > 0);
+        if is_eased { way.eased_length } else { way.length }
+    };
+    let length = legs.iter().map(|&(way, hexes)| hexes * length_of(&trade.ways[way])).sum::<i64>() / 100;
     let days = legs.iter().map(|&(way, hexes)| hexes * 100 / trade.ways[way].speed).sum::<i64>() / 100;
     let months = days / rules.special_edicts.month_days;
     let invested = entry.invest.unwrap_or(trade.stake);

@@ -1,5 +1,6 @@
 //! How special edicts and foreign business are logged, and kept hidden.
 
+use crate::campaign::Notes;
 use crate::kingdom::Origin;
 use crate::replay::{Affair, Happening, Month, Subject};
 
@@ -7,6 +8,16 @@ use crate::replay::{Affair, Happening, Month, Subject};
 pub fn conceal(month: &mut Month, subject: &Subject) {
     let mut things = subject.sources().into_iter().flatten();
     month.hide_if(things.any(|thing| month.kingdom.is_hidden_at(thing, month.kingdom.turn)));
+}
+
+/// Takes a step of which the players read nothing, within an action that they may know of.
+pub fn unseen<T>(month: &mut Month, take: impl FnOnce(&mut Month) -> T) -> T {
+    month.action(&Notes { span: month.span(), hidden: true, ..Notes::default() }, take)
+}
+
+/// A note that is only in the GM's edition.
+pub fn advise(month: &mut Month, text: String) {
+    unseen(month, |month| month.record(Happening::Narrate(text.into())));
 }
 
 /// The origin of something that the action being taken leaves behind.

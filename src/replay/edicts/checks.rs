@@ -23,25 +23,45 @@ pub struct ThreeChecks {
     pub skipped: bool,
 }
 
+impl ThreeChecks {
+    pub fn of(results: &[Checked]) -> Self {
+        Self {
+            passed: results.iter().filter(|tested| tested.passed()).count(),
+            ones: results.iter().filter(|tested| tested.die == Some(1)).count(),
+            skipped: results.iter().any(|tested| tested.outcome.is_none()),
+        }
+    }
+}
+
 pub fn loyalty(month: &mut Month, context: &mut EdictContext<'_>, dc: Option<i64>) -> Result<Checked, Halt> {
     month.check(&mut context.rolls, Check { dc, bonus: context.bonus, ..Check::new(context.cause, Stat::Loyalty) })
 }
 
 /// An Economy, a Loyalty and a Stability check. Every missing one is noted before the first halts the edict.
 pub fn all_three(month: &mut Month, context: &mut EdictContext<'_>, dc: Option<i64>) -> Result<ThreeChecks, Halt> {
-    let results = Stat::CHECKS.map(|stat| {
-        month.check(&mut context.rolls, Check { dc, bonus: context.bonus, ..Check::new(context.cause, stat) })
-    });
-    let results = results.into_iter().collect::<Result<Vec<_>, Halt>>()?;
-    Ok(ThreeChecks {
-        passed: results.iter().filter(|tested| tested.passed()).count(),
-        ones: results.iter().filter(|tested| tested.die == Some(1)).count(),
-        skipped: results.iter().any(|tested| tested.outcome.is_none()),
-    })
+    let goodwill = context.subject.realm.map_or(0, |id| month.kingdom.realm(id).goodwill_in(month.kingdom.turn).checks);
+    let bonus = context.bonus + goodwill;
+    let results = Stat::CHECKS
+        .map(|stat| month.check(&mut context.rolls, Check { dc, bonus, ..Check::new(context.cause, stat) }));
+    Ok(ThreeChecks::of(&results.into_iter().collect::<Result<Vec<_>, Halt>>()?))
 }
 
 /// The outcome, and the margin where the total is known. Unlike a kingdom check, it has no natural 1 or 20.
 pub fn skill(month: &mut Month, context: &mut EdictContext<'_>, test: &SkillCheck) -> Result<(Outcome, i64), Halt> {
+    with_own_modifier(month, context, test, false).map(|(outcome, margin, _)| (outcome, margin))
+}
+
+/// Another realm's kingdom check.
+pub fn foreign(month: &mut Month, context: &mut EdictContext<'_>, test: &SkillCheck) -> Result<Checked, Halt> {
+    with_own_modifier(month, context, test, true).map(|(_, _, checked)| checked)
+}
+
+fn with_own_modifier(
+    month: &mut Month,
+    context: &mut EdictContext<'_>,
+    test: &SkillCheck,
+    has_naturals: bool,
+) -> Result<(Outcome, i64, Checked), Halt> {
     let (SkillCheck { skill, modifier: (key, modifier), dc }, d20) = (*test, Amount::dice(1, 20));
     let unknown = format!("the {skill} modifier, for a check against DC {dc}; or give the check as a total");
     if modifier.is_none() && !context.rolls.has_check() {
@@ -64,6 +84,7 @@ pub fn skill(month: &mut Month, context: &mut EdictContext<'_>, test: &SkillChec
     let margin = total.map_or(0, |total| total - dc);
     let outcome = match (throw.given, margin) {
         (Given::Outcome(outcome), _) => outcome,
+        (Given::Die(_), _) if has_naturals => checks::outcome_of(die, dc + margin, dc),
         (_, 0..) => Outcome::Pass,
         (_, ..=-5) => Outcome::FailBadly,
         _ => Outcome::Fail,
@@ -72,5 +93,6 @@ pub fn skill(month: &mut Month, context: &mut EdictContext<'_>, test: &SkillChec
     let outcome = checks::as_played(month, throw.was, outcome, total.map(|total| (total, dc)), throw.span);
     let check = Affair::SkillCheck { cause: context.cause, skill, die, total, dc, outcome };
     month.at(throw.span, |month| month.record(Happening::Affair(check)));
-    Ok((outcome, if outcome == Outcome::Pass { margin.max(0) } else { margin.min(0) }))
+    let checked = Checked { outcome: (throw.given != Given::Skip).then_some(outcome), die, total };
+    Ok((outcome, if outcome == Outcome::Pass { margin.max(0) } else { margin.min(0) }, checked))
 }

@@ -14,11 +14,16 @@ pub struct EdictContext<'e> {
     pub subject: Subject,
     /// Added to its kingdom checks.
     pub bonus: i64,
+    /// Whether it takes up what an event offered.
+    pub is_offered: bool,
+    /// Its kind of festival or its envoy's aim, as an offer names them.
+    pub kind: String,
 }
 
 impl<'e> EdictContext<'e> {
     pub fn new(rolls: Rolls<'e>) -> Self {
-        Self { rolls, cause: Cause::Rule(Rule::SpecialEdict), subject: Subject::default(), bonus: 0 }
+        let cause = Cause::Rule(Rule::SpecialEdict);
+        Self { rolls, cause, subject: Subject::default(), bonus: 0, is_offered: false, kind: String::new() }
     }
 }
 

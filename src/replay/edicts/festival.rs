@@ -27,7 +27,9 @@ pub(super) fn issue(month: &mut Month, entry: &FestivalEdict, context: &mut Edic
     affair::conceal(month, &context.subject);
     issuing::announce(month, SpecialEdict::Festival, &entry.decree);
     let what = format!("a {} festival", rules.kinds.name(id));
-    let price = check_venue(month, rules, kind, feast, &what);
+    context.kind = rules.kinds.name(id).into();
+    // Those who offer a festival have chosen the place, however humble.
+    let price = if context.is_offered { Vec::new() } else { check_venue(month, rules, kind, feast, &what) };
     affair::tell(
         month,
         &Subject { name: entry.name.clone(), ..context.subject.with(rules.kinds.name(id)) },

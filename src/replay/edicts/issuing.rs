@@ -30,7 +30,7 @@ fn one_more<'a>(month: &'a Month) -> Option<&'a OneMore> {
 /// has been counted.
 pub fn haste(month: &Month) -> i64 {
     let recruits = allowance::check_count(month.kingdom, RECRUITMENT, 1, "", month.span()).is_some();
-    let issued = month.turn.business.decrees().filter(|decree| decree.edict).count() as i64 + i64::from(recruits);
+    let issued = month.turn.business.decrees().filter(|decree| decree.counts()).count() as i64 + i64::from(recruits);
     one_more(month).filter(|_| issued > month.rules.special_edicts.per_month).map_or(0, |terms| terms.checks)
 }
 
@@ -58,7 +58,7 @@ pub fn announce(month: &mut Month, edict: SpecialEdict, decree: &EdictKeys) {
     let Some(issuing) = rules.special_edicts.issuing(edict) else { return };
     let leader = issuing.leader.and_then(|role| month.kingdom.seat(role).serving().next());
     month.report(allowance::check_order(month.kingdom, span));
-    if decree.edict {
+    if decree.counts() {
         count_special_edict(month, span);
     }
     if let Some(role) = issuing.needs.filter(|&role| month.kingdom.seat(role).serving().next().is_none()) {
@@ -78,6 +78,7 @@ pub fn pay_fee(
     amounts: &[Amount],
     extra: i64,
 ) -> Result<(), Halt> {
+    let amounts = if context.is_offered { &[] } else { amounts };
     let rolls = amounts.iter().map(|&amount| month.roll(&mut context.rolls, amount, context.cause));
     let is_settled = terms.cost.is_some() && amounts.iter().any(|amount| amount.is_rolled());
     let listed = if is_settled { None } else { Some(rolls.sum::<Result<i64, Halt>>()?) };

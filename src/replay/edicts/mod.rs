@@ -8,6 +8,7 @@ pub mod context;
 pub mod endowment;
 mod festival;
 pub mod issuing;
+pub mod offers;
 pub mod record;
 pub mod special;
 pub mod standing;

@@ -1,10 +1,10 @@
 //! Where special edicts and foreign business fall in the month.
 
 use super::context::{self, EdictContext};
-use super::{commission, endowment, festival, issuing};
+use super::{commission, endowment, festival, issuing, offers};
 use crate::campaign::{Campaign, EdictKeys};
 use crate::kingdom::Cause;
-use crate::replay::abroad::{diplomacy, espionage, exploration, relations, sovereignty, trade};
+use crate::replay::abroad::{diplomacy, enemy_spies, espionage, exploration, relations, sovereignty, trade};
 use crate::replay::{Halt, Month};
 use crate::rules::edicts::SpecialEdict;
 
@@ -51,6 +51,9 @@ pub fn issue_edicts(month: &mut Month) {
         |entry| (&entry.rolls, &entry.notes),
         exploration::encounter,
     );
+    let spies = &business.enemy_spies;
+    context::run_each(month, "enemy_spies", spies, |entry| (&entry.rolls, &entry.notes), enemy_spies::strike);
+    offers::lapse(month);
 }
 
 /// After the events.
@@ -79,7 +82,12 @@ fn issue_each<'e, T>(
     let parts = |entry| (&decree(entry).rolls, &decree(entry).terms.notes);
     context::run_each(month, edict.word(), entries, parts, |month, entry, context| {
         context.cause = Cause::Special(edict);
-        context.bonus = if decree(entry).edict { issuing::haste(month) } else { 0 };
-        issue(month, entry, context)
+        context.bonus = if decree(entry).counts() { issuing::haste(month) } else { 0 };
+        context.is_offered = decree(entry).offered;
+        issue(month, entry, context)?;
+        if context.is_offered {
+            offers::take_up(month, edict, context);
+        }
+        Ok(())
     });
 }

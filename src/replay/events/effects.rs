@@ -1,7 +1,7 @@
 //! What an event does: each effect of the rules' closed list.
 
-use super::petitions;
 use super::strike::{self, Strike};
+use super::{follow_ups, petitions};
 use crate::campaign::HexRef;
 use crate::dice::Amount;
 use crate::kingdom::land::{countryside, frontier};
@@ -22,6 +22,7 @@ pub(super) fn apply(month: &mut Month, effects: &[Effect], strike: &mut Strike<'
             change_holdings(month, effect, strike)?;
             effect.demand.iter().for_each(|demand| petitions::make(month, demand, strike));
             effect.narrate.iter().for_each(|text| month.record(Happening::Narrate(text.clone())));
+            follow_ups::apply(month, effect, strike)?;
         }
     }
     Ok(())

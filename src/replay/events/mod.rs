@@ -1,6 +1,8 @@
 //! The Event phase: which events strike where, their checks, and whether they go on.
 
 mod effects;
+mod follow_ups;
+mod guards;
 mod petitions;
 mod questions;
 mod strike;
@@ -290,7 +292,10 @@ fn resolve(month: &mut Month, kind: &Event, strike: &mut Strike<'_>, bonus: i64)
         let bonus = bonus + if kind.target == Target::Lots { strike::frailty(month, strike) } else { 0 };
         let tests = kind.checks.iter().map(|&stat| {
             let test = Check {
-                bonus: bonus + std::mem::take(&mut help) + festivals::crowding(month.kingdom, stat, &strike.event),
+                bonus: bonus
+                    + std::mem::take(&mut help)
+                    + festivals::crowding(month.kingdom, stat, &strike.event)
+                    + guards::bonus(month.kingdom, stat, &strike.event, &strike.entry.foe),
                 ..Check::new(Cause::Event(strike.event.kind), stat)
             };
             month.check(&mut strike.rolls, test)
@@ -342,12 +347,8 @@ fn hire(month: &mut Month, entry: &EventEntry) -> i64 {
 
 fn count_tally(month: &Month, tally: &Tally, event: &RunningEvent, waiting: &[RunningEvent]) -> i64 {
     let (rules, land) = (&*month.rules, month.kingdom.land());
-    let is_local = event.settlement.is_some() || event.hex.is_some() || rules.events[event.kind].target == Target::Hex;
-    let whole_hex = event.hex.filter(|_| rules.events[event.kind].target == Target::Hex);
-    let towns = land.towns().filter(|&(id, town)| {
-        !is_local || event.settlement == Some(id) || whole_hex.is_some() && town.hex == whole_hex
-    });
-    let count = |kind: &Id<_>| towns.clone().map(|(_, town)| town.count(&[*kind], rules)).sum::<i64>();
+    let (is_local, towns) = (guards::is_local(month.kingdom, event), guards::towns_struck(month.kingdom, event));
+    let count = |kind: &Id<_>| towns.clone().map(|town| town.count(&[*kind], rules)).sum::<i64>();
     let features = match event.hex {
         Some(hex) => {
             land[hex].has.iter().filter(|has| rules.feature_serves_as(has.value, &tally.features)).count() as i64

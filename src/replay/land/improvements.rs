@@ -2,8 +2,9 @@
 
 use super::territory;
 use crate::campaign::{Improve, PriceOverride};
-use crate::kingdom::land::{features, frontier};
-use crate::kingdom::{Cause, Where, allowance, lookup};
+use crate::kingdom::allowance::{self, Site};
+use crate::kingdom::land::{countryside, features, frontier};
+use crate::kingdom::{Cause, Where, lookup};
 use crate::replay::{Happening, Month};
 use crate::rules::{Feature, Id};
 use crate::source::{Code, Diagnostic, Spanned};
@@ -63,12 +64,14 @@ fn improve_one(month: &mut Month, entry: &Improve, land: Where, is_gift: bool) {
     let has: Vec<Id<Feature>> =
         land.hex().map_or(entry.has.clone(), |hex| month.kingdom.land()[hex].has.iter().map(|has| has.value).collect());
     let (listed, replaced) = features::improvement_price(month.kingdom, kind, terrain, &has);
+    let served = land.hex().and_then(|hex| countryside::served_price(month.kingdom, kind, hex));
+    let listed = listed.map(|price| price.min(served.unwrap_or(price)));
     let cost = if is_gift {
         month.report(features::check_land(month.kingdom, kind, land, has.len(), span));
         None
     } else {
         month.report(features::check_improvement(month.kingdom, kind, land, span));
-        feature.limit.iter().for_each(|limit| month.kingdom.allowance.spend(limit, span));
+        feature.limit.iter().for_each(|limit| allowance::spend_on(month.kingdom, limit, Site::Land(land), span));
         if entry.terms.cost.is_none() && !feature.is_improvement() {
             let message = format!("a {} is a natural feature, and has no price", rules.features.name(kind));
             let hint = "set `cost = N`, or list it under `gain = { improvements = … }`";

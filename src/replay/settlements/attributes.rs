@@ -36,7 +36,13 @@ fn check_attribute(month: &mut Month, settlement: Id<Settlement>, kind: Id<Attri
     )));
 }
 
-fn hold(month: &mut Month, settlement: Id<Settlement>, kind: Id<Attribute>, months: Option<i64>, figure: Option<Stat>) {
+pub(super) fn hold(
+    month: &mut Month,
+    settlement: Id<Settlement>,
+    kind: Id<Attribute>,
+    months: Option<i64>,
+    figure: Option<Stat>,
+) {
     // A month tells the story, which may be an event's; the opening position has no page but the settlement's.
     let told = month.notes.untold();
     let origin = month.kingdom.origin(if month.phase.is_some() { &told } else { &month.notes });

@@ -3,6 +3,7 @@
 use super::{demolition, entries, towns, works};
 use crate::campaign::BuildingEntry;
 use crate::dice::{Path, Rolls};
+use crate::kingdom::allowance::{self, Site};
 use crate::kingdom::settlements::{bonuses, grid, placement, prices, sites};
 use crate::kingdom::{
     BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup,
@@ -56,6 +57,7 @@ fn build_entry(month: &mut Month, entry: &BuildingEntry, rolls: &mut Rolls<'_>) 
     }
     let named = lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span());
     let Some(settlement) = month.found(named) else { return Ok(()) };
+    let first = month.kingdom.land()[settlement].buildings.len();
     for built in entries::buildings_of(month, settlement, entry) {
         let mut plan = Plan {
             ruin: entry.ruin,
@@ -84,7 +86,7 @@ fn build_entry(month: &mut Month, entry: &BuildingEntry, rolls: &mut Rolls<'_>) 
             month.change_unrest(unrest * factor, cause);
         }
     }
-    Ok(())
+    entries::roll_slots(month, settlement, first, rolls, month.dice.is_rolling())
 }
 
 /// An upgrade without a place of its own takes the old building's, if it is as large.
@@ -139,7 +141,7 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
     quote.months = entry.months.unwrap_or(quote.months);
     month.check_funds(quote.due_now());
     if !placement::is_outside_limit(month.kingdom, &plan) {
-        month.kingdom.allowance.spend(BUILDINGS, span);
+        allowance::spend_on(month.kingdom, BUILDINGS, Site::Settlement(settlement), span);
     }
     month.kingdom.allowance.free_building_used |= rules.buildings[kind].first_is_free;
     month.kingdom.allowance.magic_used += i64::from(plan.magic);

@@ -2,11 +2,12 @@
 
 use super::towns;
 use crate::campaign::{BuildingEntry, Notes};
+use crate::dice::{Amount, Rolls};
 use crate::kingdom::manors::villages;
 use crate::kingdom::settlements::{layout, limits, placement, traits};
-use crate::kingdom::{Condition, PlacedBuilding, Plan, Settlement, Spot, lookup};
-use crate::replay::Month;
-use crate::rules::{Building, Id, Stat};
+use crate::kingdom::{Cause, Condition, PlacedBuilding, Plan, Settlement, Spot, lookup};
+use crate::replay::{Halt, Month};
+use crate::rules::{Building, Class, Id, Stat};
 use crate::source::{Code, Diagnostic, Fix, quoted};
 
 /// Finding free lots is slow, and a file with this many problems has greater ones.
@@ -81,6 +82,25 @@ pub(super) fn buildings_of(
         PlacedBuilding { wooden: wooden || entry.wooden && month.rules.construction.wood.is_some(), ..built }
     };
     (0..count.max(entry.at.len()).min(most)).map(build).collect()
+}
+
+/// Settles the rolled slots of the buildings from `first` on. Without a die, and unless it `may_roll`, one stays minor.
+pub(super) fn roll_slots(
+    month: &mut Month,
+    settlement: Id<Settlement>,
+    first: usize,
+    rolls: &mut Rolls<'_>,
+    may_roll: bool,
+) -> Result<(), Halt> {
+    for id in (first..month.kingdom.land()[settlement].buildings.len()).map(Id::new) {
+        let kind = month.kingdom.land()[settlement][id].kind;
+        let Some(table) = month.rules.buildings[kind].rolled_slot.filter(|_| may_roll || rolls.has_die()) else {
+            break;
+        };
+        let percent = month.roll(rolls, Amount::dice(1, 100), Cause::Building(settlement, id))?;
+        month.kingdom.land_mut()[settlement][id].slot = Class::ALL.iter().copied().find(|&it| percent <= table.of(it));
+    }
+    Ok(())
 }
 
 /// Warns of what a building's entry asks in vain, and of a building whose effects nobody has given.

@@ -2,6 +2,7 @@
 
 use super::{attributes, entries, towns, works};
 use crate::campaign::{BuildingEntry, DistrictEntry, Notes, SettlementEntry};
+use crate::dice::{Path, Rolls};
 use crate::kingdom::land::frontier;
 use crate::kingdom::settlements::{limits, placement, sites};
 use crate::kingdom::{Condition, District, Plan, Settlement, Where, lookup};
@@ -27,6 +28,8 @@ pub fn install_settlement(month: &mut Month, entry: &SettlementEntry, gained: bo
             }
             None => new_settlement(month, entry, gained)?,
         };
+        let older = month.kingdom.land()[id].districts.len().saturating_sub(entry.districts.len());
+        (older..).zip(&entry.districts).for_each(|(district, own)| towns::adjoin(month, id, district, &own.adjoins));
         let first = month.kingdom.land()[id].buildings.len();
         entry.buildings.iter().for_each(|building| install_buildings(month, id, building));
         check_installed(month, id, first);
@@ -87,6 +90,7 @@ fn extend_settlement(month: &mut Month, id: Id<Settlement>, entry: &SettlementEn
 pub fn install_buildings(month: &mut Month, settlement: Id<Settlement>, entry: &BuildingEntry) {
     let quiet = entry.terms.notes.untold();
     month.action(&quiet, |month| {
+        let first = month.kingdom.land()[settlement].buildings.len();
         for mut built in entries::buildings_of(month, settlement, entry) {
             built.work =
                 entry.months.and_then(|left| works::work_left(month, settlement, &built, left, entry.terms.cost));
@@ -96,6 +100,8 @@ pub fn install_buildings(month: &mut Month, settlement: Id<Settlement>, entry: &
             let Some(building) = towns::add_building(month, settlement, built) else { return };
             month.record(Happening::Built { settlement, building, cost: None, savings: Vec::new() });
         }
+        let mut rolls = Rolls::new(&entry.rolls, Path::new("gain"), quiet.span);
+        _ = entries::roll_slots(month, settlement, first, &mut rolls, false);
     });
 }
 

@@ -6,5 +6,6 @@ pub mod demolition;
 pub mod entries;
 pub mod existing;
 pub mod settling;
+mod survey;
 pub mod towns;
 pub mod works;

@@ -1,7 +1,8 @@
 //! Founding a settlement, or a further district.
 
-use super::{attributes, towns};
+use super::{attributes, survey, towns};
 use crate::campaign::{Notes, Settle};
+use crate::dice::Path;
 use crate::kingdom::settlements::sites;
 use crate::kingdom::{Cause, District, Hex, PlacedBuilding, SETTLEMENTS, Settlement, Spot, Where, lookup};
 use crate::replay::land::territory;
@@ -11,7 +12,12 @@ use crate::rules::Id;
 use crate::source::{Code, Diagnostic};
 
 pub fn settle_all(month: &mut Month) {
-    month.turn.settle.iter().for_each(|entry| _ = month.action(&entry.terms.notes, |month| settle(month, entry)));
+    for (index, entry) in month.turn.settle.iter().enumerate() {
+        month.action(&entry.terms.notes, |month| {
+            settle(month, entry);
+            _ = survey::make(month, entry, Path::new("settle").index(index).key("survey"));
+        });
+    }
 }
 
 fn settle(month: &mut Month, entry: &Settle) -> Option<()> {
@@ -58,6 +64,7 @@ fn settle(month: &mut Month, entry: &Settle) -> Option<()> {
         None => (towns::add(month, &entry.name, land, new)?, 0),
     };
     month.kingdom.capital.get_or_insert(settlement);
+    towns::adjoin(month, settlement, district, &entry.adjoins);
     month.record(Happening::Settled { settlement, district, ready, cost });
     month.change_treasury(-cost, Cause::Settlement(settlement));
     entry

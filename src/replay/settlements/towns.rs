@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::campaign::Side;
+use crate::campaign::{Adjoins, Side};
 use crate::kingdom::settlements::{limits, traits};
-use crate::kingdom::{District, PlacedBuilding, Settlement, Where};
+use crate::kingdom::{District, PlacedBuilding, Settlement, Where, lookup};
 use crate::replay::Month;
 use crate::rules::{Borders, ExoticKind, Id};
-use crate::source::Spanned;
+use crate::source::{Code, Diagnostic, Spanned};
 
 const MOST_SETTLEMENTS: usize = 250;
 const MOST_DISTRICTS: usize = 50;
@@ -26,6 +26,7 @@ pub fn add(month: &mut Month, name: &Arc<str>, place: Where, district: District)
         hex: place.hex(),
         terrain,
         districts: vec![district],
+        seams: Vec::new(),
         buildings: Vec::new(),
         rubble: Vec::new(),
         kind: None,
@@ -50,6 +51,25 @@ pub(super) fn add_district(month: &mut Month, settlement: Id<Settlement>, distri
         surround(month, settlement);
         count
     })
+}
+
+/// Notes the borders that a district shares with others.
+pub(super) fn adjoin(month: &mut Month, settlement: Id<Settlement>, district: usize, entry: &Adjoins) {
+    let borders = [
+        (&entry.north, Side::North, Side::South),
+        (&entry.east, Side::East, Side::West),
+        (&entry.south, Side::South, Side::North),
+        (&entry.west, Side::West, Side::East),
+    ];
+    for (name, side, opposite) in borders.into_iter().filter_map(|(name, a, b)| Some((name.as_ref()?, a, b))) {
+        let Some(other) = month.found(lookup::district(month.kingdom, settlement, name)) else { continue };
+        if other == district {
+            let problem = Diagnostic::error(Code::BadValue, name.span, "a district cannot adjoin itself");
+            month.report([problem.hint("name the district on the other side")]);
+        } else {
+            month.kingdom.land_mut()[settlement].seams.push([(district, side), (other, opposite)]);
+        }
+    }
 }
 
 /// Makes a settlement one of an exotic kind.

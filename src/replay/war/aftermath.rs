@@ -1,12 +1,11 @@
 //! A battle in a month: who comes to it, and what victory, rout and defeat do to the armies and the kingdom.
 
-use super::armies;
 use super::battle::{Battle, Fought, Ground, MOST_ARMIES};
 use super::deed::Deed;
+use super::{armies, captives, marches};
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
 use crate::dice::{Amount, Dice, Missing, Path, Rolls, WrittenRolls};
 use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Until};
-use crate::replay::council::succession;
 use crate::replay::{BattleRecord, Halt, Happening, Month, Participant, Wanted};
 use crate::rules::war::Knack;
 use crate::rules::{Id, Stat};
@@ -31,7 +30,12 @@ pub(super) fn play_battle(month: &mut Month, entry: &BattleEntry, path: Path) ->
         let (won, path) =
             (record.winner == Some(camp) && one.end.fate == Fate::Standing, path.key(camp.word()).index(at));
         armies::with(month, &combatant.army, &combatant.notes, |month, id| {
-            count_the_cost(month, id, combatant, one, ground, won);
+            marches::count_march(month, id, ground.hex);
+            count_the_cost(month, id, one, ground, won);
+            if one.end.fate == Fate::Defeated {
+                let foes = record.armies.iter().filter(|other| other.camp != camp);
+                _ = fall(month, one, combatant, &foes.map(|foe| foe.army).collect::<Vec<_>>(), path);
+            }
             _ = learn(month, id, combatant, won, path);
         });
     }
@@ -102,14 +106,7 @@ fn fight(
     (record, fought)
 }
 
-fn count_the_cost(
-    month: &mut Month,
-    id: Id<Army>,
-    combatant: &Combatant,
-    one: &Participant,
-    ground: Ground,
-    won: bool,
-) {
+fn count_the_cost(month: &mut Month, id: Id<Army>, one: &Participant, ground: Ground, won: bool) {
     let (rules, end, cr) = (month.rules.clone(), &one.end, one.strength.acr.whole());
     let war = &rules.war;
     let army = month.kingdom.army_mut(id);
@@ -136,12 +133,12 @@ fn count_the_cost(
             month.kingdom.army_mut(id).routed = true;
             armies::change_morale(month, id, war.morale.routed);
         }
-        Fate::Defeated => defeat(month, id, combatant.commander_roll, one.strength.consumption),
+        Fate::Defeated => defeat(month, id),
         Fate::Standing | Fate::Withdrew => {}
     }
 }
 
-fn defeat(month: &mut Month, id: Id<Army>, commander_roll: Option<i64>, ransom: i64) {
+fn defeat(month: &mut Month, id: Id<Army>) {
     let rules = month.rules.clone();
     let (war, army) = (&rules.war, month.kingdom.army_mut(id));
     army.gone = true;
@@ -149,15 +146,24 @@ fn defeat(month: &mut Month, id: Id<Army>, commander_roll: Option<i64>, ransom: 
         let figures = war.sizes[army.size].defeat.as_ref().unwrap_or(&war.defeat);
         month.add_modifier(figures, Scope::Kingdom, Until::Never, Category::Armies, Cause::ArmyDefeat(id));
     }
-    match commander_roll.filter(|_| war.command.captured > 0) {
-        Some(roll) if roll <= war.command.killed => {
-            armies::record(month, id, Deed::CommanderKilled);
-            succession::kill_commander(month, id);
-        }
-        Some(roll) if roll <= war.command.captured => armies::record(month, id, Deed::CommanderCaptured { ransom }),
-        Some(_) => armies::record(month, id, Deed::CommanderEscaped),
-        None => {}
+}
+
+/// What a defeated army's foes gain by it: experience, and perhaps its commander.
+fn fall(
+    month: &mut Month,
+    one: &Participant,
+    combatant: &Combatant,
+    foes: &[Id<Army>],
+    path: Path,
+) -> Result<(), Halt> {
+    let (war, mut foes) = (&month.rules.war, foes.iter().map(|&foe| month.kingdom.army(foe)));
+    let is_our_victory = !month.kingdom.army(one.army).is_ours() && foes.clone().any(Army::is_ours);
+    let is_spared = foes.any(|foe| !foe.can(war, Knack::KillsCaptives));
+    if let Some(xp) = war.xp_for(one.strength.acr).filter(|_| is_our_victory) {
+        month.kingdom.battle_xp += xp;
+        armies::record(month, one.army, Deed::Vanquished { xp });
     }
+    captives::decide_fate(month, one.army, combatant, path, one.strength.consumption, is_spared)
 }
 
 fn learn(month: &mut Month, id: Id<Army>, combatant: &Combatant, won: bool, path: Path) -> Result<(), Halt> {

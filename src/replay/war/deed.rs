@@ -36,6 +36,8 @@ pub enum Deed {
     CommanderKilled,
     CommanderCaptured { ransom: i64 },
     CommanderEscaped,
+    CommanderRansomed { price: i64 },
+    Vanquished { xp: i64 },
 }
 
 /// A battle as the chronicle tells it.

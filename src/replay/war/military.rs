@@ -1,6 +1,6 @@
 //! The armies' business after the improvements, in its order, and the simpler orders.
 
-use super::{aftermath, armies, recruit, reshape};
+use super::{aftermath, armies, captives, marches, recruit, reshape};
 use crate::campaign::{ArmyEntry, Deploy, Disband, Garrison, NewOrders, Rest};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::war::{forces, muster};
@@ -48,6 +48,7 @@ pub fn play(month: &mut Month) {
     _ = business.battles.iter().enumerate().try_for_each(|(index, entry)| {
         month.action(&entry.notes, |month| aftermath::play_battle(month, entry, Path::new("battle").index(index)))
     });
+    business.ransom.iter().for_each(|entry| month.action(&entry.terms.notes, |month| captives::ransom(month, entry)));
     for entry in &business.garrison {
         armies::with(month, &entry.army, &entry.notes, |month, id| garrison(month, id, entry));
     }
@@ -83,6 +84,7 @@ fn new_orders(month: &mut Month, id: Id<Army>, entry: &NewOrders) {
 
 fn deploy(month: &mut Month, id: Id<Army>, entry: &Deploy) {
     let hex = entry.hex.as_ref().and_then(|label| month.found(lookup::hex(month.kingdom, label)));
+    marches::count_march(month, id, hex);
     month.kingdom.army_mut(id).march(hex);
     armies::record(month, id, Deed::Deployed(hex));
 }
@@ -90,6 +92,7 @@ fn deploy(month: &mut Month, id: Id<Army>, entry: &Deploy) {
 fn garrison(month: &mut Month, id: Id<Army>, entry: &Garrison) {
     let named = lookup::settlement(month.kingdom, entry.settlement.as_ref(), month.span());
     let Some(settlement) = month.found(named) else { return };
+    marches::count_march(month, id, month.kingdom.land()[settlement].hex);
     // Out of the reserve and back within one month, it would meet no Upkeep while active.
     let army = month.kingdom.army(id);
     let field_pay =
@@ -104,6 +107,7 @@ fn garrison(month: &mut Month, id: Id<Army>, entry: &Garrison) {
 
 /// Only the checks that are written are made, at most one a day.
 fn rest(month: &mut Month, id: Id<Army>, entry: &Rest, mut rolls: Rolls<'_>) -> Result<(), Halt> {
+    marches::count_rest(month, id, entry.days);
     let mut doses = entry.days;
     for _ in 0..entry.days.min(entry.rolls.checks.len() as i64) {
         doses += i64::from(armies::check(month, id, &mut rolls, Stat::Loyalty, 0)?);

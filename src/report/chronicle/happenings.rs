@@ -340,7 +340,7 @@ fn topic_of(what: &Happening) -> Option<Topic> {
         Change { .. } | Dice { .. } | Priced { .. } | Noted(_) | Chose(Choice::Upkeep(_)) => None,
         Consumed { .. } | Taxed(_) | Deposited { .. } | Withdrew { .. } | Chose(_) => Some(Topic::Coffers),
         Offered { .. } | Stocked { .. } | Unstocked { .. } | Bought { .. } => Some(Topic::Coffers),
-        Milestone(_) | Army(_, Deed::Garrisoned { .. }) => Some(Topic::Closing),
+        Milestone(_) | Army(_, Deed::Garrisoned { .. } | Deed::CommanderRansomed { .. }) => Some(Topic::Closing),
         Army(..) | Check { cause: Cause::Rule(Rule::Recruitment), .. } => Some(Topic::Armies),
         _ => Some(Topic::Realm),
     }

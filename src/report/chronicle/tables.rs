@@ -67,13 +67,18 @@ pub fn figures(edition: &Edition, before: &Record, after: &Record) -> Vec<Figure
     let is_used = |&it: &Headline| {
         !manors::is_only_manors(kingdom) && (it != Headline::ControlDc || kingdom.rules.moves.is_none())
     };
-    let rare = UNLESS_0.into_iter().filter(|&figure| before.standing[figure] != 0 || after.standing[figure] != 0);
+    let rare = UNLESS_0.into_iter().filter(|&figure| shown(before, figure) != 0 || shown(after, figure) != 0);
     ALWAYS.into_iter().chain(rare).filter(is_used).map(|it| figure(before, after, it)).collect()
 }
 
 pub fn figure(before: &Record, after: &Record, figure: Headline) -> Figure {
-    let value = after.standing[figure];
-    Figure { label: figure.title(), value, change: value - before.standing[figure] }
+    let value = shown(after, figure);
+    Figure { label: figure.title(), value, change: value - shown(before, figure) }
+}
+
+/// Experience is one sum, as on the sheet: a row for battles would betray a hidden one.
+fn shown(record: &Record, figure: Headline) -> i64 {
+    record.standing[figure] + if figure == Headline::Xp { record.standing[Headline::BattleXp] } else { 0 }
 }
 
 type Given = IndexMap<std::sync::Arc<str>, Spanned<i64>>;

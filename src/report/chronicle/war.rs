@@ -63,9 +63,27 @@ impl Narrator<'_> {
             Deed::Learned(tactic) => ("army_learned", facts![tactic = war.tactics.name(tactic)]),
             Deed::Heartened => ("army_heartened", facts![]),
             Deed::CommanderLearned(ref boon) => ("commander_learned", facts![boon = boon.label(&war.boons)]),
-            Deed::CommanderKilled => ("commander_killed", facts![]),
-            Deed::CommanderCaptured { ransom } => ("commander_captured", facts![ransom = ransom]),
-            Deed::CommanderEscaped => ("commander_escaped", facts![]),
+            Deed::CommanderKilled => {
+                self.jot(|it| it.result(Cause::Army(id), "its commander is killed"));
+                ("commander_killed", facts![])
+            }
+            Deed::CommanderCaptured { ransom } => {
+                self.jot(|it| it.result(Cause::Army(id), format!("its commander is held for {ransom} BP")));
+                ("commander_captured", facts![ransom = ransom])
+            }
+            Deed::CommanderEscaped => {
+                self.jot(|it| it.result(Cause::Army(id), "its commander escapes"));
+                ("commander_escaped", facts![])
+            }
+            Deed::CommanderRansomed { price } => {
+                self.jot(|it| it.about(Cause::Army(id), "its commander is ransomed"));
+                ("commander_ransomed", facts![ransom = price])
+            }
+            // The chronicle has it in the battle's table.
+            Deed::Vanquished { xp } => {
+                self.jot(|it| it.about(Cause::Army(id), format!("{xp} XP")));
+                return Some(());
+            }
         };
         // Armies that did the same share a sentence.
         self.gather(key, facts, Some(Thing::Name(army)), 0);

@@ -1,8 +1,10 @@
 //! An event's effects as sentences.
 
-use super::words::{capital, change, count, dice, given, joined, when};
+use super::words::{capital, change, coins, count, dice, given, joined, when};
+use crate::document::signed;
 use crate::rules::events::Changes;
 use crate::rules::{Changed, Demand, Effect, Lasts, Rules, Wish};
+use crate::source::list;
 
 pub fn describe(rules: &Rules, effects: &[Effect]) -> String {
     let sentences = effects.iter().map(|effect| sentence(rules, effect)).filter(|sentence| !sentence.is_empty());
@@ -51,6 +53,21 @@ fn deeds(rules: &Rules, effect: &Effect) -> String {
             format!("an empty slot gets an item one class better, {price}; with none, an item is on offer for a month")
         }),
         effect.attribute.map(|table| format!("it gains one of the {}", rules.attribute_tables.name(table))),
+        effect.challenge.as_ref().map(|foe| {
+            let plus = when(foe.plus != Default::default(), format!(" + {}", dice(foe.plus))).unwrap_or_default();
+            format!("the foe’s CR is {} level{plus}", foe.level_of)
+        }),
+        effect.offers.as_ref().filter(|offer| rules.special_edicts.issuing(offer.edict).is_some()).map(|offer| {
+            let kinds = given(list(&offer.kinds, "or"), |kinds| format!(" ({kinds})")).unwrap_or_default();
+            format!("a free {}{kinds} next month", offer.edict.title())
+        }),
+        effect.goodwill.map(|it| {
+            let (time, fame, checks) = (count(it.months, "month"), signed(it.fame), signed(it.checks));
+            format!("for {time}, Fame {fame} and {checks} on edict checks in dealings with that realm")
+        }),
+        effect.exhibit.as_ref().map(|piece| {
+            format!("one {} gains exhibits worth {}", rules.buildings.name(piece.building), coins(rules, piece.worth))
+        }),
     ])
 }
 

@@ -29,6 +29,16 @@ fn a_building_gives_its_price_figures_and_needs() {
 }
 
 #[test]
+fn a_building_gives_what_it_does_around_it() {
+    let rules = reference("'ultimate-rulership'", "");
+    let yard = "Income +1 BP for every 2 × sawmill in or beside its hex, a sawmill in or beside its hex costs 2 BP.";
+    assert_eq!(fact(&rules, "Lumberyard", "Also"), yard);
+    assert_eq!(fact(&rules, "Sacred Grove", "Needs"), "A Park or border with no wall or moat beside it.");
+    let guards = "Plague: Stability +2. Monster Attack (undead): Stability +2.";
+    assert_eq!(fact(&rules, "Crematorium", "Against events"), guards);
+}
+
+#[test]
 fn an_event_gives_each_outcome() {
     let rules = reference("'cities-and-kings'", "");
     let failure = "Unrest +4. If Unrest is then 5 or more: the hex is lost. It continues.";

@@ -148,7 +148,9 @@ fn facts(edition: &Edition) -> Vec<Fact> {
         (income != 0).then(|| Fact::new("Standing income", format!("{} a month", words::bp(income)))),
         (room > 0 || kingdom.stored_food > 0)
             .then(|| Fact::new("Stored food", format!("{} of {}", thousands(kingdom.stored_food), words::bp(room)))),
-        (now[Headline::Xp] > 0).then(|| Fact::new("Experience", format!("{} XP earned", thousands(now[Headline::Xp])))),
+        Some(now[Headline::Xp] + now[Headline::BattleXp])
+            .filter(|&xp| xp > 0)
+            .map(|xp| Fact::new("Experience", format!("{} XP earned", thousands(xp)))),
     ];
     facts.into_iter().flatten().collect()
 }

@@ -5,16 +5,24 @@ use std::sync::Arc;
 use crate::dice::Amount;
 use crate::rules::catalog::things;
 use crate::rules::items::tables::ItemKind;
-use crate::rules::{About, Class, Edict, Feature, Figures, Id, InVillage, Size, Stat, Terrain};
-use crate::source::{record, words};
+use crate::rules::{About, Class, Edict, Event, Feature, Figures, Id, InVillage, Rules, Size, Slots, Stat, Terrain};
+use crate::source::{list, record, words};
 
 words! {
     /// Which hexes a settlement's building has an effect on.
     pub enum Reach: "reach" {
         /// Its own hex and those around it.
         Adjacent = "adjacent",
+        /// Only those around it.
+        Beside = "beside",
         /// Any hex joined to it by a line of the features in `along`.
         Connected = "connected",
+    }
+
+    pub enum Frontage: "kind of border" {
+        Water = "water",
+        /// One on which no wall or moat stands.
+        Open = "open",
     }
 }
 
@@ -70,14 +78,22 @@ record! {
         beside: Option<BuildingGroup>,
         /// Buildings that must not be adjacent.
         not_beside: Option<BuildingGroup>,
+        /// A building or a border that it must touch. Unlike `beside`, this uses no neighbour up.
+        touches: Option<Touch>,
         /// Whether it must touch a water border.
         needs_water: bool,
+        /// The percentage added to its price where it touches no water.
+        dry_percent: i64; 0..=1000,
         /// Whether it is a water border to its neighbours.
         is_water: bool,
         /// The most that one settlement may have.
         per_settlement: Option<i64>,
         /// The most that one district may have.
         per_district: Option<i64>,
+        /// The most that one square of four lots may have.
+        per_square: Option<i64>,
+        /// Whether it allows one more building a month in its settlement, or one more improvement in or beside its hex.
+        extra_work: bool,
         /// Whether the month's first building with this key is outside the monthly limit.
         first_is_free: bool,
         /// Buildings that it can replace, for the difference in price.
@@ -98,6 +114,16 @@ record! {
         stores: i64; 0..=1000,
         /// What it adds to improvements in the land around.
         serves: Option<Service>,
+        /// Figures that adjacent buildings gain; none gains them twice.
+        helps: Option<Pooled>,
+        /// Figures for every so many in the kingdom, counted together with those in `of`.
+        every: Option<Pooled>,
+        /// What each adds to the checks of events that strike its settlement.
+        against: Vec<Guard>,
+        /// Added to the Morale checks of the kingdom's armies that fight there.
+        morale: Heartening,
+        /// The highest d% for each class that its one minor slot can turn out to be, as in { minor = 80, medium = 100 }.
+        rolled_slot: Option<Slots>,
         /// How it differs in a village.
         village: InVillage,
         /// A bonus that grows with what is on show there, by `exhibit`.
@@ -112,6 +138,8 @@ record! {
         devotion: Option<Devotion>,
         /// Whether nobody can cut across its lots.
         impassable: bool,
+        /// Whether it gives a way past the impassable buildings of its square.
+        gives_passage: bool,
         /// Whether it makes four more lots of an exotic settlement ready.
         opens_square: bool,
         /// Whether its source gives no effects, so that using it draws a warning until a house rule does.
@@ -134,15 +162,50 @@ record! {
         exactly: bool,
     }
 
+    pub struct Touch {
+        /// Any of these buildings…
+        of: Vec<Id<Building>>,
+        /// …or a border that is "water", or "open" for one with no wall or moat.
+        border: Option<Frontage>,
+    }
+
+    pub struct Pooled {
+        /// The buildings.
+        of: Vec<Id<Building>>,
+        /// How many of them earn the figures once.
+        count: i64 = 1; 1..=1000,
+        [flat] figures: Figures,
+    }
+
+    pub struct Guard {
+        /// The events.
+        events: Vec<Id<Event>>,
+        /// Only if the event's `foe` is one of these, such as "undead".
+        foes: Vec<Arc<str>>,
+        [flat] figures: Figures,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct Heartening {
+        /// In its hex.
+        hex: i64; -100..=100,
+        /// In its settlement.
+        settlement: i64; -100..=100,
+    }
+
     pub struct Service {
         /// The improvement served.
         [required] feature: Id<Feature>,
-        /// "adjacent" (this hex and those around it) or "connected".
+        /// "adjacent" (this hex and those around it), "beside" (only those around it) or "connected".
         reach: Reach = Reach::Adjacent,
         /// The features that connect two hexes.
         along: Vec<Id<Feature>>,
         /// The most that each such building serves; no improvement is served twice.
         most: Option<i64>; 0..=1000,
+        /// How many of them earn the figures once.
+        count: i64 = 1; 1..=1000,
+        /// The most that one costs to build there.
+        cost: Option<i64>; 0..=100_000,
         [flat] figures: Figures,
     }
 
@@ -178,5 +241,16 @@ impl Building {
     /// Whether it can do without a lot of its own.
     pub fn can_share(&self) -> bool {
         self.shares_any || !self.shares_with.is_empty() || !self.stands_on.is_empty()
+    }
+}
+
+impl Touch {
+    /// "a Park or border with no wall or moat".
+    pub fn phrase(&self, rules: &Rules) -> String {
+        let border = self.border.map(|border| match border {
+            Frontage::Water => "water border",
+            Frontage::Open => "border with no wall or moat",
+        });
+        format!("a {}", list(self.of.iter().map(|&kind| rules.buildings.name(kind)).chain(border), "or"))
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::catalog::things;
-use super::{About, Alignments, Building, Catalog, Class, Every, Feature, Figures, Id, Terrain};
+use super::{About, Alignments, AttributeTable, Building, Catalog, Class, Every, Feature, Figures, Id, Terrain};
 use crate::dice::Amount;
 use crate::source::{Spanned, record, words};
 
@@ -40,6 +40,8 @@ record! {
         further_district: Option<Growth>,
         /// Settlement modifiers for the whole kingdom; a settlement uses its own if they are higher.
         kingdom_wide: Option<KingdomWide>,
+        /// What the `survey` of a new site can find.
+        survey: Surveying,
         /// The sizes of settlement, from the smallest.
         sizes: Catalog<Size>,
         /// Exotic kinds of settlement.
@@ -53,6 +55,18 @@ record! {
         name: Option<Arc<str>>,
         /// The highest base value, in gp.
         most: i64,
+    }
+
+    #[derive(Default)]
+    pub struct Surveying {
+        /// The natural advantages…
+        advantages: Vec<Id<Feature>>,
+        /// …of which each so many points of the check find one.
+        advantage_per: i64 = 20; 1..=1000,
+        /// The table of natural attributes. The check's total is the percentage chance of one…
+        attributes: Option<Id<AttributeTable>>,
+        /// …and each so many points of it can move the roll on that table by 1.
+        shift_per: i64 = 5; 1..=1000,
     }
 
     pub struct SpellCap {

@@ -12,7 +12,7 @@ pub use recruiting::{EliteLevel, Manpower, Militarism, Recruiting, SoldierClass}
 pub use tags::{Knack, Moment, Scale, Tag};
 pub use troops::{ArmySize, Overrides, Sample, Troops};
 
-use super::{Building, Catalog, Figures, Id};
+use super::{Building, Catalog, Feature, Figures, Id, Terrain};
 use crate::source::record;
 
 record! {
@@ -34,6 +34,8 @@ record! {
         battle: BattleRules,
         /// What commanders bring.
         command: Command,
+        /// How long marches take. Without it they take no time.
+        marching: Option<Marching>,
         /// How armies are raised.
         recruiting: Recruiting,
         /// How many people can bear arms. Without it there is no limit.
@@ -92,6 +94,15 @@ record! {
         halved_by: Vec<Id<Building>>,
         /// The percentage of their price that a disbanded army's resources sell for.
         resale_percent: i64; 0..=100,
+    }
+
+    pub struct Marching {
+        /// The days that an army has in a month, to march and to rest.
+        days: i64 = 30; 1..=1000,
+        /// Terrain that halves its speed…
+        difficult: Vec<Id<Terrain>>,
+        /// …unless the hex has one of these features.
+        eased_by: Vec<Id<Feature>>,
     }
 
     #[derive(Default)]

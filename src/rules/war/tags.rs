@@ -68,6 +68,10 @@ words! {
         KnowsTactic = "knows a tactic",
         /// With `forage = true` its Consumption and speed are halved.
         Forages = "forages",
+        /// Difficult terrain does not slow it; only that in brackets, if one is named.
+        Unhindered = "marches unhindered",
+        Teleports = "teleports",
+        KillsCaptives = "kills captives",
     }
 
     /// What an edge's figures are multiplied by.

@@ -31,6 +31,19 @@ impl Ground {
         walls.or_else(|| self.hex.map(|hex| forces::shelter_in(kingdom, hex))).unwrap_or_default()
     }
 
+    /// What the kingdom's buildings there add to the Morale of one of its armies; only the best counts.
+    pub fn morale(self, kingdom: &Kingdom, army: &Army) -> i64 {
+        let near = kingdom.land().towns().filter(|&(id, town)| {
+            army.is_ours() && (self.settlement == Some(id) || self.hex.is_some() && town.hex == self.hex)
+        });
+        let all = near.flat_map(|(id, town)| town.working().map(move |(_, built)| (id, built.kind)));
+        let bonuses = all.map(|(id, kind)| {
+            let morale = kingdom.rules.buildings[kind].morale;
+            if self.settlement == Some(id) { morale.settlement } else { morale.hex }
+        });
+        bonuses.filter(|&bonus| bonus != 0).max().unwrap_or(0)
+    }
+
     pub fn terrain(self, kingdom: &Kingdom) -> Option<Id<Terrain>> {
         let land = kingdom.land();
         self.hex.and_then(|hex| land[hex].terrain).or_else(|| land[self.settlement?].terrain)
@@ -41,6 +54,7 @@ impl<'a> Battle<'a> {
     /// `armies` are the entry's combatants, in order.
     pub fn of(kingdom: &'a Kingdom, entry: &'a BattleEntry, armies: &[Id<Army>], ground: Ground, path: Path) -> Self {
         let walls = entry.fortification.map_or_else(|| ground.shelter(kingdom), |defense| vec![(None, defense)]);
+        let walls = if entry.secret_way { halved(walls) } else { walls };
         let sway = entry
             .party
             .map_or(0, |fight| kingdom.rules.war.battle.party * if fight == PartyFight::Won { 1 } else { -1 });
@@ -57,6 +71,7 @@ impl<'a> Battle<'a> {
                 shelter: combatant.fortification.map_or(shared, |defense| vec![(None, defense)]),
                 om: combatant.om + bonus,
                 dv: combatant.dv + bonus,
+                morale: ground.morale(kingdom, army),
                 ambush: (combatant.ambush || combatant.ambush_roll.is_some()).then_some(ambush),
                 span: combatant.notes.span,
             }
@@ -159,4 +174,14 @@ impl<'a> Battle<'a> {
         }
         (fought.winner, fought.stalemate) = (winner.camp(), agrees && fought.stalemate);
     }
+}
+
+/// Half of the total is ignored, rounding down, and each building gives up its share.
+fn halved(walls: Shelter) -> Shelter {
+    let mut total = 0;
+    let halve = |(building, defense): (_, i64)| {
+        total += defense;
+        (building, defense - (total / 2 - (total - defense) / 2))
+    };
+    walls.into_iter().map(halve).collect()
 }

@@ -21,6 +21,8 @@ pub struct Entrant<'a> {
     pub shelter: Vec<(Option<Id<Building>>, i64)>,
     pub om: i64,
     pub dv: i64,
+    /// Added to its Morale checks.
+    pub morale: i64,
     /// The rolls for its ambush, if it tries one.
     pub ambush: Option<(Option<&'a WrittenRolls>, Path)>,
     pub span: Span,
@@ -30,7 +32,8 @@ impl<'a> Entrant<'a> {
     /// An army on an open field, under its standing orders.
     pub fn new(army: &'a Army, camp: Camp) -> Self {
         let (orders, span) = (army.orders.clone(), army.span());
-        Self { army, camp, orders, conditions: Vec::new(), shelter: Vec::new(), om: 0, dv: 0, ambush: None, span }
+        let (conditions, shelter) = (Vec::new(), Vec::new());
+        Self { army, camp, orders, conditions, shelter, om: 0, dv: 0, morale: 0, ambush: None, span }
     }
 }
 
@@ -126,7 +129,7 @@ impl<'a> Fighter<'a> {
             full_hp: strength.hp,
             bare_dv,
             bare_om,
-            morale: army.morale_bonus(war),
+            morale: army.morale_bonus(war) + entrant.morale,
             opening_tactic: army.opening_tactic(war, orders.tactic),
             fate: Fate::Standing,
             hp: army.hp_left(war),

@@ -47,7 +47,10 @@ pub(super) fn trade(rules: &Rules, it: &Trade, entry: Article) -> Article {
         )
     });
     let ways = it.ways.iter().map(|(id, way)| {
-        let length = format!("×{}", way.length as f64 / 100.0);
+        let times = |percent: i64| format!("×{}", percent as f64 / 100.0);
+        let eased =
+            given(rules.buildings.either(&way.eased_by), |by| format!("{} with a {by}", times(way.eased_length)));
+        let length = joined([Some(times(way.length)), eased]);
         vec![capital(it.ways.name(id)), length, way.speed.to_string(), rules.buildings.either(&way.needs)]
     });
     entry.table(&["Way", ">Length", ">Hexes a day", "Needs"], ways)
@@ -100,6 +103,16 @@ pub(super) fn espionage(rules: &Rules, it: &Espionage, entry: Article) -> Articl
                     when(true, "a Loyalty check for each agreement, and a failure ends the closest"),
                     outcome(rules, &it.breach),
                 ])),
+            ],
+        )
+        .sentences(
+            "Enemy spies",
+            [
+                when(true, "the same checks and missions, by the other realm"),
+                given(rules.buildings.either(&it.guarded_by), |kinds| {
+                    format!("each {kinds} adds {} to the DC", it.guard)
+                }),
+                case(rules, "if an army of the kingdom deserts or turns", &it.army_lost),
             ],
         )
 }

@@ -1,9 +1,11 @@
 //! Each building: its price, what it adds and what it needs.
 
-use crate::document::thousands;
-use crate::report::reference::words::{all, bp, count, figure, figures, given, joined, rolled_unrest, unrest, when};
+use crate::document::{signed, thousands};
+use crate::report::reference::words::{
+    all, bp, by_class, count, figure, figures, given, joined, rolled_unrest, unrest, when,
+};
 use crate::report::reference::{Article, Layout, Section, manors};
-use crate::rules::{Building, BuildingGroup, Class, Reach, Rules, Stat};
+use crate::rules::{Building, BuildingGroup, Class, Guard, Reach, Rules, Stat};
 use crate::source::list;
 
 pub fn buildings(rules: &Rules) -> Section {
@@ -29,6 +31,7 @@ pub fn buildings(rules: &Rules) -> Section {
             .fact("Upgrade from", rules.buildings.either(&building.upgrades))
             .sentences("Needs", conditions(rules, building))
             .sentences("Also", powers(rules, building).into_iter().chain(peculiarities(rules, building)))
+            .sentences("Against events", building.against.iter().map(|guard| Some(against(rules, guard))))
             .sentences("In a village", [Some(joined(manors::in_village(rules, building)))])
     });
     Section::new("Buildings", Layout::ThreeColumns, entries).sorted()
@@ -75,13 +78,14 @@ pub fn companies(rules: &Rules, companies: &[BuildingGroup]) -> String {
     list(companies.iter().map(|of| company(rules, of)), "and")
 }
 
-fn conditions(rules: &Rules, building: &Building) -> [Option<String>; 12] {
+fn conditions(rules: &Rules, building: &Building) -> [Option<String>; 14] {
     [
         building.needs_size.map(|size| format!("a {} or larger", rules.settlements.sizes.name(size))),
         given(companies(rules, &building.requires), |kinds| format!("{kinds} in the settlement")),
         when(building.needs_host, "a building to stand on"),
         building.requires_items.map(|class| format!("a {class} item slot in the settlement")),
         building.beside.as_ref().map(|of| format!("{} beside it", company(rules, of))),
+        building.touches.as_ref().map(|wanted| format!("{} beside it", wanted.phrase(rules))),
         building.not_beside.as_ref().map(|of| format!("no {} beside it", rules.buildings.either(&of.of))),
         when(building.needs_water, "a water border beside it"),
         when(building.border && building.stands_on.is_empty(), "a land border"),
@@ -89,10 +93,11 @@ fn conditions(rules: &Rules, building: &Building) -> [Option<String>; 12] {
         building.gate.map(|gate| format!("a {} where water meets it", rules.buildings.name(gate))),
         building.per_settlement.map(|most| format!("at most {most} in a settlement")),
         building.per_district.map(|most| format!("at most {most} in a district")),
+        building.per_square.map(|most| format!("at most {most} in a square of four lots")),
     ]
 }
 
-fn powers(rules: &Rules, building: &Building) -> [Option<String>; 10] {
+fn powers(rules: &Rules, building: &Building) -> [Option<String>; 16] {
     [
         building.halves.as_ref().map(|halving| {
             format!("halves what the {} edict costs in {}", rules.edicts.name(halving.edict), halving.figure.title())
@@ -105,6 +110,23 @@ fn powers(rules: &Rules, building: &Building) -> [Option<String>; 10] {
         when(building.calms_edicts, "its settlement adds no Unrest when an edict changes"),
         when(building.stores > 0, format!("stores up to {} of surplus for a month of need", bp(building.stores))),
         service(rules, building),
+        when(building.dry_percent > 0, format!("costs {}% more where it touches no water", building.dry_percent)),
+        when(building.extra_work, "one more building a month here, or one more improvement in or beside its hex"),
+        building.helps.as_ref().map(|help| {
+            let helped = if help.count == 1 { "each".to_owned() } else { format!("every {} ×", help.count) };
+            format!("{} for {helped} {} beside it", figures(rules, &help.figures), rules.buildings.either(&help.of))
+        }),
+        building.every.as_ref().map(|every| {
+            let pool = given(all(&rules.buildings, &every.of), |kinds| format!("counting each {kinds}"));
+            joined([Some(format!("{} for every {} in the kingdom", figures(rules, &every.figures), every.count)), pool])
+        }),
+        when(building.morale.hex != 0 || building.morale.settlement != 0, {
+            let (hex, settlement) = (signed(building.morale.hex), signed(building.morale.settlement));
+            format!("the kingdom’s armies have Morale {hex} in its hex, and {settlement} in its settlement")
+        }),
+        building
+            .rolled_slot
+            .map(|slot| format!("its slot is of one class, by d% up to: {}", by_class(|it| slot.of(it)))),
         building.exhibit.as_ref().map(|exhibit| {
             let each = format!("{} +1 for every {} of its exhibit", exhibit.figure.title(), thousands(exhibit.per));
             joined([Some(each), exhibit.most.map(|most| format!("up to +{most}"))])
@@ -134,6 +156,7 @@ fn peculiarities(rules: &Rules, building: &Building) -> Vec<Option<String>> {
         ),
         when(building.doubled_if_unaligned, "Loyalty and Unrest double if its alignment is not the kingdom’s"),
         when(building.impassable, "impassable"),
+        when(building.gives_passage, "gives a way past the impassable buildings of its square"),
         when(building.effects_unknown, "no source gives its effects or lots: they must come from a house rule"),
     ];
     on_land.chain(others).collect()
@@ -142,10 +165,20 @@ fn peculiarities(rules: &Rules, building: &Building) -> Vec<Option<String>> {
 fn service(rules: &Rules, building: &Building) -> Option<String> {
     let service = building.serves.as_ref()?;
     let kind = rules.features.name(service.feature);
-    let served = service.most.map_or(format!("each {kind}"), |most| count(most, kind));
+    let each = if service.count == 1 { format!("each {kind}") } else { format!("every {} × {kind}", service.count) };
+    let served = service.most.map_or(each, |most| count(most, kind));
     let place = match service.reach {
         Reach::Adjacent => "in or beside its hex".into(),
+        Reach::Beside => "beside its hex".into(),
         Reach::Connected => format!("joined to it by {}", rules.features.either(&service.along)),
     };
-    Some(format!("{} for {served} {place}", figures(rules, &service.figures)))
+    Some(joined([
+        given(figures(rules, &service.figures), |gives| format!("{gives} for {served} {place}")),
+        service.cost.map(|cost| format!("a {kind} {place} costs {}", bp(cost))),
+    ]))
+}
+
+fn against(rules: &Rules, guard: &Guard) -> String {
+    let foes = given(list(&guard.foes, "or"), |foes| format!(" ({foes})")).unwrap_or_default();
+    format!("{}{foes}: {}", all(&rules.events, &guard.events), figures(rules, &guard.figures))
 }

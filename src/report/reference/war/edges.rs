@@ -109,6 +109,9 @@ fn knack(knack: Knack) -> &'static str {
         Knack::Brews => "makes potions without a building",
         Knack::KnowsTactic => "knows the tactic in brackets",
         Knack::Forages => "can forage",
+        Knack::Unhindered => "is not slowed by terrain",
+        Knack::Teleports => "travels any distance in a day",
+        Knack::KillsCaptives => "kills the commanders that it captures",
     }
 }
 

@@ -4,7 +4,7 @@ pub mod armies;
 mod edges;
 pub mod powers;
 
-use super::words::{cell, count, figures, given, when};
+use super::words::{cell, count, figures, given, joined, when};
 use super::{Article, Layout, Section};
 use crate::document::{signed, thousands};
 use crate::rules::Rules;
@@ -63,6 +63,17 @@ fn keep(rules: &Rules) -> Article {
                 ),
                 Some(format!("{} for being split or reformed, or giving a resource away", signed(morale.upheaval))),
             ],
+        )
+        .sentences(
+            "Marching",
+            war.marching.iter().flat_map(|marching| {
+                let eased =
+                    given(rules.features.either(&marching.eased_by), |way| format!("unless the hex has a {way}"));
+                let halved = given(rules.terrain.either(&marching.difficult), |land| {
+                    joined([Some(format!("half that in {land}")), eased])
+                });
+                [Some(format!("its speed in hexes a day, for {} days a month less its rest", marching.days)), halved]
+            }),
         )
         .fact("Rest", "It heals its CR a day, and again for a Loyalty check. A month in reserve heals it fully.")
         .sentences("Disbanding", [when(pay.resale_percent > 0, format!("resources sell for {}%", pay.resale_percent))])
@@ -130,6 +141,14 @@ fn aftermath(rules: &Rules) -> Article {
                 given(figures(rules, &war.defeat), |loss| format!("the kingdom has {loss}")),
             ],
         )
+        .sentences(
+            "Its commander",
+            [when(war.command.captured > 0, {
+                let (killed, captured) = (war.command.killed, war.command.captured);
+                format!("on d%, killed up to {killed} and captured up to {captured}, for a ransom of its Consumption")
+            })],
+        )
+        .fact("Experience", "Defeating an enemy army earns as much as an encounter of its CR.")
         .table(&["Defeated", "The kingdom has"], by_size)
 }
 

@@ -82,7 +82,12 @@ pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<
         let title = joined([Some(named.name.clone()), Some(town.name.to_string())]);
         let kind = town.kind.map(|kind| kingdom.rules.settlements.kinds.name(kind));
         let ground = kind.map(grid::Ground::named).unwrap_or_default();
-        let plan = grid::District { ground, ..plan(&kingdom.rules, title, &district.water, &here) };
+        let shared = all.iter().filter(|shown| shown.district != index);
+        let shared: Vec<Shown> = shared
+            .filter_map(|shown| Some(Shown { spot: Spot::Border(town.border_under(shown.built, index)?), ..*shown }))
+            .collect();
+        let drawn: Vec<&Shown> = here.iter().copied().chain(&shared).collect();
+        let plan = grid::District { ground, ..plan(&kingdom.rules, title, &district.water, &drawn) };
         let file = format!("plan-{}_{}", edition.slug(id)?, index + 1);
         let standing = here.iter().filter(|shown| shown.built.condition != Condition::Gone);
         Some(District {
