@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Refusal;
+use super::outcomes::KeptOutcome;
 use crate::campaign::AllowSite;
 use crate::campaign::edit::{AllowEditor, FileEdit, TextEdit, apply};
 use crate::project::{Place, Problem, Project};
@@ -16,6 +17,7 @@ use crate::source::{Code, Diagnostic, FileId, Node, Sources, Span};
 pub struct Kept<'a> {
     /// If so, no file is changed, and places are those of the files as they are.
     pub dry_run: bool,
+    pub outcomes: Vec<KeptOutcome>,
     pub waived: Vec<Waived>,
     /// The errors that remain.
     pub left: Vec<Left>,
@@ -58,7 +60,8 @@ type Edits = BTreeMap<FileId, Vec<TextEdit>>;
 /// A breach, and the place for its `allow`.
 type Waiver<'a> = (&'a Breach, AllowSite);
 
-pub fn keep(project: &Project, dry_run: bool) -> Result<Kept<'_>, Refusal> {
+/// `outcomes` are those that were kept first, since a month that lacks dice is not finished.
+pub fn keep(project: &Project, outcomes: Vec<KeptOutcome>, dry_run: bool) -> Result<Kept<'_>, Refusal> {
     let (_, history) = project.replay(None)?.ok_or_else(|| Refusal::Problems(project.diagnostics(None)))?;
     let (sources, breaches) = (&project.sources, &history.violations.breaches);
     // A table or a line in the wrong place means something else than the GM meant, in any month.
@@ -106,7 +109,7 @@ pub fn keep(project: &Project, dry_run: bool) -> Result<Kept<'_>, Refusal> {
     };
     let left = project.diagnose().into_iter().filter(Diagnostic::is_error).filter_map(left).collect();
     let changes = edits.into_iter().map(|(file, edits)| FileEdit::new(sources, file, edits)).collect();
-    Ok(Kept { dry_run, waived, left, changes })
+    Ok(Kept { dry_run, outcomes, waived, left, changes })
 }
 
 struct Plan<'a> {

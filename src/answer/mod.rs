@@ -11,6 +11,7 @@ pub mod forecast;
 pub mod keep;
 pub mod ledger;
 pub mod options;
+pub mod outcomes;
 pub mod roll;
 pub mod show;
 pub mod snapshot;

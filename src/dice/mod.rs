@@ -5,5 +5,5 @@ mod rolls;
 mod written;
 
 pub use amount::Amount;
-pub use rolls::{Answer, Dice, Hand, Missing, Path, Rolls, Say, Step};
+pub use rolls::{Answer, Dice, Hand, Missing, OpenCheck, Path, Rolls, Say, Step, Trial};
 pub use written::{Given, Outcome, WrittenRolls};

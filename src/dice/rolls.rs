@@ -163,9 +163,29 @@ pub enum Hand {
     Passes,
 }
 
+/// Outcomes to try on the file's checks, as if they had a `was`.
+#[derive(Debug, Default)]
+pub struct Trial {
+    /// By the place of the die.
+    pub outcomes: Vec<(Span, Outcome)>,
+    /// The checks met so far that have a die and no outcome.
+    pub open: Vec<OpenCheck>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct OpenCheck {
+    pub die: i64,
+    pub span: Span,
+    /// The entry that it belongs to.
+    pub entry: Span,
+    pub path: Path,
+}
+
 /// The default never rolls, as replay must not.
 #[derive(Debug, Default)]
 pub struct Dice {
+    /// Only while outcomes are being tried.
+    pub trial: Option<Trial>,
     generator: Option<ChaCha8Rng>,
     record: Option<Vec<Answered>>,
     is_listening: bool,
@@ -291,7 +311,13 @@ impl Dice {
             if let Given::Die(die) = check.given {
                 possible(die, dice, check.span, "give the die as rolled; a total is written { total = 31 }")?;
             }
-            return Ok(Throw { given: check.given, was: check.was, span: check.span, generated: false });
+            let mut was = check.was;
+            if let (Some(trial), Given::Die(die), None) = (&mut self.trial, check.given, was) {
+                was = trial.outcomes.iter().find(|(span, _)| *span == check.span).map(|&(_, outcome)| outcome);
+                let open = OpenCheck { die, span: check.span, entry: rolls.span, path: rolls.path };
+                trial.open.extend(was.is_none().then_some(open));
+            }
+            return Ok(Throw { given: check.given, was, span: check.span, generated: false });
         }
         let die = self.throw(dice)?;
         self.remember(rolls.path, Answer::Check { die, was: None });

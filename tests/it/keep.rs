@@ -192,3 +192,28 @@ fn a_correction_that_breaks_later_months_points_to_keep() {
     let open = Folder::campaign(&journal("[[quiet]]\n[[turn]]\nclaim = 'H9'"));
     assert!(!open.run("check").exits(1).stderr.contains("domesday keep"));
 }
+
+#[test]
+fn a_past_check_that_would_now_need_dice_keeps_its_outcome() {
+    // Stability 3 against DC 22. With the 1 that a Windmill once gave, 14 failed by 4, and 19 passed at Unrest 1.
+    let leaders = OPENING.lines().nth(2).unwrap();
+    let folder = Folder::campaign(&format!(
+        r#"rules = ["ultimate-campaign", "ur-special-edicts"]
+kingdom = {{ alignment = "N", treasury = 100 }}
+{leaders}
+hexes = {{ A1 = {{ terrain = "plains", claimed = true }} }}
+settlement = {{ name = "Ash", hex = "A1", buildings = "Windmill" }}
+[[turn]]
+stability_roll = 14
+income_roll = "skip"
+events = {{ type = "Sensational Crime", roll = [20, 19] }}
+{QUIET}{QUIET}"#
+    ));
+    let before = folder.read("campaign.toml");
+    assert_eq!(folder.run("keep --dry-run --json").json()["outcomes"][0]["was"], "fail");
+    assert_eq!(folder.read("campaign.toml"), before);
+    folder.run("keep").succeeds().prints("kept as played");
+    let kept = before.replace("= 14", r#"= { roll = 14, was = "fail" }"#);
+    assert_eq!(folder.read("campaign.toml"), kept.replace("19]", r#"{ roll = 19, was = "pass" }]"#));
+    assert_eq!((folder.errors().len(), &folder.show()["unrest"]), (0, &json!(1)));
+}

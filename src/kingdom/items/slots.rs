@@ -22,7 +22,11 @@ fn of_building(kingdom: &Kingdom, town: &Settlement, built: &PlacedBuilding, cla
     let building = &kingdom.rules.buildings[built.kind];
     match town.manor {
         Some(_) => building.figures_in_village(1).get(class.stat()),
-        None => building.figures.get(class.stat()),
+        None => {
+            // A rolled slot is listed as minor.
+            let moved = built.slot.map_or(0, |rolled| i64::from(class == rolled) - i64::from(class == Class::Minor));
+            building.figures.get(class.stat()) + moved
+        }
     }
 }
 
