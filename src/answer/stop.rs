@@ -6,10 +6,10 @@ use toml::{Table, Value};
 use super::Played;
 use crate::advice::roll::listen;
 use crate::campaign::LoadedCampaign;
-use crate::campaign::edit::{self, TextEdit, TurnEditor};
+use crate::campaign::edit::{self, TurnEditor};
 use crate::dice::{Amount, Hand, Path, Say, Step};
 use crate::kingdom::{Cause, Rule, manors};
-use crate::project::{Error, Place};
+use crate::project::{Edit, Error, Place};
 use crate::replay::{History, Need, Offer, Wanted};
 use crate::source::{Diagnostic, Span};
 
@@ -45,20 +45,12 @@ pub struct Choice {
     pub write: String,
     /// Whether `--auto` takes it.
     pub assumed: bool,
-    pub edits: Vec<Insertion>,
+    pub edits: Vec<Edit>,
     /// The last line that they change, as it then reads.
     #[serde(skip)]
     pub line: String,
     #[serde(skip)]
     keys: Table,
-}
-
-/// Text that goes before this place of the file as it stands.
-#[derive(Serialize)]
-pub struct Insertion {
-    #[serde(flatten)]
-    pub at: Place,
-    pub text: String,
 }
 
 /// What the month lacked first. The file may be edited while the table thinks, and a reply is to this alone.
@@ -161,11 +153,9 @@ impl Choice {
         let (new, last) = (edit::apply(old, &edits), edits.last()?);
         let end = new.len() - (old.len() - last.range.end);
         let line = new[new[..end].rfind('\n').map_or(0, |at| at + 1)..].lines().next()?.trim().to_owned();
-        let insertion =
-            |TextEdit { range, text }| Insertion { at: Place::of(sources, Span::new(turn.file, range)), text };
+        let edits = edits.into_iter().map(|edit| Edit::of(sources, turn.file, edit)).collect();
         let write: Vec<String> = offer.keys.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-        let (label, keys, edits) =
-            (offer.label.clone(), offer.keys.clone(), edits.into_iter().map(insertion).collect());
+        let (label, keys) = (offer.label.clone(), offer.keys.clone());
         Some(Self { label, write: write.join(", "), assumed, edits, line, keys })
     }
 }

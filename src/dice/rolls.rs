@@ -145,7 +145,7 @@ pub enum Say {
     None,
     /// Whether the party acts, where it may in place of a check.
     Party,
-    /// Also whether an optional check is tried.
+    /// Also what a file may leave open, such as whether an optional check is tried.
     Full,
 }
 

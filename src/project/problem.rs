@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::campaign::edit::{self, FixEdits, TextEdit};
-use crate::source::{Diagnostic, Sources, Span};
+use crate::source::{Diagnostic, FileId, Sources, Span};
 
 /// Something wrong with a campaign. It serializes as an entry of `domesday check --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -84,11 +84,15 @@ impl Problem {
 
 impl Fix {
     fn of(sources: &Sources, FixEdits { title, is_sure, file, edits }: FixEdits) -> Self {
-        let edit = |TextEdit { range, text }| {
-            let (end_line, end_column) = sources.position(Span::new(file, range.end..range.end));
-            Edit { place: Place::of(sources, Span::new(file, range.clone())), end_line, end_column, bytes: range, text }
-        };
+        let edit = |edit| Edit::of(sources, file, edit);
         Self { title: title.into(), sure: is_sure, edits: edits.into_iter().map(edit).collect() }
+    }
+}
+
+impl Edit {
+    pub(crate) fn of(sources: &Sources, file: FileId, TextEdit { range, text }: TextEdit) -> Self {
+        let (end_line, end_column) = sources.position(Span::new(file, range.end..range.end));
+        Self { place: Place::of(sources, Span::new(file, range.clone())), end_line, end_column, bytes: range, text }
     }
 }
 

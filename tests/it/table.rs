@@ -297,6 +297,13 @@ mod at_a_terminal {
     }
 
     #[test]
+    fn a_thief_is_picked_from_those_who_are_not_player_characters() {
+        let folder = month("events = { type = 'Treasury Theft', roll = 'pass' }");
+        folder.edit(FILE, "'Ysolde', bonus", "'Ysolde', pc = true, bonus");
+        Terminal::run(&folder, "roll").answer("a) Councilor", "kesten").ends("The seat of General is vacant");
+    }
+
+    #[test]
     fn an_optional_check_is_offered() {
         let folder = under("ultimate-campaign", month("events = 'Squatters'"));
         Terminal::run(&folder, "roll --seed 1").answer("try a Stability check?", "a").ends("against DC");

@@ -1,7 +1,11 @@
 //! What an event does: each effect of the rules' closed list.
 
 use super::strike::{self, Strike};
+<<<<<<< HEAD
 use super::{follow_ups, petitions};
+=======
+use super::{petitions, questions};
+>>>>>>> d6a73fa (Ask at a terminal who the thief was, and give a choice's edits as a fix gives its own)
 use crate::campaign::HexRef;
 use crate::dice::Amount;
 use crate::kingdom::land::{countryside, frontier};
@@ -110,6 +114,7 @@ fn change_holdings(month: &mut Month, effect: &Effect, strike: &mut Strike<'_>) 
         None if effect.vacate && target == Target::Leader && strike.entry.target.is_none() => {
             return Err(month.need_choice(cause, &strike.rolls, "target", "the leader whom it strikes"));
         }
+        None if effect.vacate && strike.entry.target.is_none() => questions::culprit(month, strike)?,
         _ => {}
     }
     // A manor has no land to lose but the hex that it stands in.

@@ -1,4 +1,4 @@
-//! What an event asks of the table: an offer, an optional check, and the party's acting in place of a check.
+//! What an event asks of the table: an offer, an optional check, a culprit, and the party's acting in place of a check.
 
 use toml::Value;
 
@@ -34,6 +34,21 @@ pub(super) fn is_tried(month: &mut Month, kind: &Event, strike: &Strike<'_>) -> 
     let offers = [Offer::new("Try it", "check", true), Offer::new("Let it be", "check", false)];
     let question = Question::new(text, offers).assuming_the_last();
     Err(needs::ask(month, strike.cause(), &strike.rolls, ("check", "true or false, as the players decide"), question))
+}
+
+/// Whose seat an event empties, where that is the GM's pick. A file that names nobody empties none.
+pub(super) fn culprit(month: &mut Month, strike: &Strike<'_>) -> Result<(), Halt> {
+    let kingdom = &*month.kingdom;
+    if month.dice.say < Say::Full || kingdom.leaders().next().is_none() {
+        return Ok(());
+    }
+    let (heroes, others): (Vec<_>, Vec<_>) = kingdom.leaders().partition(|(_, it)| council::may_be_pc(kingdom, it));
+    let offers = if others.is_empty() { heroes } else { others }.into_iter().map(|(_, person)| {
+        let name = person.name.as_deref().unwrap_or(kingdom.rules.roles.name(person.role));
+        Offer::new(person.label(&kingdom.rules), "target", name)
+    });
+    let question = Question::new(format!("{}: who loses their seat?", kingdom.name_of(strike.cause())), offers);
+    Err(needs::ask(month, strike.cause(), &strike.rolls, ("target", "the leader who loses their seat"), question))
 }
 
 /// Halts a month that is being rolled, if the party may settle the event's `rounds` of checks and the file is silent.
