@@ -12,8 +12,9 @@ use crate::advice::{Draw, roll as dice};
 use crate::campaign::edit::{FileEdit, TurnEditor};
 use crate::campaign::{LoadedCampaign, Turn};
 use crate::dice::{Amount, Hand, Say};
+use crate::kingdom::manors;
 use crate::project::{self, Error, Place, Project};
-use crate::replay::{self, History, Need, Wanted};
+use crate::replay::{self, Happening, History, LogEntry, Need, Wanted};
 use crate::report::{self, Phase};
 use crate::rules::Step;
 use crate::source::{Code, Diagnostic, FileId, Names, Sources, list};
@@ -57,9 +58,18 @@ pub struct Account {
     /// The turn's place, unless nothing was rolled.
     pub written: Option<Place>,
     pub phases: Vec<Phase>,
+    /// Where those phases leave the kingdom. None if there are only manors.
+    #[serde(flatten)]
+    pub balances: Option<Balances>,
     #[serde(flatten)]
     pub next: Next,
     pub stop: Option<Stop>,
+}
+
+#[derive(Serialize)]
+pub struct Balances {
+    pub treasury: i64,
+    pub unrest: i64,
 }
 
 /// What the table does now.
@@ -207,5 +217,20 @@ pub fn account(project: &Project, rolled: &Rolled) -> Result<(Account, Vec<Diagn
     let is_told = written.is_some() || stop.is_some() && orders.say == Say::Full;
     let phases = is_told.then(|| report::minutes(content, history, sources, &rolled.draws, last_phase));
     let (phases, seed) = (phases.unwrap_or_default(), orders.seed);
-    Ok((Account { turn: month.number, month: month.name.clone(), seed, written, phases, next, stop }, found))
+    let balances = (!manors::is_only_manors(&history.kingdom)).then(|| balances(history, last_phase));
+    Ok((Account { turn: month.number, month: month.name.clone(), seed, written, phases, balances, next, stop }, found))
+}
+
+/// After the last month of `history` as far as `last_phase`, or else whole.
+fn balances(history: &History, last_phase: Option<usize>) -> Balances {
+    let is_untold = |entry: &&LogEntry| last_phase.is_some_and(|last| entry.phase.is_none_or(|phase| phase > last));
+    let mut balances = Balances { treasury: history.kingdom.treasury, unrest: history.kingdom.unrest };
+    for entry in history.latest().log.iter().filter(is_untold) {
+        match entry.what {
+            Happening::Change { account: replay::Account::Treasury, amount, .. } => balances.treasury -= amount,
+            Happening::Change { account: replay::Account::Unrest, amount, .. } => balances.unrest -= amount,
+            _ => {}
+        }
+    }
+    balances
 }

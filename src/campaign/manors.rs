@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 
 use super::turn::Setting;
 use super::{
-    Adjustment, BuildingEntry, BuildingRef, Consumption, Deposit, EventEntry, Expected, Income, ItemEntry, LeaderEntry,
-    Notes, Sale, Settle, Side, Turn, Withdrawal,
+    Adjustment, BuildingEntry, BuildingRef, Consumption, Deposit, EventEntry, Expected, Grant, Income, ItemEntry,
+    LeaderEntry, Notes, Sale, Settle, Side, Turn, Withdrawal,
 };
 use crate::dice::WrittenRolls;
 use crate::rules::{Id, ManorSeat, Terrain};
-use crate::source::{Fields, Flat, Key, Reader, Spanned, Text, record};
+use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, Spanned, Text, Value, record};
 
 /// By role, or by the name of the village that they lead.
 pub type ManorLeaders = IndexMap<Arc<str>, Spanned<Vec<LeaderEntry>>>;
@@ -65,8 +65,8 @@ record! {
         [required] name: Text,
         /// From this month's Improvement phase on, it keeps its own books.
         advanced: bool,
-        /// BP that the kingdom gives it.
-        grant: Option<Spanned<i64>>; 0..=1_000_000,
+        /// BP that the kingdom gives it; or { why, bp } for loot and gifts from elsewhere.
+        grant: Option<ManorGrant>; 0..=1_000_000,
         /// Roles that change hands, or fall "vacant"; a village's name stands for its leader.
         leaders: ManorLeaders,
         /// The assistant who rules for an `absent` ruler.
@@ -118,6 +118,32 @@ record! {
         /// Your own figures for the month's end; a difference is reported.
         expect: Expected,
         [flat] notes: Notes,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ManorGrant {
+    FromKingdom(Spanned<i64>),
+    FromElsewhere(Vec<Grant>),
+}
+
+impl Read for ManorGrant {
+    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
+        match node.value {
+            Value::Table(_) | Value::List(_) if node.items().iter().all(|grant| grant.get("why").is_some()) => {
+                Vec::read(node, reader).map(Self::FromElsewhere)
+            }
+            // Without a reason it could be meant either way.
+            Value::Table(_) | Value::List(_) => {
+                let what = "the BP that the kingdom gives, or a grant from elsewhere with its `why`";
+                reader.expected(node, what, "10 or { why = \"Loot\", bp = 10 }")
+            }
+            _ => Spanned::read(node, reader).map(Self::FromKingdom),
+        }
+    }
+
+    fn shape() -> Shape {
+        Shape::Either(vec![Shape::Integer, <Vec<Grant>>::shape()])
     }
 }
 

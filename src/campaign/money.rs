@@ -1,11 +1,21 @@
-//! A turn's Consumption, deposits, withdrawals and income.
+//! A turn's Consumption, grants, deposits, withdrawals and income.
 
-use super::PriceOverride;
+use std::sync::Arc;
+
+use super::{Notes, PriceOverride};
 use crate::dice::WrittenRolls;
 use crate::rules::{Hoard, Id};
 use crate::source::{Node, Read, Reader, Shape, Text, Value, fold, record};
 
 record! {
+    pub struct Grant short "bp" {
+        /// BP that the Treasury gains.
+        [required] bp: i64; 0..=1_000_000,
+        /// Where they come from, for the ledger and the chronicle.
+        why: Option<Arc<str>>,
+        [flat] notes: Notes,
+    }
+
     pub struct Deposit short "gp" {
         /// The value in gold pieces.
         gp: Option<i64>; 0..=10_000_000,

@@ -25,6 +25,8 @@ record! {
         draft: bool,
         /// Roles or leaders who miss this month's duties, and so count as vacant.
         absent: Vec<Text>,
+        /// Loot, rewards and gifts in BP. They are paid as the month begins, so that it can spend them.
+        grant: Vec<super::Grant>,
         /// The Stability check of the Upkeep phase.
         stability_roll: Option<Spanned<WrittenRolls>>,
         /// Another name for `stability_roll`, in rules whose Upkeep is a move with choices.

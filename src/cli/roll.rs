@@ -134,7 +134,11 @@ impl Told {
 
     fn ending(&self, account: &Account) -> String {
         match &self.written {
-            Some(place) => format!("\nWritten to {place}."),
+            Some(place) => {
+                let now =
+                    account.balances.as_ref().map(|it| format!("Treasury {} BP, Unrest {}. ", it.treasury, it.unrest));
+                format!("\n{}Written to {place}.", now.unwrap_or_default())
+            }
             None => format!("Nothing was rolled for {}.", title(account)),
         }
     }

@@ -8,8 +8,11 @@ use crate::source::{Code, Diagnostic, Span};
 pub fn check_funds(kingdom: &Kingdom, price: i64, span: Span) -> Option<Diagnostic> {
     (price > 0 && price > kingdom.treasury).then(|| {
         let message = format!("this costs {price} BP, but the Treasury has {}", kingdom.treasury);
+        let grant = format!("grant = {{ why = \"Loot\", bp = {} }}", price - kingdom.treasury);
+        let place = if kingdom.viewpoint().is_some() { "its [[turn.manor]]" } else { "the turn" };
         Diagnostic::error(Code::CannotAfford, span, message)
-            .hint("`domesday ledger` shows where the BP went; income comes only after building")
+            .hint("`domesday ledger` shows where the BP went; income, `deposit` and `adjust` come only after building")
+            .hint(format!("to spend this month's loot, add `{grant}` to {place}"))
             .hint("if the table paid another price, add `cost = N`")
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Affair, BattleRecord, Deed};
+use super::{Affair, BattleRecord, Charge, Deed};
 use crate::campaign::Notes;
 use crate::dice::{Amount, Outcome};
 use crate::kingdom::secrets::HiddenAction;
@@ -67,6 +67,12 @@ pub enum Happening {
     Consumed {
         due: i64,
         stored: i64,
+    },
+    /// A payment that falls due besides Consumption.
+    Charged {
+        charge: Charge,
+        bp: i64,
+        cause: Cause,
     },
     /// Stored food, lost with the building that held it.
     FoodLost(i64),
@@ -265,7 +271,7 @@ pub enum Happening {
     NextConsumption(i64),
     /// The next Consumption rises by this much.
     Spoilt(i64),
-    /// The GM's `adjust` or `set`.
+    /// The GM's `grant`, `adjust` or `set`.
     Corrected(Cause),
     Milestone(Id<Milestone>),
     Manor(Id<Manor>, ManorDeed),
@@ -283,7 +289,7 @@ impl Happening {
     pub fn cause(&self) -> Option<Cause> {
         match *self {
             Self::Change { cause, .. } | Self::Check { cause, .. } | Self::Dice { cause, .. } => Some(cause),
-            Self::Modified { cause, .. } => Some(cause),
+            Self::Modified { cause, .. } | Self::Charged { cause, .. } => Some(cause),
             Self::Improved { feature, .. } | Self::ImprovementLost { feature, .. } => {
                 Some(Cause::Feature(feature, None))
             }

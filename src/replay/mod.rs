@@ -30,6 +30,7 @@ pub use checks::{Check, Checked, Halt, outcome_of};
 pub use edicts::record::{Affair, Subject};
 pub use history::{History, Record};
 pub use log::{Account, Choice, Happening, LogEntry, ManorDeed};
+pub use money::bill::{Bill, Charge};
 pub use needs::{Need, Offer, Question, Wanted};
 
 pub use month::Month;

@@ -7,7 +7,7 @@ use super::items::{market, shelves, stock};
 use super::land::{claims, improvements, losses};
 
 use super::manors::{books, officers, oversight, own_month, village_life};
-use super::money::{consumption, deposits, taxes, withdrawals};
+use super::money::{consumption, deposits, grants, taxes, withdrawals};
 use super::month::OwnMonth;
 use super::settlements::{attributes, building, settling, works};
 use super::war::{military, pay};
@@ -26,9 +26,13 @@ pub fn begin<'a>(
 ) -> Month<'a> {
     let mut month = Month::new(kingdom, turn, dice, violations);
     month.kingdom.turn += 1;
+    // What happens as the month begins is told with its first phase.
+    month.phase = month.rules.phases.first().map(|_| 0);
     leaders::mark_absences(&mut month);
     works::finish(&mut month);
     oversight::begin(&mut month);
+    grants::receive(&mut month, &turn.grant);
+    month.phase = None;
     month
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Month, Need};
+use super::{Month, Need, Wanted};
 use crate::campaign::{AllowSite, Headline, Notes, Turn};
-use crate::kingdom::Manor;
+use crate::kingdom::{Cause, Manor, Rule};
 use crate::rules::Id;
 use crate::source::{Code, Diagnostic, Span};
 
@@ -112,10 +112,15 @@ impl Violations {
             for need in needs {
                 let hint =
                     format!("write it in, or let `domesday roll --turn {number}` roll it; \"skip\" leaves a check out");
-                self.report(
-                    Diagnostic::error(Code::MissingRoll, need.span, format!("this month lacks {}", need.text))
-                        .hint(hint),
-                );
+                let problem =
+                    Diagnostic::error(Code::MissingRoll, need.span, format!("this month lacks {}", need.text));
+                let kept = match (need.cause, need.wanted) {
+                    (Cause::Rule(Rule::Battle), _) => Some("the battle, keep how it ended with `winner`"),
+                    (_, Wanted::Dice(_)) => Some("a check, keep it as played, as in { roll = 14, was = \"pass\" }"),
+                    _ => None,
+                };
+                let kept = kept.map(|kept| format!("if a correction has turned {kept}"));
+                self.report(kept.into_iter().fold(problem.hint(hint), Diagnostic::hint));
             }
             return;
         }

@@ -21,6 +21,7 @@ use rayon::prelude::*;
 pub use chronicle::{Phase, minutes};
 pub use edition::Edition;
 pub use outline::{Book, Outline, Page};
+pub use sheets::bill;
 use sheets::{chart_page, settlements};
 
 use crate::campaign::LoadedCampaign;

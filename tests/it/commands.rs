@@ -216,3 +216,12 @@ fn a_tables_own_name_for_an_event_is_the_one_printed() {
     let ledger = Folder::campaign(text).run("ledger").stdout.clone();
     assert!(ledger.contains("Fat Year") && !ledger.contains("Economic Boom"), "{ledger}");
 }
+
+#[test]
+fn a_check_that_a_correction_turns_is_kept_without_a_new_die() {
+    let text = "rules = 'ultimate-campaign'\nallow = 'must-lose-hex'\nkingdom = { alignment = 'N' }\nland = { hexes = 1 }\n\
+                [[turn]]\nstability_roll = 2\n[[turn]]\nstability_roll = 'skip'";
+    let folder = Folder::campaign(text);
+    folder.run("check").exits(1).complains("missing-roll").complains(r#"was = "pass""#);
+    folder.edit("campaign.toml", "= 2", "= { roll = 2, was = 'pass' }").run("check").succeeds();
+}

@@ -229,3 +229,13 @@ fn options_and_forecast_answer_for_a_manor() {
     assert_eq!((&forecast["checks"][0]["dc"], &forecast["checks"][0]["pass"]), (&15.into(), &0.4.into()));
     assert!((17..=22).contains(&forecast["months"][0]["treasury"]["median"].as_i64().unwrap()));
 }
+
+#[test]
+fn a_manor_spends_a_grant_from_elsewhere_in_the_month_that_brings_it() {
+    let loot = format!("{SKIP}grant = {{ why = 'Loot', bp = 5 }}\nbuild = 'House'");
+    // A House is 1 BP, and no kingdom pays.
+    assert_eq!(books("treasury = 0", &[&loot]).0, 4);
+    let treasury = |month: &str| manor("treasury = 0", &[month]).show()["treasury"].clone();
+    assert_eq!(treasury(&loot), treasury(SKIP));
+    manor("", &[&format!("{SKIP}grant = {{ bp = 5 }}")]).run("check").exits(1).complains("`why`");
+}

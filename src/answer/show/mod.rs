@@ -12,6 +12,8 @@ pub use holdings::{Army, Manor, Realm, Settlement};
 use super::{Played, When};
 use crate::campaign::{Alignment, Headline};
 use crate::kingdom::{Cause, Kingdom, Totals, allowance, council, manors, standing};
+use crate::replay::Bill;
+use crate::report::bill;
 use crate::rules::Stat;
 
 #[derive(Serialize)]
@@ -21,6 +23,7 @@ pub struct Survey<'a> {
     pub when: When,
     #[serde(flatten)]
     pub figures: IndexMap<Headline, i64>,
+    pub bill: NextBill,
     pub settlements: Vec<Settlement<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub modifiers: Option<IndexMap<Stat, i64>>,
@@ -30,6 +33,13 @@ pub struct Survey<'a> {
     /// None where there are only manors.
     #[serde(skip)]
     pub overview: Option<Overview>,
+}
+
+/// All that next month pays before the council decides anything, with the lowest dice and with the highest.
+#[derive(Serialize)]
+pub struct NextBill {
+    pub least: i64,
+    pub most: i64,
 }
 
 pub struct Overview {
@@ -48,10 +58,15 @@ pub fn show(played: Played) -> Survey {
     let (now, before) = (history.latest(), history.months.iter().rev().nth(1).unwrap_or(&history.opening));
     let headlines = || standing::headlines(kingdom).filter(|&figure| figure != Headline::Turn);
     let [figures, before] = [now, before].map(|record| headlines().map(|it| (it, record.standing[it])).collect());
+    let due = Bill::next(kingdom, &played.content.campaign.allow);
+    let [least, most] = due.range();
+    let total = bill::total(&due, now.standing[Headline::Consumption]);
+    let told = total.map(|total| ("Next bill", vec![format!("{total} BP: {}", bill::parts(&due))]));
     Survey {
         name: &played.content.campaign.kingdom.name,
         when: played.when(),
         figures,
+        bill: NextBill { least, most },
         settlements: now.standing.settlements.iter().map(|town| Settlement::of(kingdom, town)).collect(),
         modifiers: kingdom.rules.settlements.kingdom_wide.as_ref().map(|_| modifiers(&kingdom.totals())),
         armies: kingdom.all_armies().map(|(_, army)| Army::of(kingdom, army)).collect(),
@@ -62,7 +77,7 @@ pub fn show(played: Played) -> Survey {
             alignment: kingdom.alignment.value,
             rules: kingdom.rules.name.to_string(),
             before,
-            affairs: affairs(kingdom),
+            affairs: told.into_iter().chain(affairs(kingdom)).collect(),
         }),
     }
 }

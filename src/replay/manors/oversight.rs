@@ -3,10 +3,11 @@
 use std::mem::swap;
 
 use super::{books, officers, own_month};
-use crate::campaign::Expected;
+use crate::campaign::{Expected, ManorGrant};
 use crate::kingdom::manors::ladder;
 use crate::kingdom::{Allowance, Cause, Manor, Rule, Until, lookup, money};
 use crate::replay::council::leaders;
+use crate::replay::money::grants;
 use crate::replay::{ManorDeed, Month, Violations, corrections};
 use crate::rules::Id;
 use crate::source::{Code, Diagnostic};
@@ -27,14 +28,16 @@ pub fn oversee(month: &mut Month, id: Id<Manor>) {
             books::record(month, id, ManorDeed::Enfranchised);
         }
         if !month.kingdom.land()[id].advanced {
-            let has_own_keys = entry.grant.or(entry.troops).is_some() || entry.tax_holiday.value;
+            let has_own_keys = entry.grant.is_some() || entry.troops.is_some() || entry.tax_holiday.value;
             if entry.own.keeps_books || has_own_keys || entry.deputy.is_some() {
                 let message = format!("{} has no books of its own, so only its `leaders` belong here", entry.name);
                 let hint = "build, settle and sell for it in the turn itself, or add `advanced = true`";
                 month.report([Diagnostic::error(Code::BadValue, entry.name.span, message).hint(hint)]);
             }
             books::within(month, id, |own| officers::appoint(own, id, &entry.leaders));
-        } else if let Some(grant) = entry.grant {
+        } else if let Some(ManorGrant::FromElsewhere(all)) = &entry.grant {
+            books::within(month, id, |own| grants::receive(own, all));
+        } else if let Some(ManorGrant::FromKingdom(grant)) = entry.grant {
             month.report(money::check_funds(month.kingdom, grant.value, grant.span));
             books::record(month, id, ManorDeed::Granted(grant.value));
             month.at(grant.span, |month| month.change_treasury(-grant.value, Cause::Manor(id)));

@@ -5,6 +5,7 @@ use crate::dice::WrittenRolls;
 use crate::kingdom::manors::{self, household, ladder, legal};
 use crate::kingdom::{Cause, Manor, Rule, lookup};
 use crate::replay::council::leaders;
+use crate::replay::money::bill::{self, Charge};
 use crate::replay::month::OwnMonth;
 use crate::replay::{Check, Checked, ManorDeed, Month};
 use crate::rules::{Id, Stat};
@@ -43,8 +44,8 @@ pub fn collect_tribute(month: &mut Month) {
     for id in manors::kept(month.kingdom) {
         if month.kingdom.land().is_vassal(id) && ladder::is_supported(month.kingdom, id) {
             books::record(month, id, ManorDeed::Tribute(tribute));
-            match month.manor {
-                Some(_) => month.change_treasury(-tribute, Cause::Rule(Rule::Tribute)),
+            match month.kingdom.viewpoint() {
+                Some(_) => bill::pay(month, Charge::Tribute, tribute, Cause::Rule(Rule::Tribute)),
                 None => month.change_treasury(tribute, Cause::Manor(id)),
             }
         }

@@ -5,6 +5,7 @@ use crate::campaign::BuildingEntry;
 use crate::kingdom::manors::{self, household, ladder, legal};
 use crate::kingdom::{BUILDINGS, Cause, Manor, Work, lookup};
 use crate::replay::land::territory;
+use crate::replay::money::bill::{self, Charge};
 use crate::replay::settlements::works;
 use crate::replay::{ManorDeed, Month};
 use crate::rules::{Id, ManorSeat};
@@ -42,7 +43,7 @@ pub fn raise(month: &mut Month, manor: Id<Manor>, seat: Id<ManorSeat>, entry: &B
 
 fn work_on_seat(month: &mut Month, manor: Id<Manor>, seat: Spanned<Id<ManorSeat>>, work: Work) {
     let (cause, left) = (Cause::ManorSeat(manor, seat.value), work.after_payment());
-    month.change_treasury(-work.next_payment(), cause);
+    bill::pay(month, Charge::Instalment, work.next_payment(), cause);
     let own = &mut month.kingdom.land_mut()[manor];
     own.rising = (!left.is_paid()).then_some((seat, left));
     if left.is_paid() {

@@ -4,6 +4,7 @@ use crate::campaign::Notes;
 use crate::dice::Rolls;
 use crate::kingdom::settlements::{neighbours, prices};
 use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, events, manors};
+use crate::replay::money::bill::{self, Charge};
 use crate::replay::{Check, Halt, Happening, Month, dependants, violations};
 use crate::rules::{Id, Neglect, Stat};
 use crate::source::{Code, Diagnostic, Severity};
@@ -73,7 +74,7 @@ pub fn is_stopped(month: &mut Month, cause: Cause, blocked: Option<Diagnostic>) 
 }
 
 /// Work waits a month in anarchy, where an event forbids it, and if the Treasury cannot pay.
-pub(super) fn pay(month: &mut Month) {
+pub fn pay(month: &mut Month) {
     for (settlement, building) in buildings_where(month, |built| built.under_way().is_some()) {
         let Some(work) = month.kingdom.land()[settlement][building].under_way() else { continue };
         let (cause, due) = (Cause::Building(settlement, building), work.next_payment());
@@ -83,7 +84,7 @@ pub(super) fn pay(month: &mut Month) {
         let is_barred = month.kingdom.anarchy || month.action(&order, |month| is_stopped(month, cause, blocked));
         if !is_barred && (due == 0 || due <= month.kingdom.treasury) {
             month.kingdom.land_mut()[settlement][building].work = Some(work.after_payment());
-            at_building(month, settlement, building, |month| month.change_treasury(-due, cause));
+            at_building(month, settlement, building, |month| bill::pay(month, Charge::Instalment, due, cause));
             continue;
         }
         month.record(Happening::Stalled { settlement, building });
@@ -98,7 +99,7 @@ pub(super) fn pay(month: &mut Month) {
 }
 
 /// A companion spell is paid for again each year, or lapses.
-pub(super) fn renew_spells(month: &mut Month) {
+pub fn renew_spells(month: &mut Month) {
     let turn = month.kingdom.turn;
     let is_due = |built: &PlacedBuilding| built.spell_level > 0 && (turn - built.origin.since) % MONTHS_IN_YEAR == 0;
     for (settlement, building) in buildings_where(month, is_due) {
@@ -106,7 +107,7 @@ pub(super) fn renew_spells(month: &mut Month) {
         let due = month.rules.buildings[built.kind].spell_cost * built.spell_level;
         at_building(month, settlement, building, |month| {
             if due <= month.kingdom.treasury {
-                month.change_treasury(-due, Cause::Building(settlement, building));
+                bill::pay(month, Charge::Spell, due, Cause::Building(settlement, building));
             } else {
                 month.kingdom.land_mut()[settlement][building].spell_level = 0;
                 month.record(Happening::SpellLapsed { settlement, building });

@@ -5,6 +5,7 @@ use crate::campaign::{ArmyEntry, Deploy, Disband, Garrison, NewOrders, Rest};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::war::{forces, muster};
 use crate::kingdom::{Army, Cause, lookup};
+use crate::replay::money::bill::{self, Charge};
 use crate::replay::{Deed, Halt, Month};
 use crate::rules::{Id, Stat};
 
@@ -102,7 +103,7 @@ fn garrison(month: &mut Month, id: Id<Army>, entry: &Garrison) {
     army.sallied &= entry.active;
     month.report(forces::check_quarters(month.kingdom, id, month.span()));
     armies::record(month, id, Deed::Garrisoned { settlement, active: entry.active });
-    month.change_treasury(-field_pay, Cause::ArmyPay(id));
+    bill::pay(month, Charge::ArmyPay, field_pay, Cause::ArmyPay(id));
 }
 
 /// Only the checks that are written are made, at most one a day.

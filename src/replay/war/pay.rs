@@ -6,6 +6,7 @@ use crate::dice::{Path, Rolls};
 use crate::kingdom::war::forces;
 use crate::kingdom::{Army, Cause};
 use crate::replay::Month;
+use crate::replay::money::bill::{self, Charge};
 use crate::rules::{Id, Stat};
 
 pub fn keep_armies(month: &mut Month) {
@@ -54,7 +55,7 @@ fn pay_armies(month: &mut Month, armies: &[Id<Army>], withheld: &[Id<Army>]) {
     }
     for (&id, (paid, missed)) in armies.iter().zip(accounts) {
         month.at(month.kingdom.army(id).span(), |month| {
-            month.change_treasury(-paid, Cause::ArmyPay(id));
+            bill::pay(month, Charge::ArmyPay, paid, Cause::ArmyPay(id));
             if missed > 0 {
                 armies::record(month, id, Deed::Unpaid { weeks: missed });
                 if has_had_enough(month, month.kingdom.army(id), missed) {

@@ -4,10 +4,11 @@
 use super::events::Setting;
 use super::narrator::{Narrator, Topic, facts};
 use super::things::{Thing, counted};
+use super::war::is_known;
 use crate::campaign::Headline;
 use crate::dice::Outcome;
 use crate::kingdom::{Cause, Rule, Where};
-use crate::replay::{Account, Choice, Deed, Happening, LogEntry};
+use crate::replay::{Account, Choice, Deed, Happening, LogEntry, Record};
 use crate::rules::{Event, Id};
 
 impl<'a> Narrator<'a> {
@@ -174,6 +175,10 @@ impl<'a> Narrator<'a> {
                 taxes.is_none().then(|| self.jot(|it| it.say("With the seat vacant, no taxes are collected.")));
                 self.taxed(taxes, log);
             }
+            Happening::Charged { cause, .. } => {
+                self.about(lens.name(cause))?;
+                self.charged(log);
+            }
             Happening::Deposited { coins, bp } => self.deposited(coins, bp),
             Happening::Withdrew { coins, bp } => self.say("withdrew", facts![coins = self.coins(coins), amount = bp]),
             Happening::Offered { ref item, donated, bp, .. } => self.offered(item.as_deref(), donated, bp),
@@ -288,7 +293,7 @@ impl<'a> Narrator<'a> {
         let rules = &self.kingdom.rules;
         let is_untold = |event: Id<Event>| rules.events[event].outcomes.iter().all(|it| it.told.is_none());
         let key = match (cause, outcome) {
-            (Cause::Rule(Rule::StabilityCheck), Outcome::Pass) => "order_kept",
+            (Cause::Rule(Rule::StabilityCheck), Outcome::Pass) => self.order_kept(),
             (Cause::Rule(Rule::StabilityCheck), Outcome::Partial) => "order_bought",
             (Cause::Rule(Rule::StabilityCheck), Outcome::Fail) => "order_shaken",
             (Cause::Rule(Rule::StabilityCheck), Outcome::FailBadly) => "order_broken",
@@ -298,6 +303,32 @@ impl<'a> Narrator<'a> {
             _ => return,
         };
         self.gather(key, facts![], None, 0);
+    }
+
+    /// A passed Stability check is peace only in a month that has nothing else to tell.
+    fn order_kept(&self) -> &'static str {
+        let (now, before) = (self.record, self.edition.record(self.record.number - 1));
+        let had_battle = |month: &Record| {
+            let (mut log, lens) = (month.log.iter(), self.edition.at(month.number));
+            log.any(|it| !it.hidden && matches!(&it.what, Happening::Battle(battle) if is_known(battle, lens)))
+        };
+        let is_open = |cause| !self.kingdom.is_hidden_at(cause, now.number);
+        let is_news = |entry: &LogEntry| match entry.what {
+            _ if entry.hidden => false,
+            Happening::Change { account: Account::Unrest, amount: 1.., cause, .. } => is_open(cause),
+            Happening::Army(army, Deed::Mustered | Deed::Deserted) => is_open(Cause::Army(army)),
+            Happening::Event { .. } => true,
+            _ => false,
+        };
+        if had_battle(now) {
+            "order_kept_in_war"
+        } else if before.standing[Headline::Unrest] > 1 {
+            "order_mending"
+        } else if had_battle(before) || now.log.iter().any(is_news) {
+            "order_kept_at_first"
+        } else {
+            "order_kept"
+        }
     }
 
     fn chose(&mut self, choice: Choice) {
@@ -339,7 +370,7 @@ fn topic_of(what: &Happening) -> Option<Topic> {
     match what {
         Change { .. } | Dice { .. } | Priced { .. } | Noted(_) | Chose(Choice::Upkeep(_)) => None,
         Consumed { .. } | Taxed(_) | Deposited { .. } | Withdrew { .. } | Chose(_) => Some(Topic::Coffers),
-        Offered { .. } | Stocked { .. } | Unstocked { .. } | Bought { .. } => Some(Topic::Coffers),
+        Charged { .. } | Offered { .. } | Stocked { .. } | Unstocked { .. } | Bought { .. } => Some(Topic::Coffers),
         Milestone(_) | Army(_, Deed::Garrisoned { .. } | Deed::CommanderRansomed { .. }) => Some(Topic::Closing),
         Army(..) | Check { cause: Cause::Rule(Rule::Recruitment), .. } => Some(Topic::Armies),
         _ => Some(Topic::Realm),

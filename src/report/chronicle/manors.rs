@@ -64,6 +64,8 @@ pub fn months(edition: &Edition, page: &mut Page, turn: &Turn, record: &Record) 
 pub fn in_a_manor(key: &'static str) -> &'static str {
     match key {
         "order_kept" => "manor_order_kept",
+        "order_mending" => "manor_order_mending",
+        "order_kept_at_first" | "order_kept_in_war" => "manor_order_kept_at_first",
         "order_shaken" | "order_broken" => "manor_order_shaken",
         "vacancy_felt" => "manor_vacancy_felt",
         "anarchy" => "manor_anarchy",

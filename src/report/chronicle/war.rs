@@ -23,6 +23,12 @@ impl Narrator<'_> {
         let (war, lens) = (&self.kingdom.rules.war, self.lens);
         let army = self.about(lens.name(Cause::Army(id)))?.name;
         let other = |id| mention(lens.name(Cause::Army(id)), STRANGER);
+        match *deed {
+            Deed::Unpaid { weeks } => self.jot(|it| it.say(format!("{army}: unpaid for {}", counted("week", weeks)))),
+            Deed::Deserted => self.jot(|it| it.say(format!("{army}: deserts"))),
+            Deed::TurnedOut => self.jot(|it| it.say(format!("{army}: loses its quarters"))),
+            _ => {}
+        }
         let (key, facts) = match *deed {
             Deed::Mustered => ("army_mustered", facts![]),
             Deed::Recruited { conscripts } => (if conscripts { "army_conscripted" } else { "army_raised" }, facts![]),

@@ -123,6 +123,9 @@ impl Narrator<'_> {
         }
         let [from, to] = [before, self.record].map(|record| thousands(record.standing[Headline::Treasury]));
         self.say("year_treasury", facts![taxes = thousands(taxes), before = from, after = to]);
+        let bills = months.iter().map(|month| self.bill(&month.log, month.number));
+        let paid = bills.fold([0; 4], |sum, bill| std::array::from_fn(|part| sum[part] + bill[part]));
+        self.tell_bill(paid, ["year_charged", "year_billed"]);
         let unrest = |month: &&&Record| month.standing[Headline::Unrest];
         match months.iter().rev().max_by_key(unrest).filter(|month| unrest(month) > 0) {
             Some(worst) => self.say("year_unrest", facts![month = worst.name.as_str(), amount = unrest(&worst)]),

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::odds::Check;
-use super::settlements::{self, traits};
-use super::{Fact, Tile, ongoing, tally};
+use super::settlements;
+use super::{Fact, Tile, bill, ongoing, tally};
 use crate::campaign::Headline;
 use crate::document::{signed, thousands};
 use crate::kingdom::{Category, Kingdom, Term, allowance, edicts, manors, money, standing};
@@ -104,6 +104,11 @@ pub(super) fn figures(edition: &Edition) -> Vec<Tile> {
 
 pub(super) fn tile(edition: &Edition, figure: Headline) -> Tile {
     let (kingdom, now) = (edition.kingdom(), &edition.now().standing);
+    if figure == Headline::Consumption
+        && let Some(total) = bill::total(&bill::of(edition), now[figure])
+    {
+        return Tile::new("Next bill", total, "BP in all");
+    }
     let before = edition.records().rev().nth(1).map(|record| &record.standing);
     let change = before.map(|before| now[figure] - before[figure]).filter(|&change| change != 0);
     let caption = match figure {
@@ -137,6 +142,7 @@ fn facts(edition: &Edition) -> Vec<Fact> {
     let facts = [
         rank.map(|rank| Fact::new("Ruler’s title", &*rank.title)),
         seat.map(|seat| Fact { hidden: seat.hidden, ..Fact::new("Capital", seat.name) }),
+        next_bill(edition),
         Some(Fact::new("Consumption", joined(consumption))).filter(|fact| !fact.text.is_empty()),
         kingdom.repute.title.as_ref().map(|title| Fact::new("Claimed title", &*title.words)),
         kingdom.rules.settlements.kingdom_wide.as_ref().map(|_| {
@@ -144,7 +150,6 @@ fn facts(edition: &Edition) -> Vec<Fact> {
                 Stat::SETTLEMENT_MODIFIERS.map(|stat| Some(words::figure(&kingdom.rules, stat, kingdom.total(stat))));
             Fact::new("Everywhere", joined(modifiers))
         }),
-        traits::works_due(edition),
         (income != 0).then(|| Fact::new("Standing income", format!("{} a month", words::bp(income)))),
         (room > 0 || kingdom.stored_food > 0)
             .then(|| Fact::new("Stored food", format!("{} of {}", thousands(kingdom.stored_food), words::bp(room)))),
@@ -153,6 +158,12 @@ fn facts(edition: &Edition) -> Vec<Fact> {
             .map(|xp| Fact::new("Experience", format!("{} XP earned", thousands(xp)))),
     ];
     facts.into_iter().flatten().collect()
+}
+
+/// The parts of the bill, where it is more than Consumption.
+pub(super) fn next_bill(edition: &Edition) -> Option<Fact> {
+    let due = bill::of(edition);
+    bill::total(&due, edition.now().standing[Headline::Consumption]).map(|_| Fact::new("Next bill", bill::parts(&due)))
 }
 
 /// With what each comes to at this rank, after buildings and vacancies.

@@ -131,7 +131,8 @@ fn sheet(edition: &Edition, id: Id<Manor>) -> Option<Page> {
     page.set("ladder", &ladder(books, id));
     page.set("villages", &villages);
     page.set("council", &seats.map(|(_, seat)| seat).collect::<Vec<_>>());
-    page.set("facts", &facts(books, id, rules));
+    let bill = kingdom::next_bill(own).filter(|_| manor.advanced);
+    page.set("facts", &bill.into_iter().chain(facts(books, id, rules)).collect::<Vec<_>>());
     page.set("matters", &ongoing::in_force(own));
     page.set("tales", &tales);
     Some(page)

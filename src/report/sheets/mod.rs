@@ -1,6 +1,7 @@
 //! The pages about the kingdom as it stands: sheets, map, council, and what is printed for the table.
 
 pub(super) mod abroad;
+pub mod bill;
 pub(super) mod blanks;
 pub mod chart_page;
 pub(super) mod council;

@@ -3,13 +3,12 @@
 use serde::Serialize;
 
 use super::odds::Check;
-use super::{kingdom, ongoing};
+use super::{bill, kingdom, ongoing};
 use crate::campaign::{EventEntry, Headline, Turn};
 use crate::document::signed;
 use crate::kingdom::events::is_left_behind;
-use crate::kingdom::war::forces;
 use crate::kingdom::{BUILDINGS, CLAIMS, Cause, Kingdom, SETTLEMENTS, allowance, council, edicts, items, manors};
-use crate::replay::{Happening, Need, Record, Wanted, events, steps};
+use crate::replay::{Bill, Charge, Need, Record, Wanted, events, steps};
 use crate::report::lens::Named;
 use crate::report::reference;
 use crate::report::reference::words::{self, bp, capital, given, joined};
@@ -47,15 +46,16 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     let mut page = edition.sheet("turn-sheet", "turn-sheet.md", &format!("Turn sheet for {}", next.name));
     page.listed = false;
     let has_realm = !manors::is_only_manors(kingdom);
-    let phases = kingdom.rules.phases.iter().enumerate();
+    let (due, phases) = (bill::of(edition), kingdom.rules.phases.iter().enumerate());
     let phases = phases.filter(|(_, phase)| has_realm && (!phase.needs_land || kingdom.size() > 0));
     let phases = phases.map(|(position, phase)| {
-        let steps = phase.steps.iter().map(|&one| step(edition, &next, one));
+        let steps = phase.steps.iter().flat_map(|&one| with_charges(edition, &due, one));
         Phase { name: phase.name.to_string(), steps: steps.chain(further_checks(edition, &next, position)).collect() }
     });
     page.set("month", &next.name);
     page.set("turn", &next.number);
     page.set("stats", &has_realm.then(|| Stat::CHECKS.map(|stat| Check::of(kingdom, stat, 0))));
+    page.set("bill", &bill::total(&due, edition.now().standing[Headline::Consumption]).unwrap_or_default());
     page.set("has_moves", &kingdom.rules.moves.is_some());
     page.set("phases", &phases.chain(manor_months(edition, &next)).collect::<Vec<_>>());
     page.set("matters", &ongoing::in_force(edition));
@@ -63,7 +63,23 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     Outline::printed(page)
 }
 
-fn step(edition: &Edition, next: &Record, step: rules::Step) -> Step {
+/// A step, and a line for each kind of payment that falls due with it.
+fn with_charges(edition: &Edition, due: &Bill, one: rules::Step) -> Vec<Step> {
+    let line = |charge| {
+        let status = format!("Pay {}", bp(bill::sum(due, charge)?));
+        let rule = bill::payees(edition, due, charge) + ".";
+        Some(Step { name: capital(bill::name(charge)), status, rule, ..Step::default() })
+    };
+    let own = step(edition, one);
+    let lines = match one {
+        rules::Step::Consumption => [Some(Step { status: consumption(due), ..own }), line(Charge::ArmyPay), None],
+        rules::Step::Build => [line(Charge::Instalment), line(Charge::Spell), Some(own)],
+        _ => [Some(own), None, None],
+    };
+    lines.into_iter().flatten().collect()
+}
+
+fn step(edition: &Edition, step: rules::Step) -> Step {
     use rules::Step::*;
     let kingdom = edition.kingdom();
     let (name, mut sentences) = reference::describe_step(&kingdom.rules, step);
@@ -93,7 +109,6 @@ fn step(edition: &Edition, next: &Record, step: rules::Step) -> Step {
         Stability => Step { rolls: own(Stat::Stability), ..plain },
         Withdraw if kingdom.rules.moves.is_some() => Step { rolls: own(Stat::Loyalty), ..plain },
         Sell if kingdom.rules.moves.is_some() => Step { rolls: own(Stat::Economy), ..plain },
-        Consumption => Step { status: joined([Some(consumption(next)), army_pay(edition)]), ..plain },
         Items => Step { status: empty_slots(edition), ..plain },
         Unrest => Step { status: standing_unrest(edition), ..plain },
         Leaders => Step { status: vacancies(kingdom), ..plain },
@@ -149,8 +164,9 @@ fn manor_months<'a>(edition: &'a Edition, next: &'a Record) -> impl Iterator<Ite
             });
             rolls.map(|check| Roll { cause: Named::default(), check }).collect()
         };
-        let due = bp(books.headline(crate::campaign::Headline::Consumption));
-        let upkeep = format!("Treasury {}, Unrest {}. Pay {due}", bp(books.treasury), books.unrest);
+        let due = bill::of(&own);
+        let pay = if due.charges.is_empty() { consumption(&due) } else { format!("Pay {}", bill::parts(&due)) };
+        let upkeep = format!("Treasury {}, Unrest {}. {pay}", bp(books.treasury), books.unrest);
         let income = Roll { cause: Named::default(), check: Check::of(books, Stat::Economy, 0) };
         let steps = vec![
             Step { name: "Upkeep".into(), status: upkeep, rolls: checks(rules::Step::Stability), ..Step::default() },
@@ -161,7 +177,7 @@ fn manor_months<'a>(edition: &'a Edition, next: &'a Record) -> impl Iterator<Ite
                 rolls: vec![income],
                 ..Step::default()
             },
-            step(&own, next, rules::Step::Events),
+            step(&own, rules::Step::Events),
         ];
         Some(Phase { name, steps })
     })
@@ -173,24 +189,11 @@ fn within_limits(kingdom: &Kingdom, plain: Step, is_its: &dyn Fn(&str) -> bool) 
     Step { status: capital(&status), lines: 1, ..plain }
 }
 
-fn consumption(next: &Record) -> String {
-    let due = next.log.iter().find_map(|entry| match entry.what {
-        Happening::Consumed { due, .. } if due < 0 => Some(format!("Gain {}", bp(-due))),
-        Happening::Consumed { due, .. } => Some(format!("Pay {}", bp(due))),
-        _ => None,
-    });
-    let dice = next.needs.iter().filter_map(|need| match (need.cause, need.wanted) {
-        (Cause::Edict(..), Wanted::Dice(dice)) => Some(format!(" {}", words::change(dice))),
-        _ => None,
-    });
-    let standing = next.standing[Headline::Consumption];
-    due.unwrap_or_else(|| format!("Pay {standing}{} BP", dice.collect::<String>()))
-}
-
-fn army_pay(edition: &Edition) -> Option<String> {
-    let kingdom = edition.kingdom();
-    let pay: i64 = kingdom.own_armies().map(|(_, army)| forces::monthly_pay(kingdom, army)).sum();
-    (pay > 0).then(|| format!("and {} for the armies", bp(pay)))
+fn consumption(due: &Bill) -> String {
+    match due.consumption.range {
+        [least, most] if least == most && most < 0 => format!("Gain {}", bp(-most)),
+        _ => format!("Pay {} BP", bill::consumption(due)),
+    }
 }
 
 fn empty_slots(edition: &Edition) -> String {

@@ -41,13 +41,3 @@ pub fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
     let rolled = given(joined(rolled), |items| items).map(|items| Fact::new("Also on sale each month", items));
     kind.into_iter().chain(attributes).chain(works).chain(rolled).collect()
 }
-
-/// What next month owes for the work in progress.
-pub fn works_due(edition: &Edition) -> Option<Fact> {
-    let towns = edition.kingdom().land().towns();
-    let buildings = towns.flat_map(|(_, town)| town.standing());
-    let works = buildings.filter_map(|(_, built)| built.under_way().filter(|work| !work.is_paid()));
-    let due: Vec<i64> = works.map(|work| work.next_payment()).collect();
-    let text = || format!("{}, for {} next month", count(due.len() as i64, "building"), words::bp(due.iter().sum()));
-    (!due.is_empty()).then(|| Fact::new("Being built", text()))
-}
