@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::includes::Gatherer;
-use super::{Campaign, FORMAT, misplaced_keys, slips};
+use super::{Campaign, FORMAT, misplaced_keys, misreads, slips};
 use crate::rules::{Layers, Rules, built_in_names};
 use crate::source::{Code, Diagnostic, FileId, Folder, Names, Node, Read, Reader, Sources, Text, Value, list};
 
@@ -109,8 +109,10 @@ fn content(
         layers.add_house(house);
     }
     let (rules, layers) = layers.finish()?;
-    let campaign = Campaign::read(&tree, reader)?;
-    misplaced_keys::redirect(&tree, reader);
+    misreads::find(&mut tree, &mut reader.diagnostics);
+    let campaign = Campaign::read(&tree, reader);
+    misplaced_keys::redirect(&tree, sources, reader);
+    let campaign = campaign?;
     let opening_flawed = reader.flaws_since(0) > campaign.turns.iter().map(|turn| turn.flaws).sum();
     Some(LoadedCampaign {
         campaign,

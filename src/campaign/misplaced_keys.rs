@@ -1,111 +1,208 @@
-//! Better hints for a word that is right, but not where it stands. The nearest spelling would mislead:
+//! Better hints for a word that is the GM's own, or right but not where it stands. The nearest spelling would mislead:
 //! `unrest = 2` in a turn is no slip for `rest`.
 
-use super::Turn;
-use crate::source::{Code, Flat, Node, Reader, Span, fold, nearest};
+use std::collections::{HashMap, HashSet};
 
-const STATS: [&str; 3] = ["economy", "loyalty", "stability"];
+use super::settlements::counted;
+use super::vocabulary::{self, Phrase};
+use crate::source::{Change, Code, Fix, KeyValue, Node, Reader, Sources, Span, Value, as_key, fold, meant, quoted};
 
-type Advice = fn(&str, &Reader) -> Option<String>;
+const AT_THE_TOP: [&str; 4] = ["rules", "include", "calendar", "format"];
 
 /// Replaces the hints of the unknown keys and names that reading `campaign` has reported.
-pub fn redirect(campaign: &Node, reader: &mut Reader) {
-    for turn in under(campaign, "turn") {
-        keys(turn, in_turn, reader);
-        names(under(turn, "build"), in_build, reader);
-        names(under(turn, "improve"), in_improve, reader);
-        names(under(turn, "events"), in_events, reader);
+pub fn redirect(campaign: &Node, sources: &Sources, reader: &mut Reader) {
+    let found: HashMap<_, _> = reader.diagnostics.iter().map(|it| (it.code, it.span)).zip(0..).collect();
+    if found.is_empty() {
+        return;
     }
-    under(campaign, "kingdom").iter().for_each(|kingdom| keys(kingdom, in_kingdom, reader));
-    values(campaign, "hexes").for_each(|hex| keys(hex, in_hex, reader));
+    let mut guide = Guide { sources, reader, found, needless: HashSet::new() };
+    guide.table(campaign, "top");
+    let mut positions = 0..;
+    let needless = guide.needless;
+    reader.diagnostics.retain(|_| positions.next().is_some_and(|position| !needless.contains(&position)));
 }
 
-fn under<'a>(table: &'a Node, key: &str) -> &'a [Node] {
-    table.get(key).map_or(&[], Node::items)
-}
-
-fn values<'a>(table: &'a Node, key: &str) -> impl Iterator<Item = &'a Node> {
-    under(table, key).iter().flat_map(Node::entries).flat_map(|entry| entry.node.items())
-}
-
-fn keys(table: &Node, advice: Advice, reader: &mut Reader) {
-    table.entries().iter().for_each(|entry| advise(Code::UnknownKey, entry.key_span, &entry.key, advice, reader));
-}
-
-fn names(entries: &[Node], advice: Advice, reader: &mut Reader) {
-    for node in entries.iter().map(|entry| entry.get("type").unwrap_or(entry)) {
-        node.as_name().iter().for_each(|name| advise(Code::UnknownName, node.span, name, advice, reader));
-    }
-}
-
-fn advise(code: Code, span: Span, word: &str, advice: Advice, reader: &mut Reader) {
-    if let Some(position) = reader.diagnostics.iter().position(|found| found.code == code && found.span == span)
-        && let Some(hint) = advice(word, reader)
-    {
-        let found = &mut reader.diagnostics[position];
-        (found.hints, found.fixes) = (vec![hint], Vec::new());
+/// The kind of table that `key` holds, as the vocabulary calls it.
+fn place_under(place: &str, key: &str) -> &'static str {
+    match (place, &*fold(key)) {
+        ("top", "turn") => "turn",
+        ("top", "kingdom") => "kingdom",
+        ("top", "hexes") => "hexes",
+        ("hexes", _) => "hex",
+        (_, "settlement" | "town") => "settlement",
+        (_, "build" | "buildings") => "building",
+        (_, "demolish" | "destroy" | "damage" | "repair") => "wreck",
+        (_, "improve" | "improvements") => "improvement",
+        (_, "events" | "event") => "event",
+        (_, "adjust") => "adjust",
+        (_, "class") => "class",
+        (_, "leaders") => "leaders",
+        _ => "",
     }
 }
 
-fn is(noun: &str, word: &str, reader: &Reader) -> bool {
-    reader.names.get(noun).is_some_and(|names| names.find(word).is_some())
+fn parts(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty())
 }
 
-fn in_turn(key: &str, reader: &Reader) -> Option<String> {
-    let word = &*fold(key);
-    Some(match word {
-        "treasury" | "unrest" => format!(
-            "write `adjust = {{ {word} = 2 }}` to add to it, `set = {{ {word} = 2 }}` to replace it, \
-             or `expect = {{ {word} = 2 }}` to check it"
-        ),
-        _ if STATS.contains(&word) => {
-            format!("write `adjust = {{ {word} = 2 }}` for a bonus, or `expect = {{ {word} = 2 }}` to check it")
+fn hints(phrases: Vec<&Phrase>) -> Vec<String> {
+    phrases.into_iter().map(Phrase::hint).collect()
+}
+
+struct Guide<'a> {
+    sources: &'a Sources,
+    reader: &'a mut Reader,
+    /// The position of each diagnostic that has not yet had its advice.
+    found: HashMap<(Code, Span), usize>,
+    /// Those that another one says better.
+    needless: HashSet<usize>,
+}
+
+impl Guide<'_> {
+    /// Gives the first problem within the table that still says nothing of what to write.
+    fn table(&mut self, table: &Node, place: &str) -> Option<usize> {
+        if place == "building" && self.tally(table).is_some() {
+            return None;
         }
-        "eventroll" => "the d% is not kept: name what it gave, as in `events = \"Feud\"`".into(),
-        "loyaltyroll" => "a check goes with what calls for it, as in `events = { type = \"Feud\", roll = 8 }`".into(),
-        _ if is("edict", key, reader) => format!("an edict is issued with `edicts = {{ {key} = … }}`"),
-        _ if is("role", key, reader) => format!("a role changes hands with `leaders = {{ {key} = … }}`"),
-        _ if is("feature", key, reader) && !word.starts_with("building") => return in_build(key, reader),
-        _ => {
-            let mut known = Vec::new();
-            Turn::keys(&mut known);
-            let is_slip = nearest(key, known.iter().map(|key| key.name)).is_some();
-            if is_slip || ["rules", "include", "calendar", "format"].contains(&word) {
-                return None;
+        self.name(table.get("type").unwrap_or(table), place);
+        let mut puzzle = None;
+        for entry in table.entries() {
+            puzzle = puzzle.or(self.key(entry, place));
+            let inner = place_under(place, &entry.key);
+            let within: Vec<_> = entry.node.items().iter().filter_map(|item| self.table(item, inner)).collect();
+            match (within.first(), vocabulary::example(&entry.key).filter(|_| place == "turn" && !within.is_empty())) {
+                (Some(&at), Some(example)) => self.reader.diagnostics[at].hints.insert(0, example.hint()),
+                (first, _) => puzzle = puzzle.or(first.copied()),
             }
-            "most turns need only stability_roll, leaders, claim, settle, build, improve, edicts, income_roll, \
-             events, adjust and story; the manual's chapter \"The campaign file\" has the rest"
-                .into()
         }
-    })
-}
-
-fn in_build(name: &str, reader: &Reader) -> Option<String> {
-    is("feature", name, reader)
-        .then(|| format!("this belongs to a hex: write `improve = {{ type = \"{name}\", hex = … }}`"))
-}
-
-fn in_improve(name: &str, reader: &Reader) -> Option<String> {
-    is("building", name, reader).then(|| format!("this belongs to a settlement: write `build = \"{name}\"`"))
-}
-
-fn in_events(name: &str, _: &Reader) -> Option<String> {
-    ["", "none", "nothing", "noevent"].contains(&&*fold(name)).then(|| "for a quiet month, write `events = []`".into())
-}
-
-fn in_kingdom(key: &str, reader: &Reader) -> Option<String> {
-    let word = &*fold(key);
-    match word {
-        "size" => Some("size is counted from the claimed [hexes], or from `hexes = 5` under [land]".into()),
-        _ if STATS.contains(&word) || ["consumption", "controldc", "population"].contains(&word) => {
-            Some("this is worked out for you: put your figure under [expect] to check it, or add a [[modifier]]".into())
-        }
-        _ if is("edict", key, reader) => Some("move this line under [edicts]".into()),
-        _ if is("role", key, reader) => Some("move this line under [leaders]".into()),
-        _ => None,
+        let own = self.found.get(&(Code::BadValue, table.span)).copied();
+        own.filter(|&at| self.reader.diagnostics[at].fixes.is_empty()).or(puzzle)
     }
-}
 
-fn in_hex(key: &str, reader: &Reader) -> Option<String> {
-    is("feature", key, reader).then(|| format!("write `has = [\"{key}\"]`"))
+    fn is(&self, noun: &str, word: &str) -> bool {
+        self.reader.names.get(noun).is_some_and(|names| names.find(word).is_some())
+    }
+
+    /// The value as the GM wrote it, if it fits in a hint.
+    fn typed(&self, entry: &KeyValue) -> Option<&str> {
+        let text = self.sources.text(entry.node.span.file);
+        let follows_key = text.get(entry.key_span.end as usize..entry.node.span.start as usize)?.trim() == "=";
+        text.get(entry.node.span.range()).filter(|value| follows_key && value.len() < 80 && !value.contains('\n'))
+    }
+
+    fn key(&mut self, entry: &KeyValue, place: &str) -> Option<usize> {
+        let code = if place == "leaders" { Code::UnknownName } else { Code::UnknownKey };
+        let at = self.found.remove(&(code, entry.key_span))?;
+        if AT_THE_TOP.contains(&&*entry.key) {
+            return None;
+        }
+        let (key, is_sure) = (&*entry.key, self.reader.diagnostics[at].fixes.iter().any(|fix| fix.is_sure));
+        let mut meanings = vocabulary::meanings(place, key);
+        let moved = self.moved(entry, place, key).filter(|_| place != "turn" || !fold(key).starts_with("building"));
+        if moved.is_none() && is_sure {
+            return None;
+        }
+        let part_moved = || parts(key).rev().find_map(|part| self.moved(entry, place, part));
+        let moved = moved.or_else(|| if meanings.is_empty() { part_moved() } else { None });
+        let has_synonym = self.reader.diagnostics[at].fixes.len() > 1;
+        if moved.is_none() && meanings.is_empty() && !has_synonym {
+            meanings =
+                parts(key).map(|part| vocabulary::meanings(place, part)).find(|it| !it.is_empty()).unwrap_or_default();
+        }
+        let line = Span { end: entry.node.span.end, ..entry.key_span };
+        let fixes = moved.iter().filter(|_| self.typed(entry).is_some() && place != "kingdom");
+        let fixes: Vec<_> = fixes.map(|(_, moved)| Fix::write(line, moved)).collect();
+        let found = &mut self.reader.diagnostics[at];
+        if moved.is_none() && meanings.is_empty() {
+            if place == "turn" && found.fixes.is_empty() {
+                let usual = "most turns need only stability_roll, leaders, claim, settle, build, improve, edicts, \
+                             income_roll, events, adjust and story; the manual's chapter \"The campaign file\" has the rest";
+                found.hints = vec![usual.into()];
+            }
+            return Some(at);
+        }
+        found.hints = moved.iter().map(|(say, moved)| format!("{say} `{moved}`")).chain(hints(meanings)).collect();
+        found.fixes = fixes;
+        None
+    }
+
+    /// For a key that is the name of a rule thing: a few words, and the GM's own line as it should be.
+    fn moved(&self, entry: &KeyValue, place: &str, word: &str) -> Option<(&'static str, String)> {
+        let (key, value) = (as_key(word), self.typed(entry).unwrap_or("…"));
+        Some(match place {
+            "turn" if self.is("edict", word) => ("an edict is issued with", format!("edicts = {{ {key} = {value} }}")),
+            "turn" if self.is("role", word) => {
+                ("a role changes hands with", format!("leaders = {{ {key} = {value} }}"))
+            }
+            "turn" if self.is("feature", word) && !key.starts_with("building") => {
+                let hex = if matches!(entry.node.value, Value::Text(_) | Value::List(_)) { value } else { "\"B2\"" };
+                ("this belongs to a hex: write", format!("improve = {{ type = {}, hex = {hex} }}", quoted(word)))
+            }
+            "kingdom" if self.is("edict", word) => ("move this line under [edicts]:", format!("{key} = {value}")),
+            "kingdom" if self.is("role", word) => ("move this line under [leaders]:", format!("{key} = {value}")),
+            "hex" if self.is("feature", word) && !matches!(entry.node.value, Value::Boolean(false)) => {
+                ("all that a hex has goes in one list:", format!("has = [{}]", quoted(word)))
+            }
+            "settlement" if self.is("building", word) && matches!(entry.node.value, Value::Integer(_)) => {
+                ("all its buildings go in one list:", format!("buildings = [{}]", quoted(&format!("{word} x{value}"))))
+            }
+            _ => return None,
+        })
+    }
+
+    fn name(&mut self, node: &Node, place: &str) -> Option<()> {
+        let name = node.as_name()?;
+        let at = self.found.remove(&(Code::UnknownName, node.span))?;
+        let is_counted = counted(&name).is_some();
+        let (thing, rest) = name.split_once(" in ").or(name.split_once(" at ")).unwrap_or_default();
+        let (class, level) = name.rsplit_once(' ').filter(|(_, level)| level.parse::<u8>().is_ok()).unwrap_or_default();
+        let placed = |key: &str| vec![format!("write {{ type = {}, {key} = {} }}", quoted(thing), quoted(rest))];
+        let mut advice = match place {
+            "building" if self.is("building", thing) => placed(if name.contains(" in ") { "in" } else { "at" }),
+            "event" if self.is("event", thing) => placed("in"),
+            "improvement" if self.is("feature", thing) => placed("hex"),
+            "class" if self.is("class", class) => vec![format!("write `class = {}, level = {level}`", quoted(class))],
+            "building" if self.is("feature", &name) => {
+                vec![format!("this belongs to a hex: write `improve = {{ type = {}, hex = \"B2\" }}`", quoted(&name))]
+            }
+            "improvement" if self.is("building", &name) => {
+                vec![format!("this belongs to a settlement: write `build = {}`", quoted(&name))]
+            }
+            "improvement" if is_counted => {
+                vec!["name the hexes: `improve = { type = \"farm\", hex = [\"B2\", \"B3\"] }`".into()]
+            }
+            "wreck" if is_counted => vec!["list it once for each, as in [\"House\", \"House\"]".into()],
+            "building" => parts(&name).flat_map(|part| hints(vocabulary::meanings(place, part))).collect(),
+            "event" if meant::is_nothing(&name) => vec!["for a quiet month, write `events = []`".into()],
+            _ => Vec::new(),
+        };
+        let found = &mut self.reader.diagnostics[at];
+        if !advice.is_empty() {
+            advice.dedup();
+            (found.hints, found.fixes) = (advice, Vec::new());
+        } else if found.fixes.iter().all(|fix| !fix.is_sure) && !name.contains(',') {
+            found.hints.extend(hints(vocabulary::meanings(place, "homebrew")));
+        }
+        Some(())
+    }
+
+    /// `{ House = 4, Inn = 1 }`, which is one slip and not three.
+    fn tally(&mut self, table: &Node) -> Option<()> {
+        let line = |entry: &KeyValue| match entry.node.value {
+            Value::Integer(count) if self.is("building", &entry.key) => {
+                Some(quoted(&format!("{} x{count}", entry.key)))
+            }
+            _ => None,
+        };
+        let list = table.entries().iter().map(line).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?;
+        let (at, list) = (self.found.remove(&(Code::BadValue, table.span))?, format!("[{}]", list.join(", ")));
+        self.needless
+            .extend(table.entries().iter().filter_map(|entry| self.found.get(&(Code::UnknownKey, entry.key_span))));
+        let (text, found) = (self.sources.text(table.span.file), &mut self.reader.diagnostics[at]);
+        found.message = "buildings are a list, and this is a table of counts".into();
+        found.hints = vec![format!("write {list}")];
+        let is_whole_value = text[..table.span.start as usize].trim_end().ends_with('=');
+        found.fixes.extend(is_whole_value.then(|| Fix::new("Write a list", [Change::Write(table.span, list)]).sure()));
+        Some(())
+    }
 }

@@ -2,13 +2,15 @@
 
 use super::{Army, Hex, Kingdom, Manor, Person, Realm, Settlement, manors};
 use crate::rules::{Id, Role};
-use crate::source::{Code, Diagnostic, Fix, Span, Text, guesses, list, own_name, quoted};
+use crate::source::{Code, Diagnostic, Fix, Span, Text, guesses, list, meant, own_name, quoted};
 
 /// The error for a name of the GM's own that names nothing.
 pub fn unknown<'a>(noun: &str, name: &Text, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> Diagnostic {
     let known: Vec<&str> = known.into_iter().collect();
-    let near = guesses(name, known.iter().copied());
+    let several = meant::several(name, |part| known.iter().any(|other| own_name(other) == own_name(part)));
+    let near = guesses(name, known.iter().copied().filter(|_| several.is_none()));
     let hint = match near.first() {
+        _ if several.is_some() => several.unwrap_or_default(),
         Some(near) => format!("did you mean \"{near}\"?"),
         None if (1..=12).contains(&known.len()) => format!("choose from {}", list(&known, "or")),
         None => otherwise.to_owned(),
@@ -23,6 +25,9 @@ pub fn hex(kingdom: &Kingdom, label: &Text) -> Result<Id<Hex>, Diagnostic> {
     let land = kingdom.land();
     land.find_hex(label).ok_or_else(|| {
         let problem = unknown("hex", label, land.hexes.iter().map(|hex| &*hex.label), "[hexes] lists the hexes");
+        if label.contains([',', '&']) || label.contains(" and ") {
+            return problem;
+        }
         problem.hint(format!("to record it, add a line like \"{label}\" = {{ terrain = \"hills\" }} under [hexes]"))
     })
 }

@@ -85,17 +85,26 @@ fn advise(key: &str, text: &str, range: Range<usize>) -> Option<BareValue> {
         let remark = if number.is_sure { "" } else { ", and put any remark after a #" };
         let message = "a number is plain digits, with no separator, unit or leading zero".to_owned();
         (message, format!("write {}{remark}", number.toml), vec![number])
-    } else if meant::is_money(text) {
+    } else if meant::is_money(text) && meant::counts(key) {
         (format!("`{key}` cannot be {text}"), UNITS.to_owned(), Vec::new())
     } else if fold(key) == "played" {
         ("a date runs from the year to the day".to_owned(), "write it like 2026-03-14".to_owned(), Vec::new())
-    } else if text.contains(',') {
+    } else if text.contains(',') && !meant::is_money(text) {
         let list = format!("[{}]", text.split(',').map(listed).collect::<Vec<_>>().join(", "));
         let hint = format!("for a list, write {list}; for one text, {}", quoted(text));
         let message = "a list needs square brackets, and text needs quotes".to_owned();
         (message, hint, vec![Meant::perhaps(list), Meant::perhaps(quoted(text))])
     } else if text.chars().all(|letter| "0123456789+-*() ".contains(letter)) && text.len() > 1 && !is_label {
-        ("TOML does no sums".to_owned(), "write the result, and put the working after a #".to_owned(), Vec::new())
+        (
+            "TOML does no sums".to_owned(),
+            (if fold(key).ends_with("roll") {
+                "write the die alone, or the total as { total = 23 }"
+            } else {
+                "write the result, and put the working after a #"
+            })
+            .to_owned(),
+            Vec::new(),
+        )
     } else {
         ("text needs quotes".to_owned(), format!("write {}", quoted(text)), vec![Meant::sure(quoted(text))])
     };

@@ -1,6 +1,6 @@
 //! What was meant by a number or a yes that is written as people write, and not as TOML does.
 
-use super::{Fix, Span, fold};
+use super::{Fix, Span, fold, quoted};
 
 /// The keys that count BP without saying so.
 const IN_BP: [&str; 8] = ["treasury", "cost", "withdraw", "consumption", "invest", "gifts", "grant", "storedfood"];
@@ -38,7 +38,9 @@ pub fn switch(text: &str) -> Option<Meant> {
 /// Such as `4,000`, `50 BP`, `12k` or `nat 20`, as the value of `key`.
 pub fn number(key: &str, text: &str) -> Option<Meant> {
     let (key, text) = (fold(key), text.trim().to_lowercase().replace(['−', '–'], "-"));
-    let (number, rest) = leading_number(text.trim_start_matches("natural").trim_start_matches("nat").trim_start())?;
+    let leads: &[&str] = if key == "hitdie" { &["1d", "d"] } else { &["natural", "nat"] };
+    let (number, rest) =
+        leading_number(leads.iter().find_map(|lead| text.strip_prefix(lead)).unwrap_or(&text).trim_start())?;
     let (number, rest) = match rest.strip_prefix('k').filter(|rest| !rest.starts_with(char::is_alphabetic)) {
         Some(rest) => (number.checked_mul(1000)?, rest),
         None => (number, rest),
@@ -49,7 +51,10 @@ pub fn number(key: &str, text: &str) -> Option<Meant> {
         "bp" | "bps" | "buildpoints" => "bp",
         "coins" => "coins",
         // What follows is a remark, and not the rest of dice, a fraction or a date.
-        _ => return rest.starts_with([' ', '(']).then(|| Meant::perhaps(number)),
+        _ => {
+            return (rest.starts_with([' ', '(']) && !rest.trim_start().starts_with(['+', '-', '*']))
+                .then(|| Meant::perhaps(number));
+        }
     };
     match &*key {
         "deposit" => Some(Meant::sure(format!("{{ {unit} = {number} }}"))),
@@ -84,6 +89,14 @@ pub fn leading_number(text: &str) -> Option<(i64, &str)> {
         rest = &group[3..];
     }
     Some((digits.parse().ok()?, rest))
+}
+
+/// "C4, C5 and C6" as a list, if it is several names that are all known.
+pub fn several(text: &str, is_known: impl Fn(&str) -> bool) -> Option<String> {
+    let names: Vec<&str> = text.split([',', '&', ';']).flat_map(|part| part.split(" and ")).map(str::trim).collect();
+    let list = || names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    (names.len() > 1 && names.iter().all(|name| is_known(name)))
+        .then(|| format!("give each its own quotes: [{}]", list()))
 }
 
 /// Whether the text says that there is nothing, as a spreadsheet's cell would.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Code, Diagnostic, Fix, Span};
+use super::{Code, Diagnostic, Fix, Span, meant};
 
 /// So few names that all are offered in place of a guess.
 const FEW: usize = 6;
@@ -153,9 +153,10 @@ impl Names {
 
     pub fn look_up(&self, typed: &str, span: Span) -> Result<usize, Diagnostic> {
         self.find(typed).ok_or_else(|| {
-            let (names, is_sure) = self.guesses(typed);
+            let several = meant::several(typed, |name| self.find(name).is_some());
+            let (names, is_sure) = if several.is_some() { Default::default() } else { self.guesses(typed) };
             Diagnostic::error(Code::UnknownName, span, format!("there is no {} called \"{typed}\"", self.noun))
-                .hint(self.advice(typed))
+                .hint(several.unwrap_or_else(|| self.advice(typed)))
                 .fixes(names.iter().map(|name| Fix::respell(span, typed, name).sure_if(is_sure)))
         })
     }

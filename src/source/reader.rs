@@ -33,6 +33,8 @@ pub enum Shape {
     Number,
     /// Text, or a whole number standing for its digits.
     Text,
+    /// Text in which this regular expression is found.
+    Pattern(&'static str),
     Any,
     /// Each inner list is one meaning's spellings.
     Word(&'static [&'static [&'static str]]),
@@ -124,6 +126,9 @@ impl Reader {
             Some(meant) if wanted == "text" => format!("put it in quotes: {}", meant.toml),
             Some(meant) if *meant.toml == *typed => format!("leave out the quotes: {typed}"),
             Some(meant) => format!("write {}", meant.toml),
+            None if key == "secret" && matches!(node.value, Value::Boolean(_)) => {
+                "`secret` takes the text of one; to keep the whole entry from the players, write `hidden = true`".into()
+            }
             None if counts && meant::is_money(&typed) => bare::UNITS.into(),
             None if wanted != "text"
                 && typed.parse::<toml::Value>().is_ok_and(|value| !value.is_str() && !value.is_integer()) =>

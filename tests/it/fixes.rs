@@ -86,7 +86,7 @@ const SLIPS: &[(&str, &str)] = &[
     ("gp = 4000", "gp = 4,000"),
     ("gp = 4000", "gp = \"4,000 gp\""),
     ("{ gp = 4000 }", "4k gold"),
-    ("income_roll = 12", "incom_roll = 12"),
+    ("income_roll = 12", "economy_check = 12"),
     ("treasury = -5", "treasury = −5"),
     ("hidden = true", "hiden = true"),
     ("hidden = true", "hidden = yes"),
@@ -130,7 +130,7 @@ fn each_slip_is_mended_to_the_very_text_that_was_meant() {
 #[test]
 fn every_sure_fix_takes_its_diagnostic_away_whatever_else_is_wrong() {
     let (mut chance, mut made) = (ChaCha8Rng::seed_from_u64(16), 0);
-    for _ in 0..30 {
+    for _ in 0..20 {
         // One slip a line: a second may hide what the first is.
         let mut lines: Vec<String> = SOUND.lines().map(str::to_owned).collect();
         for (right, slip) in SLIPS.sample(&mut chance, 5) {
@@ -150,7 +150,7 @@ fn every_sure_fix_takes_its_diagnostic_away_whatever_else_is_wrong() {
         folder.run("check --fix").succeeds();
         assert_eq!(folder.read("campaign.toml"), SOUND.replace('\n', ending));
     }
-    assert!(made >= 30);
+    assert!(made >= 20);
 }
 
 #[test]

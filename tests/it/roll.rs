@@ -13,10 +13,10 @@ name = 'Stagfall'
 [leaders]
 ruler = 0
 councilor = 0
-general = 20
+general = { bonus = 20 }
 grand_diplomat = 0
 high_priest = 0
-magister = 18
+magister = { bonus = 18 }
 marshal = 0
 spymaster = 0
 treasurer = 0

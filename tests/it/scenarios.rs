@@ -49,6 +49,6 @@ macro_rules! scenarios {
 
 scenarios!(opening, buildings, land, council, journal, kingmaker);
 scenarios!(ultimate_buildings, ultimate_land, ultimate_month, common_faults);
-scenarios!(armies, recruitment, campaigning, sites);
+scenarios!(armies, recruitment, campaigning, sites, short_forms);
 scenarios!(items, losses, stoppages, house_rules);
 scenarios!(ultimate_options, rulership_edicts, rulership_settlements, rulership_buildings, added_buildings);

@@ -32,12 +32,12 @@ fn assert_advice(campaign: &str, advice: &str) {
 #[test]
 fn a_slip_in_a_turn_is_told_what_to_write() {
     for (slip, advice) in [
-        ("unrest = 2", "`adjust = { unrest = 2 }` to add"),
-        ("loyalty = 2", "`expect = { loyalty = 2 }`"),
-        ("taxation = 'light'", "`edicts = { taxation = … }`"),
-        ("general = 'Oda'", "`leaders = { general = … }`"),
-        ("farm = 'B3'", "`improve = { type = \"farm\", hex = … }`"),
-        ("build = 'Farm'", "`improve = { type = \"Farm\", hex = … }`"),
+        ("unrest = 2", "unrest = 2 }`"),
+        ("loyalty = 2", "loyalty = 2, next_months = 3 }`"),
+        ("taxation = 'light'", "`edicts = { taxation = 'light' }`"),
+        ("general = 'Oda'", "`leaders = { general = 'Oda' }`"),
+        ("farm = 'B3'", "`improve = { type = \"farm\", hex = 'B3' }`"),
+        ("build = 'Farm'", "`improve = { type = \"Farm\", hex = \"B2\" }`"),
         ("improve = { type = 'Smith', hex = 'B3' }", "`build = \"Smith\"`"),
         ("buildings = 'Smith'", "`build"),
         ("event_roll = 43", "the d% is not kept"),
@@ -63,8 +63,8 @@ fn a_slip_in_a_turn_is_told_what_to_write() {
 #[test]
 fn a_slip_in_the_opening_is_told_what_to_write() {
     for (right, slip, advice) in [
-        ("treasury = 50", "size = 5", "`hexes = 5` under [land]"),
-        ("treasury = 50", "economy = 5", "under [expect]"),
+        ("treasury = 50", "size = 5", "`[land]`, then `hexes = 5`"),
+        ("treasury = 50", "economy = 5", "`[expect]`"),
         ("treasury = 50", "taxation = 'light'", "under [edicts]"),
         ("kingmaker", "pathfinder", "kingmaker, "),
         ("cha = 14", "charisma = 14", "did you mean `cha`?"),

@@ -48,6 +48,7 @@ impl Writer<'_> {
             Shape::Integer => json!({ "type": "integer" }),
             Shape::Number => json!({ "type": "number" }),
             Shape::Text => json!({ "type": ["string", "integer"] }),
+            Shape::Pattern(pattern) => json!({ "type": "string", "pattern": pattern }),
             Shape::Any => json!({}),
             Shape::Word(words) => {
                 let name = format!("{} to {} of {}", words[0][0], words[words.len() - 1][0], words.len());

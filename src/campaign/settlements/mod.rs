@@ -1,13 +1,17 @@
 //! Settlements, their districts and buildings, as the file gives them.
 
+mod counts;
 pub mod lots;
 
 use std::sync::Arc;
 
+pub use counts::counted;
+use counts::{CountedKind, Districts, MOST_BUILDINGS};
+
 use super::{Alignment, GridPlace, ItemEntry, Notes, PriceOverride, Side};
 use crate::dice::WrittenRolls;
 use crate::rules::{Attribute, Building, ExoticKind, Feature, Id, Stat, Terrain};
-use crate::source::{Lenient, Spanned, Text, record};
+use crate::source::{Spanned, Text, record};
 
 record! {
     pub struct SettlementEntry short "name" {
@@ -19,8 +23,8 @@ record! {
         terrain: Option<Id<Terrain>>,
         /// The borders that are water, if it has one district.
         water: Vec<Spanned<Side>>,
-        /// Its districts.
-        districts: Vec<DistrictEntry>,
+        /// Its districts, or how many it has.
+        districts: Districts,
         /// Its buildings.
         buildings: Vec<BuildingEntry>,
         /// The magic items in its slots.
@@ -34,6 +38,7 @@ record! {
         [flat] notes: Notes,
     }
 
+    #[derive(Default)]
     pub struct DistrictEntry short "name" {
         /// The district's name.
         name: Option<Arc<str>>,
@@ -68,8 +73,8 @@ record! {
     }
 
     pub struct BuildingEntry short "type" {
-        /// The kind of building.
-        [required] kind as "type": Spanned<Lenient<Id<Building>>>,
+        /// The kind of building; "House x3" gives a count too.
+        [required] kind as "type": Spanned<CountedKind>,
         /// The settlement, in a turn; it may be left out while there is only one.
         settlement as "in": Option<Text>,
         /// The district's number or name; else the first.
@@ -77,7 +82,7 @@ record! {
         /// Its lot ("B2"), corners ("C3-D4") or border ("north"). A list places several.
         at: Vec<Spanned<GridPlace>>,
         /// How many there are; those beyond `at` are not placed.
-        count: Option<Spanned<i64>>; 0..=500,
+        count: Option<Spanned<i64>>; 0..=MOST_BUILDINGS,
         /// A name of its own.
         name: Option<Arc<str>>,
         /// It takes its lot but gives nothing.
@@ -93,7 +98,7 @@ record! {
         /// The challenge rating or price of what it has on show.
         exhibit: i64; 0..=10_000_000,
         /// The one-use discounts that it has already given.
-        spent: Vec<Id<Building>>,
+        spent: Option<Vec<Id<Building>>>,
         /// The months of work still to do, in place of the rules' time.
         months: Option<i64>; 0..=1000,
         /// It is made of wood.
@@ -167,5 +172,16 @@ record! {
         ended: bool,
         [flat] rolls: WrittenRolls,
         [flat] notes: Notes,
+    }
+}
+
+impl BuildingEntry {
+    /// Its `count`, or the number beside its kind.
+    pub fn given_count(&self) -> Option<Spanned<i64>> {
+        self.count.or(self.kind.1.map(|value| Spanned { value, span: self.kind.span }))
+    }
+
+    pub fn how_many(&self) -> usize {
+        self.given_count().map_or(1, |count| count.value as usize).max(self.at.len())
     }
 }

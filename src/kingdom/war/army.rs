@@ -94,14 +94,16 @@ impl Army {
     /// An army of `troops` on their own. `None` if they lack a size, a challenge rating or a hit die.
     pub fn of(war: &War, name: Arc<str>, sample: Option<Id<Sample>>, troops: &Troops) -> Option<Self> {
         let base = sample.map_or(troops, |sample| &war.armies[sample].troops);
+        let class = base.class.or(troops.class).map(|class| &war.classes[class]).filter(|it| it.hit_die.is_some());
+        let by_level = class.map(|class| Cr::new(troops.level.or(base.level).unwrap_or(1) - class.cr_below_level));
         let mut army = Self {
             name,
             origin: Origin::default(),
             owner: None,
             like: sample,
             size: base.size.or(troops.size)?,
-            cr: base.cr.or(troops.cr)?,
-            hit_die: base.hit_die.or(troops.hit_die)?,
+            cr: base.cr.or(troops.cr).or(by_level)?,
+            hit_die: base.hit_die.or(troops.hit_die).or(class.and_then(|class| class.hit_die))?,
             soldiers: None,
             class: None,
             level: None,

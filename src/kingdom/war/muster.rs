@@ -1,5 +1,6 @@
 //! From an army's entry to the army, with all that is wrong with it.
 
+use crate::campaign::person::{Described, is_nobody};
 use crate::campaign::{ArmyEntry, Commander, Notes, Orders};
 use crate::kingdom::{Army, Command, Kingdom, Officer, lookup};
 use crate::rules::war::{Boon, Knack, Power, Rated, Tactic, War};
@@ -14,11 +15,12 @@ pub fn army(kingdom: &Kingdom, entry: &ArmyEntry, problems: &mut Vec<Diagnostic>
         None => war.armies.find(&entry.name).filter(|_| troops.size.is_none() && troops.cr.is_none()),
     };
     let Some(mut army) = Army::of(war, entry.name.value.clone(), sample, troops) else {
-        let given =
-            [("`size`", troops.size.is_some()), ("`cr`", troops.cr.is_some()), ("`hit_die`", troops.hit_die.is_some())];
+        let has_class = troops.class.is_some_and(|class| war.classes[class].hit_die.is_some());
+        let (cr, hit_die) = (has_class || troops.cr.is_some(), has_class || troops.hit_die.is_some());
+        let given = [("`size`", troops.size.is_some()), ("`cr`", cr), ("`hit_die`", hit_die)];
         let lacking = list(given.iter().filter(|(_, given)| !given).map(|(key, _)| key), "and");
         let problem = Diagnostic::error(Code::BadValue, span, format!("{} needs its {lacking}", entry.name))
-            .hint("write, for one, size = \"medium\", cr = 1, hit_die = 10")
+            .hint("write, for one, size = \"medium\", class = \"fighter\", level = 2; or for monsters, cr = 5, hit_die = 8")
             .hint(format!("or name a sample army with `like`; {}", war.armies.names().advice(&entry.name)));
         // A value that could not be read has been reported already.
         problems.extend((troops.flaws == 0).then_some(problem));
@@ -59,19 +61,27 @@ pub fn check_name(kingdom: &Kingdom, name: &Text) -> Option<Diagnostic> {
 
 /// A kingdom leader brings their Charisma, counts levels as well as ranks, and has a boon of their role.
 pub fn command(kingdom: &Kingdom, entry: &Commander, ours: bool, problems: &mut Vec<Diagnostic>) -> Command {
-    if ["none", "nobody", "vacant"].contains(&fold(&entry.name).as_str()) {
+    if is_nobody(&entry.name) {
         return Command::Nobody;
     }
-    let war = &kingdom.rules.war;
-    let leader = kingdom.leaders().map(|(_, person)| person).find(|person| ours && person.is_called(&entry.name));
+    let (war, told) = (&kingdom.rules.war, Described::of(&entry.name));
+    // A bare number below 10 is a modifier, and any other a score.
+    let number = entry
+        .name
+        .parse::<i8>()
+        .ok()
+        .map(|it| i64::from(if it < 10 || told.bonus.is_some() { it } else { it / 2 - 5 }));
+    let name = if told.name.is_empty() || number.is_some() { "Commander" } else { told.name };
+    let as_told = number.or(told.bonus).or(told.score(Ability::Cha).map(|score| score / 2 - 5));
+    let leader = kingdom.leaders().map(|(_, person)| person).find(|person| ours && person.is_called(name));
     let as_leader = leader.filter(|person| person.ability == Some(Ability::Cha)).map(|person| person.modifier);
-    let charisma = entry.bonus.or(entry.cha.map(|score| score / 2 - 5)).or(as_leader).unwrap_or(0);
+    let charisma = entry.bonus.or(entry.cha.map(|score| score / 2 - 5)).or(as_told).or(as_leader).unwrap_or(0);
     let by_ranks = entry.soldier.checked_div(war.command.ranks_per_bonus).unwrap_or(0);
     let by_level = entry.level.checked_div(war.command.levels_per_bonus).filter(|_| leader.is_some());
     let feat = entry.leadership.or(leader.map(|person| person.leadership)).unwrap_or(false);
     let hidden = entry.notes.hidden || leader.is_some_and(|person| person.origin.is_hidden());
     let mut officer = Officer {
-        name: entry.name.value.clone(),
+        name: name.into(),
         origin: kingdom.origin(&Notes { hidden, ..entry.notes.clone() }),
         role: leader.map(|person| person.role),
         charisma,

@@ -103,7 +103,7 @@ impl Mutator<'_> {
             }
             Shape::Text if count == 0 => self.invent(key, &Shape::Integer, depth),
             Shape::Text | Shape::Word(_) | Shape::Name(_) => self.name(key, shape).into(),
-            Shape::Any => {
+            Shape::Any | Shape::Pattern(_) => {
                 let shapes = [Shape::Boolean, Shape::Number, Shape::Text, Shape::List(|| Shape::Any)];
                 let shape = shapes.choose(self.rng).unwrap();
                 self.invent(key, shape, depth + 1)

@@ -18,13 +18,13 @@ pub fn deposit_all(month: &mut Month) {
         month.action(&entry.terms.notes, |month| {
             let (coins, (rate, _)) = (entry.gp.or(entry.coins), month.rules.money.rates_at(month.kingdom.size()));
             let (bp, cause) = (entry.bp.or(coins.map(|coins| coins / rate)).unwrap_or(0), Cause::Rule(Rule::Deposit));
-            if bp == 0 {
+            if bp == 0 && (coins.or(entry.bp).is_some() || !month.violations.doubtful) {
                 let message =
                     format!("this deposit brings nothing: each BP takes a full {rate} {}", month.rules.money.coin);
                 month.needless(
                     month.span(),
                     &message,
-                    "what is short is not carried over, so save it for a later month",
+                    "what is short is not carried over, so save it for a later month; for BP, write `deposit = { bp = 2 }`",
                 );
             }
             month.record(Happening::Deposited { coins, bp });

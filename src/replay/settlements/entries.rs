@@ -48,10 +48,14 @@ pub(super) fn buildings_of(
     };
     let district =
         entry.district.as_ref().and_then(|name| month.found(lookup::district(month.kingdom, settlement, name)));
-    let count = entry.count.map_or(entry.at.len().max(1), |count| count.value as usize);
-    if let Some(given) = entry.count.filter(|_| count < entry.at.len()) {
-        let message = format!("`count` is {count}, but `at` names {} places", entry.at.len());
-        month.report([Diagnostic::error(Code::BadValue, given.span, message).hint("leave `count` out")]);
+    if let Some(count) = entry.given_count() {
+        let other = match entry.kind.1 {
+            Some(named) if named != count.value => Some(format!("`type` says {named}")),
+            _ => ((count.value as usize) < entry.at.len()).then(|| format!("`at` names {} places", entry.at.len())),
+        };
+        let problem =
+            |other| Diagnostic::error(Code::BadValue, count.span, format!("the count is {count}, but {other}"));
+        month.report(other.map(|other| problem(other).hint("leave the count out")));
     }
     check_keys(month, settlement, kind, entry);
     // The first that finds no room is reported, and the rest need not be looked at.
@@ -75,13 +79,13 @@ pub(super) fn buildings_of(
             spell_level: entry.spell_level,
             condition: if entry.damaged { Condition::Damaged } else { Condition::Working },
             exhibit: entry.exhibit,
-            spent: entry.spent.clone(),
+            spent: entry.spent.clone().unwrap_or_default(),
             ..PlacedBuilding::new(kind, district, spot.unwrap_or(Spot::Unplaced), origin)
         };
         let wooden = limits::is_wooden(month.kingdom, &month.kingdom.land()[settlement], &built);
         PlacedBuilding { wooden: wooden || entry.wooden && month.rules.construction.wood.is_some(), ..built }
     };
-    (0..count.max(entry.at.len()).min(most)).map(build).collect()
+    (0..entry.how_many().min(most)).map(build).collect()
 }
 
 /// Settles the rolled slots of the buildings from `first` on. Without a die, and unless it `may_roll`, one stays minor.

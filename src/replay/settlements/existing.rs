@@ -1,6 +1,6 @@
 //! Putting in settlements and buildings that are simply there: those of the opening position, and gifts.
 
-use super::{attributes, entries, towns, works};
+use super::{attributes, discounts, entries, towns, works};
 use crate::campaign::{BuildingEntry, DistrictEntry, Notes, SettlementEntry};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::land::frontier;
@@ -28,11 +28,14 @@ pub fn install_settlement(month: &mut Month, entry: &SettlementEntry, gained: bo
             }
             None => new_settlement(month, entry, gained)?,
         };
-        let older = month.kingdom.land()[id].districts.len().saturating_sub(entry.districts.len());
-        (older..).zip(&entry.districts).for_each(|(district, own)| towns::adjoin(month, id, district, &own.adjoins));
+        let older = month.kingdom.land()[id].districts.len().saturating_sub(entry.districts.0.len());
+        (older..).zip(&entry.districts.0).for_each(|(district, own)| towns::adjoin(month, id, district, &own.adjoins));
         let first = month.kingdom.land()[id].buildings.len();
         entry.buildings.iter().for_each(|building| install_buildings(month, id, building));
         check_installed(month, id, first);
+        if !gained {
+            discounts::ask_if_spent(month, id, entry);
+        }
         attributes::install(month, id, &entry.attributes);
         stock::fill(month, &entry.items, Some(id));
         if month.kingdom.land()[id].ours && (entry.capital || month.kingdom.capital.is_none()) {
@@ -49,7 +52,7 @@ fn districts_of(month: &Month, entry: &SettlementEntry) -> Vec<District> {
         ready: month.kingdom.turn,
         origin: month.kingdom.origin(&own.notes),
     };
-    entry.districts.iter().map(district).collect()
+    entry.districts.0.iter().map(district).collect()
 }
 
 fn new_settlement(month: &mut Month, entry: &SettlementEntry, gained: bool) -> Option<Id<Settlement>> {

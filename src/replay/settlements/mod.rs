@@ -3,6 +3,7 @@
 pub mod attributes;
 pub mod building;
 pub mod demolition;
+mod discounts;
 pub mod entries;
 pub mod existing;
 pub mod settling;

@@ -77,6 +77,10 @@ record! {
 
     pub struct SoldierClass {
         [flat] about: About,
+        /// The sides of its hit die. With it, an army of this class needs no `cr` or `hit_die`.
+        hit_die: Option<i64>; 2..=20,
+        /// The steps by which a soldier's challenge rating lies below their level: 2 for an NPC class.
+        cr_below_level: i64 = 1; 0..=5,
         /// The special abilities gained at each level, from the first.
         gains: Vec<Vec<Rated<SpecialAbility>>>,
         /// Whether temples can hold its armies in reserve.

@@ -48,7 +48,7 @@ record! {
         hit_die: Option<i64>; 2..=20,
         /// Who the soldiers are, such as "hill dwarves". Abilities such as favored enemy look at these words.
         soldiers: Option<Arc<str>>,
-        /// The soldiers' character class, which brings its special abilities.
+        /// The soldiers' character class, which brings its special abilities, and with `level` stands for `cr` and `hit_die`.
         class: Option<Id<SoldierClass>>,
         /// Their level in that class.
         level: Option<i64>; 1..=20,
