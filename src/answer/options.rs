@@ -4,13 +4,14 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Played, books_named};
-use crate::advice::options::{Offer, Options, Refusal, Spots, Subject, Way};
+use crate::advice::options::{Kind, Offer, Options, Spots, Subject, Way};
 use crate::campaign::Turn;
+use crate::dice::Average;
 use crate::kingdom::{Kingdom, Where, lookup};
 use crate::project::Error;
 use crate::replay;
-use crate::rules::{Changed, Step};
-use crate::source::{Code, nearest, words};
+use crate::rules::Changed;
+use crate::source::{Code, Diagnostic, fold, nearest, words};
 
 words! {
     pub enum Order: "order" { Gain = "gain", Price = "price", Name = "name" }
@@ -21,7 +22,7 @@ pub struct Query<'a> {
     pub next: bool,
     /// Only what improves this figure.
     pub figure: Option<Changed>,
-    /// Only buildings in this settlement, village or manor.
+    /// Only what is done in this settlement, village or manor.
     pub settlement: Option<&'a str>,
     /// Only what is called this, with the reasons why it is refused.
     pub why: Option<&'a str>,
@@ -33,14 +34,15 @@ pub struct Choices {
     pub turn: i64,
     pub month: String,
     pub treasury: i64,
-    /// By the turn's key.
     #[serde(flatten)]
-    pub offers: IndexMap<Step, Vec<Choice>>,
+    pub offers: IndexMap<Kind, Vec<Choice>>,
+    /// What only the Treasury forbids, of every kind.
+    pub unaffordable: Vec<Choice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refused: Option<Vec<Refused>>,
-    /// One reason for each key under which something is refused, unless the question was about a figure or a reason.
+    /// One reason for each kind under which something is refused, unless the question was about a figure or a reason.
     #[serde(skip)]
-    pub obstacles: IndexMap<Step, String>,
+    pub obstacles: IndexMap<Kind, String>,
     /// The manor whose own month it is, if it is not the kingdom's.
     #[serde(skip)]
     pub manor: Option<String>,
@@ -54,7 +56,9 @@ pub struct Choices {
 
 #[derive(Serialize)]
 pub struct Thing {
-    /// Those of `type`, `in`, `replaces`, `hex`, `terrain` and `level` that its kind has.
+    /// The turn's key.
+    pub key: &'static str,
+    /// Those of `type`, `in`, `replaces`, `hex`, `terrain`, `level` and `realm` that its kind has.
     #[serde(flatten)]
     keys: IndexMap<&'static str, Option<String>>,
     #[serde(skip)]
@@ -67,15 +71,20 @@ pub struct Thing {
 pub struct Choice {
     #[serde(flatten)]
     pub thing: Thing,
-    pub cost: i64,
-    pub changes: IndexMap<Changed, i64>,
-    pub gain: i64,
+    pub cost: Average,
+    /// The BP that the Treasury lacks for it.
+    pub short: i64,
+    pub changes: IndexMap<Changed, Average>,
+    pub gain: Average,
     /// This and `fits` are only a building's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub months: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fits: Option<Vec<Fit>>,
     pub notes: Vec<String>,
+    /// How many of the first `notes` say what it does.
+    #[serde(skip)]
+    pub terms: usize,
     pub toml: String,
 }
 
@@ -90,7 +99,6 @@ pub struct Fit {
 pub struct Refused {
     #[serde(flatten)]
     pub thing: Thing,
-    pub key: Step,
     pub problems: Vec<Reason>,
 }
 
@@ -112,21 +120,26 @@ pub fn options(Played { content, history, .. }: Played, query: &Query) -> Result
     let mut options = Options::in_books(content, before, turn, manor, Spots::All);
     select(&mut options, query)?;
 
-    let Options { month, kingdom, offers, refusals } = options;
-    let under = |step| {
-        let offers = offers.iter().filter(|offer| offer.subject.step() == step);
-        (step, offers.map(|offer| choice(offer, &kingdom, query.figure)).collect())
+    let kingdom = &options.kingdom;
+    let (possible, later): (Vec<_>, Vec<_>) = options.offers.iter().partition(|offer| offer.unaffordable.is_empty());
+    let row = |offer: &&Offer| choice(offer, kingdom, query.figure);
+    let under = |&kind: &Kind| (kind, possible.iter().filter(|offer| offer.subject.kind() == kind).map(row).collect());
+    let obstacle = |&kind: &Kind| match later.iter().any(|offer| offer.subject.kind() == kind) {
+        true => Some((kind, "the Treasury is too low".to_owned())),
+        false => Some((kind, options.obstacle(kind)?.to_owned())),
     };
-    let obstacles = refusals.iter().rev().filter(|_| query.figure.is_none() && query.why.is_none());
-    let obstacles = obstacles.filter_map(|it| Some((it.subject.step(), it.problems.first()?.message.clone())));
+    let is_general = query.figure.is_none() && query.why.is_none();
+    let refusals = options.refusals.iter().map(|refusal| (refusal.subject, &refusal.problems));
+    let refusals = refusals.chain(later.iter().map(|offer| (offer.subject, &offer.unaffordable)));
     let others = kingdom.land().all_manors().filter(|(_, manor)| manor.advanced && kingdom.viewpoint().is_none());
     Ok(Choices {
         turn: kingdom.turn,
-        month,
+        month: options.month.clone(),
         treasury: kingdom.treasury,
-        offers: [Step::Build, Step::Claim, Step::Improve, Step::Edicts].map(under).into(),
-        refused: query.why.map(|_| refusals.iter().map(|refusal| refused(refusal, &kingdom)).collect()),
-        obstacles: obstacles.collect(),
+        offers: Kind::ALL.iter().map(under).collect(),
+        unaffordable: later.iter().map(row).collect(),
+        refused: query.why.map(|_| refusals.map(|(subject, problems)| refused(subject, problems, kingdom)).collect()),
+        obstacles: Kind::ALL.iter().filter(|_| is_general).filter_map(obstacle).collect(),
         manor: kingdom.viewpoint().map(|manor| kingdom.land()[manor].name.to_string()),
         other_books: others.map(|(_, manor)| manor.name.to_string()).collect(),
         is_rolled: !query.next && history.months.last().is_some_and(|month| month.needs.is_empty()),
@@ -134,38 +147,52 @@ pub fn options(Played { content, history, .. }: Played, query: &Query) -> Result
 }
 
 fn choice(offer: &Offer, kingdom: &Kingdom, figure: Option<Changed>) -> Choice {
-    let is_building = offer.subject.step() == Step::Build;
+    let is_building = offer.subject.kind() == Kind::Build;
     let fits = offer.fits.iter().map(|(district, spot)| Fit { district: district + 1, at: spot.label() });
+    let short = (offer.short > 0).then(|| format!("the Treasury is {} BP short as the month stands", offer.short));
     Choice {
         thing: thing(offer.subject, kingdom),
         cost: offer.cost,
+        short: offer.short,
         changes: offer.changes.iter().copied().collect(),
         gain: offer.gain(figure),
         months: is_building.then_some(offer.months),
         fits: is_building.then(|| fits.collect()),
-        notes: [&offer.terms[..], &offer.notes].concat(),
+        notes: offer.terms.iter().chain(&offer.notes).cloned().chain(short).collect(),
+        terms: offer.terms.len(),
         toml: offer.toml.clone(),
     }
 }
 
-fn refused(Refusal { subject, problems }: &Refusal, kingdom: &Kingdom) -> Refused {
+fn refused(subject: Subject, problems: &[Diagnostic], kingdom: &Kingdom) -> Refused {
     let problems = problems.iter().map(|it| {
         let in_general = it.of_any_hex.as_ref().unwrap_or(&it.message).clone();
         Reason { code: it.code, message: it.message.clone(), in_general }
     });
-    Refused { thing: thing(*subject, kingdom), key: subject.step(), problems: problems.collect() }
+    Refused { thing: thing(subject, kingdom), problems: problems.collect() }
 }
 
 fn thing(subject: Subject, kingdom: &Kingdom) -> Thing {
     let (rules, land) = (&kingdom.rules, kingdom.land());
     let hex = |place: Where| ("hex", place.hex().map(|hex| &*land[hex].label));
     let terrain = |place| ("terrain", land.terrain_of(place).map(|terrain| rules.terrain.name(terrain)));
+    let town = ("in", subject.settlement().map(|town| &*land[town].name));
     let keys = match subject {
         Subject::Building { kind, way, .. } => {
             let old = if let Way::Replacing(old) = way { Some(rules.buildings.name(old)) } else { None };
-            vec![("type", Some(rules.buildings.name(kind))), ("in", subject.place(kingdom)), ("replaces", old)]
+            vec![("type", Some(rules.buildings.name(kind))), town, ("replaces", old)]
         }
         Subject::Claim(place) => vec![hex(place), terrain(place)],
+        Subject::Settlement(place) => vec![("type", Some("settlement")), ("in", None), hex(place), terrain(place)],
+        Subject::District(id) => {
+            let place = land[id].hex.map_or(Where::Counted(land[id].terrain), Where::Hex);
+            vec![("type", Some("district")), town, hex(place), terrain(place)]
+        }
+        Subject::Army(sample, _) => vec![("type", Some(rules.war.armies.name(sample))), town],
+        Subject::Special(special) => {
+            let realm = special.realm().map(|realm| &*kingdom.realm(realm).name);
+            vec![("type", special.purpose(kingdom)), town, ("realm", realm)]
+        }
         Subject::Improvement(kind, place) => {
             vec![("type", Some(rules.features.name(kind))), hex(place), terrain(place)]
         }
@@ -174,7 +201,7 @@ fn thing(subject: Subject, kingdom: &Kingdom) -> Thing {
         }
     };
     let keys = keys.into_iter().map(|(key, name)| (key, name.map(str::to_owned))).collect();
-    Thing { keys, name: subject.name(kingdom), place: subject.place(kingdom).map(str::to_owned) }
+    Thing { key: subject.key(), keys, name: subject.name(kingdom), place: subject.place(kingdom).map(str::to_owned) }
 }
 
 fn select(options: &mut Options, query: &Query) -> Result<(), Error> {
@@ -188,12 +215,12 @@ fn select(options: &mut Options, query: &Query) -> Result<(), Error> {
     let town = town.transpose()?;
     let named = query.why.map(|name| named(kingdom, name)).transpose()?;
     let is_wanted = |subject: Subject| {
-        let site = if let Subject::Building { settlement, .. } = subject { Some(settlement) } else { None };
+        let site = subject.settlement();
         town.is_none_or(|town| site == Some(town))
             && manor.is_none_or(|manor| site.is_some_and(|site| kingdom.land()[site].manor == Some(manor)))
             && named.as_ref().is_none_or(|is_named| is_named(subject))
     };
-    offers.retain(|offer| is_wanted(offer.subject) && (query.figure.is_none() || offer.gain(query.figure) > 0));
+    offers.retain(|offer| is_wanted(offer.subject) && (query.figure.is_none() || offer.gain(query.figure).get() > 0.0));
     refusals.retain(|refusal| is_wanted(refusal.subject));
     match query.order {
         Order::Gain => {}
@@ -203,23 +230,29 @@ fn select(options: &mut Options, query: &Query) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether a subject is the building, improvement, hex, terrain, edict or level called `name`.
+/// Whether a subject is the building, improvement, hex, edict, level, sample army or kind of option called `name`.
 fn named<'a>(kingdom: &'a Kingdom, name: &'a str) -> Result<impl Fn(Subject) -> bool + 'a, Error> {
     let (rules, land) = (&kingdom.rules, kingdom.land());
     let (building, edict, hex) = (rules.buildings.find(name), rules.edicts.find(name), land.find_hex(name));
     let feature = rules.features.find(name).filter(|&feature| rules.features[feature].is_improvement());
     let is_level = rules.edicts.iter().any(|(_, edict)| edict.levels.find(name).is_some());
-    if building.is_none() && edict.is_none() && hex.is_none() && feature.is_none() && !is_level {
+    let keys = || rules.special_edicts.in_play().map(|(edict, _)| edict.word()).chain(["settle", "recruit"]);
+    let (army, key) = (rules.war.armies.find(name), keys().find(|&key| fold(key) == fold(name)));
+    let is_known = building.is_some() || edict.is_some() || hex.is_some() || feature.is_some() || army.is_some();
+    if !is_known && !is_level && key.is_none() {
         let improvements = rules.features.iter().filter(|(_, feature)| feature.is_improvement());
         let things = rules.buildings.names().spellings().chain(improvements.map(|(id, _)| rules.features.name(id)));
         let known = things.chain(rules.edicts.names().spellings()).chain(land.hexes.iter().map(|hex| &*hex.label));
-        return Err(unknown("no building, improvement, hex or edict", name, known));
+        let known = known.chain(rules.war.armies.names().spellings()).chain(keys().map(|key| -> &str { key }));
+        return Err(unknown("no building, improvement, hex, edict or army", name, known));
     }
-    Ok(move |subject| match subject {
+    Ok(move |subject: Subject| match subject {
+        _ if key == Some(subject.key()) || hex.is_some() && hex.map(Where::Hex) == subject.land() => true,
         Subject::Building { kind, .. } => building == Some(kind),
-        Subject::Claim(place) => hex.map(Where::Hex) == Some(place),
-        Subject::Improvement(kind, place) => feature == Some(kind) || hex.map(Where::Hex) == Some(place),
+        Subject::Improvement(kind, _) => feature == Some(kind),
         Subject::Edict(kind, level) => edict == Some(kind) || rules.edicts[kind].levels.find(name) == Some(level),
+        Subject::Army(sample, _) => army == Some(sample),
+        _ => false,
     })
 }
 

@@ -48,6 +48,13 @@ impl Amount {
     pub fn can_show(self, sum: i64) -> bool {
         (self.count..=self.count * self.sides).contains(&sum)
     }
+
+    /// The average of what `scale` makes of its result. The sums of dice lie evenly about their middle, so each is
+    /// weighed alike; no die explodes.
+    pub fn mean_of(self, scale: impl Fn(i64) -> i64) -> f64 {
+        let results = (self.count..=self.count * self.sides).map(|sum| scale(self.with_sum(sum)) as f64);
+        results.sum::<f64>() / (self.count * (self.sides - 1) + 1) as f64
+    }
 }
 
 impl FromStr for Amount {

@@ -1,9 +1,11 @@
 //! Dice: expressions, rolls as the file records them, and the one interface through which a rule gets a roll.
 
 mod amount;
+mod average;
 mod rolls;
 mod written;
 
 pub use amount::Amount;
+pub use average::Average;
 pub use rolls::{Answer, Dice, Hand, Missing, OpenCheck, Path, Rolls, Say, Step, Trial};
 pub use written::{Given, Outcome, WrittenRolls};

@@ -11,7 +11,7 @@ use crate::campaign::Headline;
 use crate::rules::{Class, Id, Slots, Stat};
 
 /// The kingdom's figures at one moment.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Standing {
     values: [i64; Headline::ALL.len()],
     pub settlements: Vec<SettlementFigures>,

@@ -99,6 +99,18 @@ impl History {
         dice: &mut Dice,
         take: impl FnOnce(&mut Month),
     ) -> Record {
+        let record = self.play_without_figures(content, turn, dice, take);
+        Record { standing: self.kingdom.standing(), ..record }
+    }
+
+    /// The same for one of many trials, which would spend most of their time on adding up every settlement.
+    pub fn play_without_figures(
+        &mut self,
+        content: &LoadedCampaign,
+        turn: &Turn,
+        dice: &mut Dice,
+        take: impl FnOnce(&mut Month),
+    ) -> Record {
         let (date, name) = self.date_of(content, turn);
         let calendar = &content.campaign.calendar;
         let months_left = date.map(|date| (calendar.months_in_year() - date.month - 1) as i64);
@@ -107,6 +119,6 @@ impl History {
         months_left.into_iter().for_each(|months_left| standing::keep_calendar(&mut month, months_left, is_new_year));
         take(&mut month);
         let (log, needs) = steps::finish(month);
-        Record { number: self.kingdom.turn, name, date, log, needs, standing: self.kingdom.standing() }
+        Record { number: self.kingdom.turn, name, date, log, needs, standing: Standing::default() }
     }
 }

@@ -90,6 +90,95 @@ fn options_filter_and_say_why_not() {
     assert_eq!(rows(&defences, "build", "type"), ["Barracks", "City Wall", "Watchtower"]);
 }
 
+#[test]
+fn options_lead_with_the_best_few_and_the_json_stays_whole() {
+    let folder = campaign(200, "");
+    let (few, all) = (folder.run("options").succeeds().stdout, folder.run("options --all").succeeds().stdout);
+    let buildings = |text: &str| text.split("\n\n").nth(1).unwrap().matches("{ type").count();
+    let json = folder.run("options --json").json();
+    assert_eq!((buildings(&few), buildings(&all)), (5, rows(&json, "build", "type").len()));
+    assert!(few.lines().count() <= 70 && few.contains("--all") && !all.contains("--all"), "{few}");
+    assert!(few.contains(json["build"][0]["toml"].as_str().unwrap()));
+}
+
+#[test]
+fn what_only_the_treasury_forbids_has_a_list_of_its_own() {
+    let options = campaign(20, "[[turn]]\nstability_roll = 'skip'\n").run("options --json").json();
+    let later = |kind: &str| options["unaffordable"].as_array().unwrap().iter().find(|row| row["type"] == kind);
+    let castle = later("Castle").unwrap();
+    assert_eq!([&castle["key"], &castle["cost"], &castle["short"]], [&json!("build"), &json!(54), &json!(37)]);
+    assert_eq!(castle["changes"]["defense"], 8);
+    // A Market also lacks its houses.
+    assert!(later("Market").is_none() && !rows(&options, "build", "type").contains(&"Castle"));
+}
+
+fn rulership(more: &str) -> Folder {
+    let opening = OPENING.replace("cities-and-kings", "ultimate-rulership").replace("grassland", "plains");
+    let opening = opening.replace("[house.event_phase]\nchance = 0\nchance_after_quiet = 0\n", "");
+    let opening = opening.replace("{ type = 'House', at = 'A1' }", "['House', 'Barracks', 'Shrine', 'Tavern']");
+    Folder::campaign(&(opening.replace("treasury = 2", "treasury = 60") + more))
+}
+
+#[test]
+fn dice_count_at_their_average() {
+    let options = rulership("[edicts]\nholidays = 'annual'\n").run("options --json").succeeds().json();
+    let level = |name: &str| options["edicts"].as_array().unwrap().iter().find(|row| row["level"] == name).unwrap();
+    // 1d12, 1d6 and 1d3 against 1 BP.
+    let changes = ["weekly", "monthly", "quarterly"].map(|name| level(name)["changes"]["consumption"].clone());
+    assert_eq!(changes, [json!(5.5), json!(2.5), json!(1)]);
+    assert_eq!(level("weekly")["gain"], 3.0 + 6.0 - 5.5);
+}
+
+#[test]
+fn each_settlement_army_and_special_edict_on_offer_can_be_pasted() {
+    let folder = rulership("[[realm]]\nname = 'Varn'\n[[turn]]\nstability_roll = 'skip'\nconsumption = 'skip'\n");
+    let (options, text) = (folder.run("options --json").succeeds().json(), folder.read("campaign.toml"));
+    assert_eq!(rows(&options, "settle", "hex"), ["A2"]);
+    let (armies, edicts) = (rows(&options, "recruit", "type"), rows(&options, "special_edicts", "key"));
+    assert!(armies.contains(&"Militia (Large)") && !armies.contains(&"Goblin Army"), "{armies:?}");
+    assert!(["festival", "espionage", "commission"].iter().all(|key| edicts.contains(key)), "{edicts:?}");
+    for row in ["settle", "recruit", "special_edicts"].iter().flat_map(|list| options[list].as_array().unwrap()) {
+        let line = format!("{} = {}\n", row["key"].as_str().unwrap(), row["toml"].as_str().unwrap());
+        folder.write("campaign.toml", text.clone() + &line);
+        assert_eq!(folder.errors(), [""; 0], "{line}");
+    }
+}
+
+#[test]
+fn hexes_that_look_alike_differ_by_what_reaches_them() {
+    let folder = Folder::campaign(
+        "rules = 'ultimate-campaign'\nallow = ['role-vacant', 'needs-neighbour']\n\
+         kingdom = { alignment = 'N', treasury = 60 }\nmap = { stagger = 'even-columns' }\n\
+         settlement = [{ name = 'Town', hex = 'A1', buildings = ['Stockyard', 'Foundry'] }]\n[hexes]\n\
+         A1 = { terrain = 'hills', claimed = true, has = ['river', 'road'] }\n\
+         A2 = { terrain = 'hills', claimed = true, has = ['river', 'road'] }\n\
+         A3 = { terrain = 'hills', claimed = true, has = ['river', 'road'] }\n\
+         A4 = { terrain = 'hills', claimed = true }\n\
+         A5 = { terrain = 'hills', claimed = true, has = ['river', 'road', 'mine'] }\n\
+         A6 = { terrain = 'hills', claimed = true, has = ['river', 'road'] }\n\
+         A7 = { terrain = 'hills', claimed = true }\n",
+    );
+    let options = folder.run("options --json").succeeds().json();
+    let change = |kind: &str, hex: &str, figure: &str| {
+        let row = options["improve"].as_array().unwrap().iter().find(|row| row["type"] == kind && row["hex"] == hex);
+        row.unwrap()["changes"][figure].as_i64().unwrap_or(0)
+    };
+    // The Stockyard serves the farms beside it, and the Foundry one mine that a road or river leads to.
+    assert_eq!(["A2", "A3"].map(|hex| change("farm", hex, "consumption")), [-3, -2]);
+    assert_eq!(["A3", "A6"].map(|hex| change("mine", hex, "income")), [2, 1]);
+    assert_eq!(["A4", "A7"].map(|hex| change("road", hex, "income")), [1, 0]);
+}
+
+#[test]
+fn the_players_see_every_choice_with_its_effects_even_without_a_coin() {
+    let folder = campaign(0, "");
+    folder.run("build --format md").succeeds();
+    let sheet = folder.read("out/md/turn-sheet.md");
+    let castle = sheet.lines().find(|line| line.contains("Castle")).unwrap();
+    assert!(castle.contains("54") && castle.contains("Defense"), "{castle}");
+    assert!(["To save up for", "Farm", "A3", "Regular Militia"].iter().all(|text| sheet.contains(text)), "{sheet}");
+}
+
 #[track_caller]
 fn assert_near(found: &Value, exact: f64, tolerance: f64) {
     assert!((found.as_f64().unwrap() - exact).abs() <= tolerance, "{found}, where {exact} is exact");

@@ -1,15 +1,24 @@
 //! Each kind of building in each settlement, and where it fits.
 
+use rayon::prelude::*;
+
 use super::trial::{Trial, Verdict, table};
 use super::{Offer, Spots, Subject, Way};
 use crate::kingdom::manors::{self, villages};
 use crate::kingdom::settlements::{layout, placement, prices};
-use crate::kingdom::{Kingdom, Manor, Origin, PlacedBuilding, Plan, Saving, Settlement, Spot, money};
+use crate::kingdom::{Kingdom, Manor, Origin, PlacedBuilding, Plan, Saving, Settlement, Spot};
 use crate::rules::{Building, Id, Step};
 use crate::source::{Code, Diagnostic};
 
-pub fn subjects(trial: &Trial) -> Vec<Subject> {
+pub fn weigh_all(trial: &Trial, wanted: Spots) -> Vec<(Subject, Verdict)> {
     let Some(kingdom) = trial.kingdom_at(Step::Build) else { return Vec::new() };
+    let weigh = |(kind, settlement, way)| {
+        (Subject::Building { kind, settlement, way }, weigh(trial, kind, settlement, way, wanted))
+    };
+    subjects(kingdom).into_par_iter().map(weigh).collect()
+}
+
+fn subjects(kingdom: &Kingdom) -> Vec<(Id<Building>, Id<Settlement>, Way)> {
     let mut subjects = Vec::new();
     for (kind, building) in kingdom.rules.buildings.iter() {
         for (settlement, town) in manors::kept_settlements(kingdom) {
@@ -21,18 +30,14 @@ pub fn subjects(trial: &Trial) -> Vec<Subject> {
             let has_ruin = (building.lots > 0 || building.village.seat)
                 && prices::ruin_for(kingdom, &unplaced(kingdom, kind, settlement, Way::New)).is_some();
             let ways = [Way::New].into_iter().chain(olds.map(|&old| Way::Replacing(old)));
-            subjects.extend(ways.chain(has_ruin.then_some(Way::OnRuin)).map(|way| Subject::Building {
-                kind,
-                settlement,
-                way,
-            }));
+            subjects.extend(ways.chain(has_ruin.then_some(Way::OnRuin)).map(|way| (kind, settlement, way)));
         }
     }
     subjects
 }
 
 /// On the cheapest spot that it fits; unplaced if it fits none, or if the settlement is kept without a grid.
-pub fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way: Way, wanted: Spots) -> Verdict {
+fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way: Way, wanted: Spots) -> Verdict {
     let kingdom = trial.kingdom_at(Step::Build).ok_or_else(Vec::new)?;
     let (anywhere, town) = (unplaced(kingdom, kind, settlement, way), &kingdom.land()[settlement]);
     if seat_of(kingdom, kind, settlement).is_some() {
@@ -54,10 +59,6 @@ pub fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way:
     if !town.rubble.is_empty() || town.districts.len() > 1 {
         plans.sort_by_cached_key(|plan| prices::quote(kingdom, plan).price);
     }
-    // A passed Stability check may still bring its surplus.
-    let due = prices::quote(kingdom, plans.first().unwrap_or(&anywhere)).due_now();
-    let is_beyond_reach = due > kingdom.treasury + kingdom.rules.upkeep.surplus;
-    trial.unwaived(money::check_funds(kingdom, due, Default::default()).filter(|_| is_beyond_reach))?;
 
     // A wall may fit one border and still lack a gate there, which only a trial shows.
     let tries = if kingdom.rules.buildings[kind].border { usize::MAX } else { 1 };

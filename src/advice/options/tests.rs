@@ -4,6 +4,7 @@ use crate::campaign::edit::read_turn;
 use crate::dice::Dice;
 use crate::kingdom::settlements::layout;
 use crate::replay::{Account, Happening, Record, steps};
+use crate::source::Code;
 
 /// The errors of a turn with these lines, and its record.
 fn check(content: &LoadedCampaign, before: &History, lines: &str) -> (Vec<Diagnostic>, Record) {
@@ -17,6 +18,7 @@ fn price(record: &Record) -> i64 {
     let prices = record.log.iter().map(|entry| match entry.what {
         Happening::Built { cost: Some(cost), .. }
         | Happening::Begun { cost, .. }
+        | Happening::Settled { cost, .. }
         | Happening::Claimed { cost: Some(cost), .. }
         | Happening::Improved { cost: Some(cost), .. } => cost,
         Happening::Change { account: Account::Treasury, amount, cause: Cause::Edict(..), .. } => -amount,
@@ -35,8 +37,14 @@ fn each_offer_passes_at_its_price_and_each_building_left_out_fails_everywhere() 
             let with = |key: &str, entry: &str| check(&content, &before, &format!("{written}{key} = {entry}"));
             assert!(options.offers.iter().any(|offer| offer.subject.key() == "build"), "{line}");
             for offer in &options.offers {
-                let (errors, record) = with(offer.subject.key(), &offer.toml);
-                assert_eq!((errors, price(&record)), (Vec::new(), offer.cost), "{line}{}", offer.toml);
+                let (mut errors, record) = with(offer.subject.key(), &offer.toml);
+                if [Kind::Recruit, Kind::Special].contains(&offer.subject.kind()) {
+                    // Their price may wait for dice.
+                    errors.retain(|error| error.code != Code::CannotAfford || offer.short == 0);
+                    assert_eq!(errors, [], "{line}{}", offer.toml);
+                    continue;
+                }
+                assert_eq!((&errors, price(&record).into()), (&offer.unaffordable, offer.cost), "{line}{}", offer.toml);
             }
 
             let (settlement, town) = before.kingdom.land().towns().next().unwrap();

@@ -156,6 +156,14 @@ pub fn served_price(kingdom: &Kingdom, feature: Id<Feature>, hex: Id<Hex>) -> Op
     offers.filter_map(|(_, service)| service.cost).min()
 }
 
+/// What each settlement's buildings draw on from afar, with the hexes that they reach.
+pub fn reaches(kingdom: &Kingdom) -> impl Iterator<Item = (&Service, Vec<Id<Hex>>)> {
+    kingdom.land().towns().flat_map(move |(_, town)| {
+        let services = town.working().flat_map(move |(_, built)| &kingdom.rules.buildings[built.kind].serves);
+        services.map(move |service| (service, within_reach(kingdom, town, service)))
+    })
+}
+
 fn within_reach(kingdom: &Kingdom, town: &Settlement, service: &Service) -> Vec<Id<Hex>> {
     let land = kingdom.land();
     // A river flows through anybody's land, but a road serves only the kingdom that holds it.

@@ -26,16 +26,23 @@ fn check_frontier(kingdom: &Kingdom, id: Id<Hex>, span: Span) -> Option<Diagnost
         let problem = error(Code::NotExplored, "has not been explored").see(hex.origin.span(), "it is hidden");
         return Some(problem.hint(format!("once the party has been there, add `reveal = \"{}\"`", hex.label)));
     }
-    let borders = |hex: Id<Hex>| land.neighbours(hex).any(|other| land[other].claimed);
     // Land kept as counts could lie anywhere.
     let is_mapped = hex.position.is_some() && land.counted_size() == 0 && land.claimed().next().is_some();
-    (is_mapped && !borders(id)).then(|| {
-        let open = land.all_hexes().filter(|&(id, hex)| !hex.claimed && !hex.origin.is_hidden() && borders(id));
-        let open = list(open.take(10).map(|(_, hex)| &*hex.label), "or");
-        let hint =
-            if open.is_empty() { "check `stagger` under [map]".into() } else { format!("it could claim {open}") };
-        error(Code::NotAdjacent, "does not touch the kingdom").hint(hint)
-    })
+    (is_mapped && !borders(kingdom, id)).then(|| error(Code::NotAdjacent, "does not touch the kingdom"))
+}
+
+fn borders(kingdom: &Kingdom, hex: Id<Hex>) -> bool {
+    kingdom.land().neighbours(hex).any(|other| kingdom.land()[other].claimed)
+}
+
+/// Adds what could be claimed instead of a hex that lies apart. That takes a search of the whole map.
+pub fn with_alternatives(kingdom: &Kingdom, problem: Diagnostic) -> Diagnostic {
+    if problem.code != Code::NotAdjacent {
+        return problem;
+    }
+    let is_open = |&(id, hex): &(Id<Hex>, &Hex)| !hex.claimed && !hex.origin.is_hidden() && borders(kingdom, id);
+    let open = list(kingdom.land().all_hexes().filter(is_open).take(10).map(|(_, hex)| &*hex.label), "or");
+    problem.hint(if open.is_empty() { "check `stagger` under [map]".into() } else { format!("it could claim {open}") })
 }
 
 /// The error for using land that the kingdom does not have.

@@ -95,13 +95,13 @@ fn check_venue(
         return vec![rules.landmark_cost];
     };
     let (lots, districts) = (land[settlement].lots_filled(&month.rules), land[settlement].districts.len());
-    let position = rules.venues.iter().rposition(|venue| venue.lots <= lots || districts > 1).unwrap_or(0);
+    let position = rules.venue_for(lots, districts);
     let Some(venue) = rules.venues.get(position) else { return Vec::new() };
     if !has_landmark {
         let needs = kind.needs.get(position..).unwrap_or_default();
         issuing::require_building(month, settlement, needs, &format!("{what} in a {}", venue.name));
     }
-    vec![venue.cost; if venue.per_district { districts } else { 1 }]
+    rules.price(lots, districts)
 }
 
 /// The buildings' figures are added up before the percentage is taken.

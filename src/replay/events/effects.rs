@@ -1,11 +1,7 @@
 //! What an event does: each effect of the rules' closed list.
 
 use super::strike::{self, Strike};
-<<<<<<< HEAD
-use super::{follow_ups, petitions};
-=======
-use super::{petitions, questions};
->>>>>>> d6a73fa (Ask at a terminal who the thief was, and give a choice's edits as a fix gives its own)
+use super::{follow_ups, petitions, questions};
 use crate::campaign::HexRef;
 use crate::dice::Amount;
 use crate::kingdom::land::{countryside, frontier};

@@ -22,7 +22,8 @@ fn claim(month: &mut Month, entry: &Claim, rolls: &mut Rolls<'_>) -> Result<(), 
         return Ok(());
     };
     let (span, cause) = (month.span(), territory::cause_of(land));
-    month.report(frontier::check_claim(month.kingdom, land, span));
+    let problems = frontier::check_claim(month.kingdom, land, span).into_iter();
+    month.report(problems.map(|problem| frontier::with_alternatives(month.kingdom, problem)).collect::<Vec<_>>());
     month.kingdom.allowance.spend(CLAIMS, span);
     let cost = month.price(&entry.land.terms, Some(month.rules.hexes.claim));
     let mut has_town = entry.town.is_some() || entry.land.has.iter().any(|&has| month.rules.features[has].town);

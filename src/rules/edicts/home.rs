@@ -113,4 +113,17 @@ record! {
     }
 }
 
+impl Festival {
+    /// The position among `venues` of a settlement with so many lots filled and districts.
+    pub fn venue_for(&self, lots: i64, districts: usize) -> usize {
+        self.venues.iter().rposition(|venue| venue.lots <= lots || districts > 1).unwrap_or(0)
+    }
+
+    /// The amounts that add up to the price of one there.
+    pub fn price(&self, lots: i64, districts: usize) -> Vec<Amount> {
+        let venue = self.venues.get(self.venue_for(lots, districts));
+        venue.map_or_else(Vec::new, |venue| vec![venue.cost; if venue.per_district { districts } else { 1 }])
+    }
+}
+
 things!(FestivalKind = "kind of festival");

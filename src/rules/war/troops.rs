@@ -74,6 +74,8 @@ record! {
     pub struct Sample {
         [flat] about: About,
         [flat] troops: Troops,
+        /// Whether its soldiers must first be found or won over, so that `options` does not offer it.
+        foreign: bool,
         /// The least size of a kingdom that can recruit it.
         least_size: i64,
         /// Buildings of which its settlement must have one to recruit it.
