@@ -8,6 +8,7 @@ pub mod diff;
 pub mod explain;
 pub mod fix;
 pub mod forecast;
+pub mod import;
 pub mod keep;
 pub mod ledger;
 pub mod options;

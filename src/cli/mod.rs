@@ -10,6 +10,7 @@ mod diagnostics;
 mod diff;
 mod explain;
 mod forecast;
+mod import;
 mod init;
 mod items;
 mod keep;
@@ -49,6 +50,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Args),
+    Import(import::Args),
     Check(check::Args),
     Show(show::Args),
     Explain(explain::Args),
@@ -75,6 +77,7 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Init(args) => init::run(args),
+            Self::Import(args) => import::run(args),
             Self::Check(args) => check::run(args),
             Self::Show(args) => show::run(args),
             Self::Explain(args) => explain::run(args),

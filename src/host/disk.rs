@@ -14,6 +14,14 @@ pub(crate) fn folder(path: &Path) -> Folder {
     Folder::new(Disk(path.canonicalize().unwrap_or_else(|_| path.to_owned())))
 }
 
+/// A file that the user named, which need not be one of the campaign's.
+pub(crate) fn read_file(path: &Path, most_megabytes: u64) -> Result<Vec<u8>, Error> {
+    let (real, cannot) = (path.canonicalize().or_cannot("read", path)?, format!("cannot read {}", path.display()));
+    let folder = folder(real.parent().unwrap_or(&real));
+    let found = folder.find_anywhere(Path::new(real.file_name().unwrap_or_default()));
+    found.and_then(|found| folder.read(&found, most_megabytes)).map_err(|why| Error::new(format!("{cannot}: {why}")))
+}
+
 impl CampaignFiles for Disk {
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         fs::read_dir(self.0.join(folder))

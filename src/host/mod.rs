@@ -10,7 +10,7 @@ mod write;
 
 pub(crate) use build::Build;
 pub use build::Built;
-pub(crate) use disk::folder;
+pub(crate) use disk::{folder, read_file};
 pub(crate) use home::Home;
 pub use home::load;
 pub use output::Changes;

@@ -14,7 +14,7 @@ mod site;
 mod starter;
 mod templates;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -29,9 +29,10 @@ pub(crate) use render::Rendering;
 pub(crate) use starter::starter;
 pub(crate) use templates::{EXTENSIONS as TEMPLATE_EXTENSIONS, built_in as built_in_templates};
 
+use crate::campaign::edit::{self, FileEdit};
 use crate::campaign::{self, Loaded, LoadedCampaign};
 use crate::replay::{self, History};
-use crate::source::{CampaignFiles, Diagnostic, Folder, Sources};
+use crate::source::{CampaignFiles, Diagnostic, Folder, Sources, simplified};
 
 /// The folder, beside the campaign file, whose files override the built-in templates by name.
 pub(crate) const TEMPLATES: &str = "templates";
@@ -65,6 +66,17 @@ impl Project {
         let has_unread_secret = content.is_some() && campaign::mark_unread_secrets(&sources, &mut misreadings);
         let overrides = templates::Overrides::read(&mut sources, &mut misreadings);
         Ok(Self { file, sources, content, overrides, pictures: Mutex::default(), misreadings, has_unread_secret })
+    }
+
+    /// The campaign as it would be after these changes to files that it has.
+    pub(crate) fn edited(&self, changes: &[FileEdit]) -> Result<Self, Error> {
+        let file = |file| {
+            let path = self.sources.path(file)?;
+            let edits = changes.iter().find(|change| change.path == path).map_or(&[][..], |change| &change.edits);
+            Some((simplified(path)?, edit::apply(self.sources.text(file), edits).into_bytes()))
+        };
+        let files: BTreeMap<PathBuf, Vec<u8>> = self.sources.ids().filter_map(file).collect();
+        Self::open(files, &self.file)
     }
 
     /// Replays the campaign, and lists its errors and warnings in the order of its files.

@@ -2,6 +2,7 @@
 
 mod allow;
 mod fixes;
+mod opening;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use toml::Value;
 
 pub use allow::AllowEditor;
 pub use fixes::{FixEdits, fixes, sure_fix};
+pub use opening::Additions;
 use splice::{Insertions, Layout, Spot, record_of};
 
 use super::{LoadedCampaign, Turn};
@@ -39,6 +41,16 @@ pub struct FileEdit<'a> {
 impl<'a> FileEdit<'a> {
     pub fn new(sources: &'a Sources, file: FileId, edits: Vec<TextEdit>) -> Self {
         Self { path: sources.path(file).map(PathBuf::from).unwrap_or_default(), old: Some(sources.text(file)), edits }
+    }
+
+    /// Whether this byte of the changed text is one that an edit put there.
+    pub fn inserts(&self, offset: usize) -> bool {
+        let (mut added, mut removed) = (0, 0);
+        self.edits.iter().any(|edit| {
+            let start = edit.range.start + added - removed;
+            (added, removed) = (added + edit.text.len(), removed + edit.range.len());
+            (start..start + edit.text.len()).contains(&offset)
+        })
     }
 
     /// Adds an entry with a `[[heading]]` to the end. That cannot extend a list written as `key = [ … ]`.

@@ -163,6 +163,10 @@ impl<'t> Layout<'t> {
         }
     }
 
+    pub fn is_inline(self, node: &Node) -> bool {
+        self.form(node) == Form::Inline
+    }
+
     fn form(self, node: &Node) -> Form {
         match (&node.value, self.0.as_bytes().get(node.span.start as usize)) {
             (Value::Table(_), Some(b'{')) => Form::Inline,
@@ -176,7 +180,7 @@ impl<'t> Layout<'t> {
     }
 
     /// Where a value ends; nowhere if it stands apart under a heading.
-    fn end_of(self, node: &Node) -> Option<usize> {
+    pub fn end_of(self, node: &Node) -> Option<usize> {
         match self.form(node) {
             Form::Inline => Some(node.span.end as usize),
             Form::Dotted => node.entries().iter().filter_map(|entry| self.end_of(&entry.node)).max(),
@@ -193,7 +197,7 @@ impl<'t> Layout<'t> {
         self.0[at..].find(['\r', '\n']).map_or(self.0.len(), |length| at + length)
     }
 
-    fn indent(self, at: usize) -> &'t str {
+    pub fn indent(self, at: usize) -> &'t str {
         let line = &self.0[self.0[..at].rfind('\n').map_or(0, |line_feed| line_feed + 1)..];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
@@ -214,7 +218,7 @@ pub fn record_of(shape: &Shape) -> Option<(Option<&'static str>, Vec<Key>)> {
 }
 
 /// The end of everything that belongs to a value, under whatever headings.
-fn last_byte(node: &Node) -> usize {
+pub fn last_byte(node: &Node) -> usize {
     let items = if let Value::List(items) = &node.value { &items[..] } else { &[] };
     let parts = node.entries().iter().map(|entry| &entry.node).chain(items);
     parts.map(last_byte).fold(node.span.end as usize, usize::max)

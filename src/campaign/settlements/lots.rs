@@ -113,7 +113,7 @@ pub enum GridPlace {
 }
 
 impl GridPlace {
-    fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let lot = |text: &str| {
             let (letter, number) = text.trim().split_at_checked(1)?;
             let column = letter.chars().next()?.to_digit(36)?.checked_sub(10)?;
