@@ -4,6 +4,9 @@ use crate::source::{Node, Read, Reader, Shape, Text, record, words};
 
 words! {
     pub enum Paper: "paper size" { A4 = "a4", Letter = "letter" | "us letter" }
+
+    #[derive(Default)]
+    pub enum GridStyle: "grid style" { #[default] Illustrated = "illustrated", Plan = "plan" }
 }
 
 record! {
@@ -11,6 +14,8 @@ record! {
     pub struct Style {
         /// "a4" or "letter".
         paper: Option<Paper>,
+        /// How a district is drawn: "illustrated", or "plan" to spare ink.
+        grid: GridStyle,
         /// Colours, each like "#7a1f1f".
         colors: Colors,
         /// The size of the text, in points.

@@ -57,6 +57,8 @@ record! {
         claim: Vec<Claim>,
         /// New settlements; an existing name adds a district.
         settle: Vec<Settle>,
+        /// Notable people who come to a settlement's sheet.
+        people: Vec<super::NotableEntry>,
         /// Buildings pulled down.
         demolish: Vec<BuildingRef>,
         /// Buildings destroyed by something that the rules do not cover.

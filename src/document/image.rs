@@ -9,6 +9,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 
 use super::{metadata, svg, zlib};
+use crate::draw::scene::Inset;
 
 const MAX_FILE: usize = 20 << 20;
 const MAX_PIXELS: u64 = 40_000_000;
@@ -16,6 +17,8 @@ const MAX_PIXELS: u64 = 40_000_000;
 const MANY_PIXELS: u64 = 8_000_000;
 /// Enough for 300 dots an inch across a page.
 const PRINT_PIXELS: u32 = 2200;
+/// Enough for 240 dots an inch across four lots of a town.
+const INSET_PIXELS: u32 = 400;
 const POINTS_PER_PIXEL: f32 = 0.75;
 
 /// Finds the image at a path relative to the campaign, or says in a sentence why it cannot.
@@ -35,6 +38,7 @@ pub struct Image {
     pub warning: Option<&'static str>,
     vector: Option<usvg::Tree>,
     bitmap: OnceLock<Option<Bitmap>>,
+    inset: OnceLock<Option<Arc<Inset>>>,
 }
 
 /// An image as a PDF takes it.
@@ -72,7 +76,16 @@ impl Image {
     fn new(name: &str, extension: &str, bytes: Vec<u8>, (width, height): (f32, f32)) -> Image {
         let file = file_name(name, extension, &bytes);
         let size = (width * POINTS_PER_PIXEL, height * POINTS_PER_PIXEL);
-        Image { file, bytes: bytes.into(), size, pixels: 0, warning: None, vector: None, bitmap: OnceLock::new() }
+        Image {
+            file,
+            bytes: bytes.into(),
+            size,
+            pixels: 0,
+            warning: None,
+            vector: None,
+            bitmap: OnceLock::new(),
+            inset: OnceLock::new(),
+        }
     }
 
     fn raster(
@@ -97,6 +110,18 @@ impl Image {
         let clean = svg::write(&tree).into_bytes();
         let image = Image::new(name, "svg", clean, (tree.size().width(), tree.size().height()));
         Ok(Image { warning, vector: Some(tree), ..image })
+    }
+
+    /// A small copy, for a drawing to carry.
+    pub fn inset(&self) -> Option<Arc<Inset>> {
+        let shrink = || {
+            let (media_type, bytes) = match self.vector {
+                Some(_) => ("image/svg+xml", self.bytes.clone()),
+                None => thumbnail(&self.bytes).ok()?,
+            };
+            Some(Arc::new(Inset { file: self.file.clone(), media_type, bytes, size: self.size }))
+        };
+        self.inset.get_or_init(shrink).clone()
     }
 
     pub fn picture(&self) -> Option<Picture<'_>> {
@@ -129,6 +154,20 @@ fn upright_pixels(bytes: &[u8]) -> ImageResult<DynamicImage> {
     let mut pixels = DynamicImage::from_decoder(decoder)?;
     pixels.apply_orientation(orientation);
     Ok(pixels)
+}
+
+fn thumbnail(bytes: &[u8]) -> ImageResult<(&'static str, Arc<[u8]>)> {
+    let mut pixels = upright_pixels(bytes)?;
+    if pixels.width().max(pixels.height()) > INSET_PIXELS {
+        pixels = pixels.thumbnail(INSET_PIXELS, INSET_PIXELS);
+    }
+    let (pixels, format): (DynamicImage, _) = match pixels.has_alpha() {
+        true => (pixels.into_rgba8().into(), ImageFormat::Png),
+        false => (pixels.into_rgb8().into(), ImageFormat::Jpeg),
+    };
+    let mut file = Cursor::new(Vec::new());
+    pixels.write_to(&mut file, format)?;
+    Ok((format.to_mime_type(), file.into_inner().into()))
 }
 
 fn bitmap(bytes: &[u8]) -> ImageResult<Bitmap> {

@@ -37,6 +37,7 @@ pub fn of_art(art: &Art) -> usize {
         Mark::Shape(shape) => shape.path.0.len(),
         Mark::Stamps(shape, points) => shape.path.0.len() * points.len(),
         Mark::Label(label) => label.text.len(),
+        Mark::Insets(inset, _) => inset.bytes.len() / 6,
     };
     match art {
         Art::Scene { scene, .. } => scene.marks.iter().map(|mark| 2 * NODE + 8 * steps(mark)).sum(),

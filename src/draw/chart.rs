@@ -100,6 +100,9 @@ impl Chart {
                 Mark::Shape(shape) => Mark::Shape(Shape { path: shape.path.mapped(moved), ..shape }),
                 Mark::Stamps(shape, points) => Mark::Stamps(shape, points.into_iter().map(moved).collect()),
                 Mark::Label(label) => Mark::Label(Label { at: moved(label.at), ..label }),
+                Mark::Insets(inset, places) => {
+                    Mark::Insets(inset, places.into_iter().map(|(at, scale)| (moved(at), scale)).collect())
+                }
             }));
         }
         whole

@@ -1,6 +1,6 @@
 //! City grids, hex maps and charts, each drawn once as a [`Scene`] of paths and labels.
 //!
-//! The inputs are plain structs: nothing here knows a rule or a secret.
+//! The inputs are plain structs: nothing here applies a rule or knows a secret.
 
 pub mod chart;
 pub mod decimal;

@@ -2,6 +2,8 @@
 //!
 //! Units are points at the picture's natural size. The origin is the top left and y grows downwards.
 
+use std::sync::Arc;
+
 /// A whole picture.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scene {
@@ -19,6 +21,18 @@ pub enum Mark {
     /// One shape, drawn about the origin, at each of many points.
     Stamps(Shape, Vec<Point>),
     Label(Label),
+    /// One image at each of some places: its top left corner, and its scale there.
+    Insets(Arc<Inset>, Vec<(Point, f32)>),
+}
+
+/// A small image file that a scene carries inside it, since an SVG shown as a picture may load no other.
+#[derive(Debug, PartialEq)]
+pub struct Inset {
+    /// A name with the file's extension, which differs for different bytes.
+    pub file: String,
+    pub media_type: &'static str,
+    pub bytes: Arc<[u8]>,
+    pub size: (f32, f32),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

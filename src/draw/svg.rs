@@ -1,7 +1,9 @@
 //! A scene as SVG.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::decimal::{hundredths, push_decimal};
-use super::scene::{Anchor, Colour, Label, Mark, Path, Point, Scene, Segment, Shape};
+use super::scene::{Anchor, Colour, Inset, Label, Mark, Path, Point, Scene, Segment, Shape};
 
 /// Faces whose widths are close to those that the labels were fitted with.
 const FACES: &str = "'Libertinus Serif','Linux Libertine','Times New Roman',Times,'Liberation Serif',serif";
@@ -30,6 +32,7 @@ impl Scene {
                 Mark::Shape(shape) => svg.raw("<path d=\"").path(&shape.path).paint(shape),
                 Mark::Stamps(shape, points) => svg.raw("<path d=\"").stamps(&shape.path, points).paint(shape),
                 Mark::Label(label) => svg.label(label),
+                Mark::Insets(inset, places) => svg.insets(inset, places),
             }
         }
         svg.0 + "</svg>\n"
@@ -115,6 +118,17 @@ impl Svg {
         let mut stamp = Svg(String::new());
         stamp.path(path);
         points.iter().fold(self, |svg, point| svg.raw("M").numbers(&[point.x, point.y]).raw(&stamp.0))
+    }
+
+    fn insets(&mut self, inset: &Inset, places: &[(Point, f32)]) {
+        let id = format!("inset-{:08x}", crc32fast::hash(&inset.bytes));
+        let data = format!("data:{};base64,{}", inset.media_type, BASE64_STANDARD.encode(&inset.bytes));
+        self.raw("<defs><image").word("id", &id).sizes("width", &[inset.size.0]).sizes("height", &[inset.size.1]);
+        self.word("href", &data).raw("/></defs>");
+        for (at, scale) in places {
+            self.raw("<use").word("href", &format!("#{id}")).attribute("transform").raw("translate(");
+            self.numbers(&[at.x, at.y]).raw(&format!(") scale({scale:.5})\"/>\n"));
+        }
     }
 
     /// Ends a `<path>` after its steps.

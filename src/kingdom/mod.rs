@@ -47,7 +47,7 @@ pub use modifiers::{Modifier, Scope, Until};
 pub use rule::Rule;
 
 pub use settlements::prices::{Plan, Quote, Saving};
-pub use settlements::{Condition, District, HeldAttribute, PlacedBuilding, Rubble, Settlement, Spot, Work};
+pub use settlements::{Condition, District, HeldAttribute, Notable, PlacedBuilding, Rubble, Settlement, Spot, Work};
 pub use standing::{SettlementFigures, Standing};
 pub use terms::{Category, Term, TermSink, Totals};
 pub use war::army::{Army, Command, Officer};
@@ -70,6 +70,7 @@ pub struct Kingdom {
     pub items: Arc<Vec<Item>>,
     /// Items that left the market unsold, so that a later mention of one can be told from a slip.
     pub withdrawn_items: Arc<Vec<Item>>,
+    pub notables: Arc<Vec<Notable>>,
     pub secrets: secrets::Secrets,
     land: Arc<Land>,
     /// The kingdom's, and then each manor's.
@@ -99,7 +100,7 @@ impl Kingdom {
     pub fn new(rules: Arc<Rules>, stagger: Option<Stagger>) -> Self {
         let (reasons, items, withdrawn_items, secrets) = Default::default();
         let (land, books) = (Arc::new(Land::new(stagger)), vec![Arc::new(Books::new(rules))]);
-        Self { turn: 0, reasons, items, withdrawn_items, secrets, land, books }
+        Self { turn: 0, notables: Arc::default(), reasons, items, withdrawn_items, secrets, land, books }
     }
 
     pub fn land(&self) -> &Land {

@@ -9,7 +9,7 @@ use super::land::{claims, improvements, losses};
 use super::manors::{books, officers, oversight, own_month, village_life};
 use super::money::{consumption, deposits, grants, taxes, withdrawals};
 use super::month::OwnMonth;
-use super::settlements::{attributes, building, settling, works};
+use super::settlements::{attributes, building, people, settling, works};
 use super::war::{military, pay};
 use super::{LogEntry, Month, Need, Violations, corrections, dependants, events, milestones, moves, upkeep};
 use crate::campaign::{Notes, Turn};
@@ -114,6 +114,8 @@ pub(super) fn finish(mut month: Month) -> (Vec<LogEntry>, Vec<Need>) {
     dependants::review(&mut month);
     month.phase = None;
     oversight::finish(&mut month);
+    let arrivals = &month.turn.people;
+    people::install(&mut month, arrivals, None);
     corrections::apply(&mut month);
     let turn = month.kingdom.turn;
     month.kingdom.modifiers.retain(|modifier| !matches!(modifier.until, Until::EndOf(last) if last <= turn));

@@ -221,18 +221,19 @@ impl<'a> Edition<'a> {
     /// Puts the kingdom's arms, or else a seal, on `page`, and returns the figure's id.
     pub(super) fn arms(&self, page: &mut Page) -> String {
         let identity = &self.content.campaign.kingdom;
-        let load = || {
-            let path = identity.arms.as_ref()?;
-            let fault = |message| self.report(Diagnostic::error(Code::Picture, path.span, message));
-            let image = (self.images)(path).map_err(fault).ok()?;
-            image.warning.inspect(|&message| self.report(Diagnostic::warning(Code::Picture, path.span, message)));
-            Some(image)
-        };
-        let Some(image) = self.arms.get_or_init(load) else {
+        let Some(image) = self.arms.get_or_init(|| self.image(identity.arms.as_ref()?)) else {
             return self.draw(page, "seal", || draw::seal(&identity.name, 96.0));
         };
         page.parts.add_image("arms", image.clone());
         "arms".to_owned()
+    }
+
+    /// The GM's picture at `path`, unless something is wrong with it, which is reported.
+    pub(super) fn image(&self, path: &Text) -> Option<Arc<Image>> {
+        let fault = |message| self.report(Diagnostic::error(Code::Picture, path.span, message));
+        let image = (self.images)(path).map_err(fault).ok()?;
+        image.warning.inspect(|&message| self.report(Diagnostic::warning(Code::Picture, path.span, message)));
+        Some(image)
     }
 
     fn locate(&self, error: StoryError, text: &Text) -> Diagnostic {

@@ -40,6 +40,7 @@ pub use moves::{Bargain, Moves, UpkeepChoice};
 pub use settlements::attributes::{Attribute, AttributeTable, Leaning};
 pub use settlements::buildings::{Building, BuildingGroup, Devotion, Frontage, Guard, OnLand, Reach, Service};
 pub use settlements::construction::{Construction, Neglect};
+pub use settlements::parts;
 pub use settlements::{BaseValueCap, Borders, ExoticKind, Growth, Material, SettlementRules, Size, Traits};
 
 use crate::source::record;

@@ -35,6 +35,18 @@ record! {
         kind: Option<Spanned<Id<ExoticKind>>>,
         /// Its attributes.
         attributes: Vec<AttributeEntry>,
+        /// Its notable people.
+        people: Vec<NotableEntry>,
+        [flat] notes: Notes,
+    }
+
+    pub struct NotableEntry short "name" {
+        /// The person's name.
+        [required] name: Text,
+        /// What the person is there, such as "keeps the Drowned Stag".
+        role: Option<Arc<str>>,
+        /// The settlement, in a turn; it may be left out while there is only one.
+        settlement as "in": Option<Text>,
         [flat] notes: Notes,
     }
 
@@ -85,6 +97,8 @@ record! {
         count: Option<Spanned<i64>>; 0..=MOST_BUILDINGS,
         /// A name of its own.
         name: Option<Arc<str>>,
+        /// A picture of its own for the grid: a file in the campaign's folder.
+        picture: Option<Text>,
         /// It takes its lot but gives nothing.
         damaged: bool,
         /// The building that it is an upgrade of.

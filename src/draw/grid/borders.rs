@@ -7,38 +7,42 @@ use crate::draw::path::{point, rect, tremor};
 use crate::draw::scene::{Label, Path, Point, Scene, Stroke};
 use crate::draw::text::label;
 
-const LENGTH: f32 = TOWN.width;
+pub const LENGTH: f32 = TOWN.width;
 /// The depth of a border.
 const BAND: f32 = 19.0;
 /// Where the two streets meet a border.
-const GATES: [f32; 2] = [MARGIN - TOWN.x + BLOCK + STREET / 2.0, LENGTH - (MARGIN - TOWN.x + BLOCK + STREET / 2.0)];
+pub const GATES: [f32; 2] = [MARGIN - TOWN.x + BLOCK + STREET / 2.0, LENGTH - (MARGIN - TOWN.x + BLOCK + STREET / 2.0)];
 
 /// One border, counted clockwise from the north. Each is drawn as if it were the northern one, with x running
 /// along it and y outward, and then turned into place.
 #[derive(Clone, Copy)]
-struct Side(usize);
+pub struct Side(pub usize);
 
 impl Side {
-    fn at(self, local: Point) -> Point {
+    pub fn at(self, local: Point) -> Point {
         let corners = TOWN.corners();
         let along = (corners[(self.0 + 1) % 4] - corners[self.0]) * (1.0 / LENGTH);
         corners[self.0] + along * local.x - along.across() * local.y
     }
 
-    fn turn(self, path: &Path) -> Path {
+    pub fn turn(self, path: &Path) -> Path {
         path.mapped(|local| self.at(local))
     }
 }
 
 impl Border {
-    fn work(&self, wanted: fn(&str) -> bool) -> Option<&Building> {
-        self.works.iter().find(|work| wanted(Icon::named(&work.icon).name))
+    pub(super) fn work(&self, icon: &str) -> Option<&Building> {
+        self.works.iter().find(|work| Icon::named(&work.icon).name == icon)
+    }
+
+    pub(super) fn wall(&self) -> Option<&Building> {
+        self.works.iter().find(|work| !matches!(Icon::named(&work.icon).name, "moat" | "watergate" | "palisade"))
     }
 }
 
 pub fn draw_surroundings(scene: &mut Scene, district: &District) {
     let borders = &district.borders;
-    let moat = |side: usize| borders[side % 4].work(|icon| icon == "moat");
+    let moat = |side: usize| borders[side % 4].work("moat");
     for side in 0..4 {
         if borders[side].water {
             draw_water(scene, Side(side), [3, 1].map(|turn| borders[(side + turn) % 4].water));
@@ -53,18 +57,18 @@ pub fn draw_surroundings(scene: &mut Scene, district: &District) {
 pub fn draw_defences(scene: &mut Scene, district: &District) {
     let borders = &district.borders;
     for (side, border) in borders.iter().enumerate() {
-        if let Some(wall) = border.work(|icon| !matches!(icon, "moat" | "watergate" | "palisade")) {
+        if let Some(wall) = border.wall() {
             draw_wall(scene, Side(side), wall, border.water);
-        } else if let Some(palisade) = border.work(|icon| icon == "palisade") {
+        } else if let Some(palisade) = border.work("palisade") {
             let stakes = (0..=110_u8).map(|i| Path::circle(point(f32::from(i) * LENGTH / 110.0, 1.5), 1.5));
             scene.outlined(Side(side).turn(&stakes.collect()), WHITE, outline(palisade));
         }
-        if let Some(gate) = border.work(|icon| icon == "watergate") {
+        if let Some(gate) = border.work("watergate") {
             draw_watergate(scene, Side(side), gate);
         }
     }
     for (side, border) in borders.iter().enumerate() {
-        draw_caption(scene, Side(side), &border.works);
+        caption(Side(side), &border.works, 10.3).into_iter().for_each(|line| scene.write(line));
     }
 }
 
@@ -149,16 +153,11 @@ fn draw_watergate(scene: &mut Scene, side: Side, gate: &Building) {
     scene.outlined(side.turn(&towers.collect()), STONE, outline(gate));
 }
 
-fn draw_caption(scene: &mut Scene, side: Side, works: &[Building]) {
-    let describe = |work: &Building| match work.notes().join(", ") {
-        notes if notes.is_empty() => work.title().to_owned(),
-        notes => format!("{} ({notes})", work.title()),
-    };
-    let text = works.iter().map(describe).collect::<Vec<_>>().join(" · ");
+/// The names of a border's works, `depth` outside the town.
+pub fn caption(side: Side, works: &[Building], depth: f32) -> Option<Label> {
+    let text = works.iter().map(Building::title_with_notes).collect::<Vec<_>>().join(" · ");
     // The southern caption stands upright, so its baseline is the outer edge.
-    let (rotation, depth) = [(0.0, 10.3), (90.0, 10.3), (0.0, 14.8), (-90.0, 10.3)][side.0];
+    let (rotation, depth) = [(0.0, depth), (90.0, depth), (0.0, depth + 4.5), (-90.0, depth)][side.0];
     let caption = label(text, side.at(point(LENGTH / 2.0, depth)), 7.5).slanted().coloured(SEPIA).haloed(WHITE);
-    for line in caption.fitted(BLOCK, 1) {
-        scene.write(Label { rotation, ..line });
-    }
+    caption.fitted(BLOCK, 1).pop().map(|line| Label { rotation, ..line })
 }

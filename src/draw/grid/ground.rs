@@ -54,16 +54,16 @@ pub fn draw(scene: &mut Scene, ground: Ground) {
     }
 }
 
-fn blocks() -> impl Iterator<Item = Rect> {
+pub(super) fn blocks() -> impl Iterator<Item = Rect> {
     (0..9).map(|i| Lots { column: i % 3 * 2, row: i / 3 * 2, columns: 2, rows: 2 }.area())
 }
 
-fn each_block(outline: impl Fn(Rect) -> Path) -> Path {
+pub(super) fn each_block(outline: impl Fn(Rect) -> Path) -> Path {
     blocks().map(outline).collect()
 }
 
 /// The middle of the street between each two blocks, and the direction across it.
-fn crossings() -> impl Iterator<Item = (Point, Point)> {
+pub(super) fn crossings() -> impl Iterator<Item = (Point, Point)> {
     let onward = |block: Rect| {
         [point(1.0, 0.0), point(0.0, 1.0)].map(|way| (block.centre() + way * ((BLOCK + STREET) / 2.0), way))
     };
@@ -82,7 +82,7 @@ fn draw_crossings(scene: &mut Scene, width: f32, colour: Colour, planked: bool) 
 }
 
 /// Evenly spaced points round a rectangle, each with the direction outward.
-fn around(area: Rect, per_side: u8) -> impl Iterator<Item = (Point, Point)> {
+pub(super) fn around(area: Rect, per_side: u8) -> impl Iterator<Item = (Point, Point)> {
     let corners = area.corners();
     let outward = [point(0.0, -1.0), point(1.0, 0.0), point(0.0, 1.0), point(-1.0, 0.0)];
     (0..4).flat_map(move |side| {
@@ -92,7 +92,7 @@ fn around(area: Rect, per_side: u8) -> impl Iterator<Item = (Point, Point)> {
 }
 
 /// An outline that billows like a hedge or the crown of a tree.
-fn lobed(area: Rect, per_side: u8, depth: f32) -> Path {
+pub(super) fn lobed(area: Rect, per_side: u8, depth: f32) -> Path {
     let points = around(area, 2 * per_side).zip(0..).flat_map(|((at, outward), i)| match i % 2 {
         // A doubled point makes a cusp.
         0 => vec![at, at],
@@ -101,7 +101,7 @@ fn lobed(area: Rect, per_side: u8, depth: f32) -> Path {
     Path::smooth_loop(&points.collect::<Vec<_>>())
 }
 
-fn jagged(area: Rect, per_side: u8, depth: f32) -> Path {
+pub(super) fn jagged(area: Rect, per_side: u8, depth: f32) -> Path {
     let salt = area.x as i32 + 3 * area.y as i32;
     Path::polygon(around(area, per_side).zip(0..).map(|((at, outward), i)| at + outward * (depth * tremor(i, salt))))
 }

@@ -1,16 +1,22 @@
-//! A district as a town plan: nine blocks of four lots, inside four borders.
+//! A district, as a plan or as an illustrated plate: nine blocks of four lots, inside four borders.
 
 mod borders;
 mod ground;
+mod plate;
 mod plots;
 mod tiles;
 
+use std::sync::Arc;
+
 pub use tiles::{Tile, tile_sheets};
 
+use super::icons::Icon;
 use super::ink::{FADED, HAIRLINE, SEPIA, pen};
 use super::path::{Rect, point, rect};
-use super::scene::Scene;
+use super::scene::{Inset, Label, Scene};
 use super::text::label;
+use crate::campaign::GridStyle;
+use crate::rules::parts::{Part, drawings};
 
 /// Lots along each side.
 const LOTS: u8 = 6;
@@ -33,6 +39,8 @@ pub struct District {
     pub borders: [Border; 4],
     /// Those that cover the same lot share it.
     pub plots: Vec<Plot>,
+    /// The icons of what works here and takes no lot. `paved-streets` and `magical-streetlamps` are shown.
+    pub amenities: Vec<String>,
 }
 
 /// What a settlement is built on.
@@ -81,6 +89,11 @@ pub struct Building {
     pub name: Option<String>,
     /// The icon `waterway` floods its lots.
     pub icon: String,
+    /// In place of the drawing that goes with its icon.
+    pub parts: Vec<Part>,
+    /// In place of any drawing.
+    pub picture: Option<Arc<Inset>>,
+    pub wooden: bool,
     pub condition: Condition,
     /// The GM gave it no place, and this one is only a suggestion.
     pub unplaced: bool,
@@ -124,7 +137,13 @@ impl Lots {
         (0..LOTS).flat_map(|row| (0..LOTS).map(move |column| Self::one(column, row)))
     }
 
+    /// The name of the first: "B5".
+    fn name(self) -> String {
+        format!("{}{}", column_letter(self.column), self.row + 1)
+    }
+
     /// The space they cover, with any street between them; lots beyond the grid are left out.
+    /// On the plate it lies [`plate::RIM`] further right and down.
     fn area(self) -> Rect {
         let lot = |column: u8, row: u8| rect(offset(column), offset(row), LOT, LOT);
         let last = |first: u8, count: u8| first.saturating_add(count.max(1) - 1);
@@ -137,20 +156,28 @@ fn offset(index: u8) -> f32 {
     MARGIN + f32::from(index / 2) * (BLOCK + STREET) + f32::from(index % 2) * (LOT + ALLEY)
 }
 
+/// The built-in ways to draw a building with this icon.
+pub fn drawings_of(icon: &str) -> &'static [Vec<Part>] {
+    drawings(Icon::named(icon).name)
+}
+
 fn column_letter(column: u8) -> char {
     char::from(b'A' + column)
 }
 
 impl District {
-    /// The plan. That of a default district is the blank grid.
-    pub fn draw(&self) -> Scene {
+    /// The plan of a default district is the blank grid.
+    pub fn draw(&self, style: GridStyle) -> Scene {
+        if style == GridStyle::Illustrated {
+            return plate::draw(self);
+        }
         let mut scene = Scene::new(SIZE, SIZE, self.description());
         ground::draw(&mut scene, self.ground);
         borders::draw_surroundings(&mut scene, self);
         self.draw_free_lots(&mut scene);
         plots::draw(&mut scene, self);
         borders::draw_defences(&mut scene, self);
-        draw_coordinates(&mut scene);
+        coordinates(5.5).for_each(|label| scene.write(label));
         scene
     }
 
@@ -170,21 +197,21 @@ impl District {
         let free: Vec<Lots> = Lots::all().filter(|lot| !self.is_built_on(*lot)).collect();
         scene.stroke(free.iter().map(|lot| lot.area().path()).collect(), pen(HAIRLINE, 0.5).dashed(1.2, 1.8));
         for lot in free {
-            let name = format!("{}{}", column_letter(lot.column), lot.row + 1);
             let at = point(lot.area().x + 9.0, lot.area().y + 10.0);
-            scene.write(label(name, at, 7.0).slanted().coloured(FADED.paler(0.2)));
+            scene.write(label(lot.name(), at, 7.0).slanted().coloured(FADED.paler(0.2)));
         }
     }
 }
 
-fn draw_coordinates(scene: &mut Scene) {
-    for index in 0..LOTS {
+/// The letters and numbers on all four sides, `inset` from the plan's edge.
+fn coordinates(inset: f32) -> impl Iterator<Item = Label> {
+    (0..LOTS).flat_map(move |index| {
         let middle = offset(index) + LOT / 2.0;
-        for edge in [5.5, SIZE - 5.5] {
-            scene.write(label(column_letter(index), point(middle, edge + 2.8), 8.5).coloured(SEPIA));
-            scene.write(label((index + 1).to_string(), point(edge, middle + 2.8), 8.5).coloured(SEPIA));
-        }
-    }
+        [inset, SIZE - inset].into_iter().flat_map(move |edge| {
+            let letter = label(column_letter(index), point(middle, edge + 2.8), 8.5);
+            [letter, label((index + 1).to_string(), point(edge, middle + 2.8), 8.5)].map(|it| it.coloured(SEPIA))
+        })
+    })
 }
 
 #[cfg(test)]
@@ -196,7 +223,11 @@ mod tests {
     }
 
     fn texts(plots: Vec<Plot>) -> Vec<String> {
-        District { plots, ..District::default() }.draw().labels().map(|label| label.text.clone()).collect()
+        District { plots, ..District::default() }
+            .draw(GridStyle::Plan)
+            .labels()
+            .map(|label| label.text.clone())
+            .collect()
     }
 
     #[test]

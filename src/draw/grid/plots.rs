@@ -10,28 +10,45 @@ use crate::draw::text::{LEADING, label};
 /// The height given to a building that shares another's lot.
 const STRIP: f32 = 15.0;
 
-pub fn draw(scene: &mut Scene, district: &District) {
-    let (channels, mut plots): (Vec<&Plot>, Vec<&Plot>) =
-        district.plots.iter().partition(|plot| plot.building.icon == "waterway" && plot.building.is_sound());
-    draw_waterways(scene, district, &channels, &plots);
+/// The buildings that share some lots, largest first, each with how many like it there are.
+pub struct Site<'a> {
+    pub lots: Lots,
+    pub tenants: Vec<(&'a Building, usize)>,
+}
 
-    plots.sort_by_key(|plot| std::cmp::Reverse(u16::from(plot.lots.columns) * u16::from(plot.lots.rows)));
-    let mut sites: Vec<(Rect, Vec<&Building>)> = Vec::new();
-    for plot in plots {
-        let area = plot.lots.area();
-        match sites.iter_mut().find(|(site, _)| site.overlaps(area)) {
-            Some((_, buildings)) => buildings.push(&plot.building),
-            None => sites.push((area, vec![&plot.building])),
+impl District {
+    /// The waterways, and the sites of all else.
+    pub(super) fn sites(&self) -> (Vec<&Plot>, Vec<Site<'_>>) {
+        let (channels, mut plots): (Vec<&Plot>, Vec<&Plot>) =
+            self.plots.iter().partition(|plot| plot.building.icon == "waterway" && plot.building.is_sound());
+        plots.sort_by_key(|plot| std::cmp::Reverse(u16::from(plot.lots.columns) * u16::from(plot.lots.rows)));
+        let mut sites: Vec<Site> = Vec::new();
+        for Plot { lots, building } in plots {
+            let Some(site) = sites.iter_mut().find(|site| site.lots.area().overlaps(lots.area())) else {
+                sites.push(Site { lots: *lots, tenants: vec![(building, 1)] });
+                continue;
+            };
+            match site.tenants.iter_mut().find(|(other, _)| *other == building) {
+                Some((_, count)) => *count += 1,
+                None => site.tenants.push((building, 1)),
+            }
         }
-    }
-    for (area, buildings) in sites {
-        let afloat = channels.iter().any(|channel| channel.lots.area().overlaps(area));
-        draw_site(scene, if afloat { area.grown(-7.0) } else { area }, &buildings);
+        (channels, sites)
     }
 }
 
-/// Floods each waterway's lots, and the gaps to the next waterway or a water border.
-fn draw_waterways(scene: &mut Scene, district: &District, channels: &[&Plot], others: &[&Plot]) {
+pub fn draw(scene: &mut Scene, district: &District) {
+    let (channels, sites) = district.sites();
+    draw_waterways(scene, district, &channels, &sites);
+    for site in sites {
+        let area = site.lots.area();
+        let afloat = channels.iter().any(|channel| channel.lots.area().overlaps(area));
+        draw_site(scene, if afloat { area.grown(-7.0) } else { area }, &site.tenants);
+    }
+}
+
+/// Each waterway's lots, the gaps to the next waterway, and `reach` further toward a water border.
+pub fn flooded(district: &District, channels: &[&Plot], reach: f32) -> Vec<Rect> {
     let mut pools: Vec<Rect> = Vec::new();
     for channel in channels {
         let (Lots { column, row, columns, rows }, area) = (channel.lots, channel.lots.area());
@@ -49,10 +66,14 @@ fn draw_waterways(scene: &mut Scene, district: &District, channels: &[&Plot], ot
         let edges = [row == 0, column.saturating_add(columns) >= LOTS, row.saturating_add(rows) >= LOTS, column == 0];
         let outward = [point(0.0, -1.0), point(1.0, 0.0), point(0.0, 1.0), point(-1.0, 0.0)];
         for side in (0..4).filter(|&side| edges[side] && district.borders[side].water) {
-            pools.push(Rect::around(area.centre() + outward[side] * (2.0 * ALLEY), area.width, area.height));
+            pools.push(Rect::around(area.centre() + outward[side] * reach, area.width, area.height));
         }
     }
-    let water: Path = pools.iter().map(|pool| pool.path()).collect();
+    pools
+}
+
+fn draw_waterways(scene: &mut Scene, district: &District, channels: &[&Plot], others: &[Site]) {
+    let water: Path = flooded(district, channels, 2.0 * ALLEY).iter().map(|pool| pool.path()).collect();
     scene.stroke(water.clone(), pen(BLUE, 1.4));
     scene.fill(water, WATER);
     let ripple = Path::parse("M-9 0q2.25-2.5 4.5 0t4.5 0t4.5 0t4.5 0");
@@ -70,14 +91,7 @@ fn draw_waterways(scene: &mut Scene, district: &District, channels: &[&Plot], ot
 }
 
 /// The first building has the site; each further one takes a strip from its foot.
-fn draw_site(scene: &mut Scene, area: Rect, buildings: &[&Building]) {
-    let mut tenants: Vec<(&Building, usize)> = Vec::new();
-    for &building in buildings {
-        match tenants.iter_mut().find(|(other, _)| *other == building) {
-            Some((_, count)) => *count += 1,
-            None => tenants.push((building, 1)),
-        }
-    }
+fn draw_site(scene: &mut Scene, area: Rect, tenants: &[(&Building, usize)]) {
     let strip = STRIP.min(area.height / tenants.len() as f32);
     let mut top = area.y;
     for (i, &(building, count)) in tenants.iter().enumerate() {
@@ -90,7 +104,7 @@ fn draw_site(scene: &mut Scene, area: Rect, buildings: &[&Building]) {
 pub fn draw_building(scene: &mut Scene, area: Rect, building: &Building, count: usize) {
     let icon = Icon::named(&building.icon);
     draw_plate(scene, area, building, icon.wash.paler(0.3));
-    let title = if count > 1 { format!("{} ×{count}", building.title()) } else { building.title().to_owned() };
+    let title = counted(building.title(), count);
     let colour = if building.is_sound() { SEPIA } else { FADED.paler(0.25) };
     if area.height < 36.0 {
         let size = (area.height - 4.0).clamp(2.0, 15.0);
@@ -113,6 +127,10 @@ pub fn draw_building(scene: &mut Scene, area: Rect, building: &Building, count: 
     for line in lines {
         scene.write(Label { at: line.at + point(0.0, top + size + 1.0), ..line });
     }
+}
+
+pub fn counted(title: &str, count: usize) -> String {
+    if count > 1 { format!("{title} ×{count}") } else { title.to_owned() }
 }
 
 /// The lines under an icon, counted down from 0, and their height.
@@ -184,12 +202,19 @@ fn draw_plate(scene: &mut Scene, area: Rect, building: &Building, wash: Colour) 
 }
 
 impl Building {
-    fn is_sound(&self) -> bool {
+    pub(super) fn is_sound(&self) -> bool {
         self.condition == Condition::Sound
     }
 
     pub(super) fn title(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.kind)
+    }
+
+    pub(super) fn title_with_notes(&self) -> String {
+        match self.notes().join(", ") {
+            notes if notes.is_empty() => self.title().to_owned(),
+            notes => format!("{} ({notes})", self.title()),
+        }
     }
 
     /// What is said in words as well as shown, so that no legend is needed.

@@ -26,6 +26,8 @@ pub(super) fn hidden_things(known: &mut Kingdom) {
     known.capital = known.capital.or_else(|| known.land().towns().next().map(|(id, _)| id));
     Arc::make_mut(&mut known.items).retain(|item| !item.is_hidden(&real));
     known.withdrawn_items = Arc::default();
+    Arc::make_mut(&mut known.notables)
+        .retain(|it| !it.origin.is_hidden() && !is_hidden(Cause::Settlement(it.settlement)));
     for (at, _) in real.reasons.iter().enumerate().filter(|(_, reason)| reason.origin.is_hidden()) {
         Arc::make_mut(&mut known.reasons)[at] = Reason { why: None, origin: blank() };
     }

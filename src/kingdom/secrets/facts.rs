@@ -328,7 +328,9 @@ follow! {
         values: [condition, spell_level, closes],
         amounts: [exhibit],
         lists: [spent by |&kind| kind],
-        rest: [kind, name, district, spot, written_at, work, replaces, wooden, alignment, boosts, slot, origin]
+        rest: [
+            kind, name, picture, district, spot, written_at, work, replaces, wooden, alignment, boosts, slot, origin
+        ]
     }
     HeldAttribute { values: [ended, passed], rest: [kind, until, figure, origin] }
     Manor {

@@ -195,6 +195,7 @@ fn each_origin(kingdom: &mut Kingdom, visit: Visit) {
     }
     each_origin_abroad(kingdom, visit);
     Arc::make_mut(&mut kingdom.items).iter_mut().for_each(|item| visit(&[Some(&item.name)], &mut item.origin, None));
+    Arc::make_mut(&mut kingdom.notables).iter_mut().for_each(|it| visit(&[Some(&it.name)], &mut it.origin, None));
     for (manor, own) in kingdom.books[1..].iter_mut().map(Arc::make_mut).enumerate() {
         for (index, person) in Arc::make_mut(&mut own.people).iter_mut().enumerate() {
             visit(&[person.name.as_deref()], &mut person.origin, Some(Cause::Vassal(Id::new(manor), Id::new(index))));

@@ -17,7 +17,7 @@ use super::holdings::TownSummary;
 use super::{Hex, Manor, Origin};
 use crate::campaign::{Alignment, Lots, Side};
 use crate::rules::{Attribute, Building, Class, ExoticKind, Id, Rules, Stat, Terrain};
-use crate::source::Span;
+use crate::source::{Span, Text};
 
 #[derive(Clone, Debug)]
 pub struct Settlement {
@@ -66,6 +66,7 @@ impl District {
 pub struct PlacedBuilding {
     pub kind: Id<Building>,
     pub name: Option<Arc<str>>,
+    pub picture: Option<Text>,
     /// From 0. Only an unplaced building can be in no particular district.
     pub district: Option<usize>,
     pub spot: Spot,
@@ -147,6 +148,15 @@ pub struct HeldAttribute {
     pub origin: Origin,
 }
 
+/// Someone whom a settlement's sheet lists. No rule reads it.
+#[derive(Clone, Debug)]
+pub struct Notable {
+    pub name: Arc<str>,
+    pub role: Option<Arc<str>>,
+    pub settlement: Id<Settlement>,
+    pub origin: Origin,
+}
+
 /// What is left of a building, which makes the next one there cheaper.
 #[derive(Clone, Debug)]
 pub struct Rubble {
@@ -185,6 +195,7 @@ impl PlacedBuilding {
         Self {
             kind,
             name: None,
+            picture: None,
             district,
             spot,
             written_at: None,

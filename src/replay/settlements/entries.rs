@@ -74,6 +74,7 @@ pub(super) fn buildings_of(
         let built = PlacedBuilding {
             name: entry.name.clone(),
             written_at: place.map(|place| place.span),
+            picture: entry.picture.clone(),
             alignment: entry.alignment,
             boosts: entry.boosts.iter().map(|stat| stat.value).filter(|stat| Stat::CHECKS.contains(stat)).collect(),
             spell_level: entry.spell_level,

@@ -1,6 +1,6 @@
 //! Putting in settlements and buildings that are simply there: those of the opening position, and gifts.
 
-use super::{attributes, discounts, entries, towns, works};
+use super::{attributes, discounts, entries, people, towns, works};
 use crate::campaign::{BuildingEntry, DistrictEntry, Notes, SettlementEntry};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::land::frontier;
@@ -37,6 +37,7 @@ pub fn install_settlement(month: &mut Month, entry: &SettlementEntry, gained: bo
             discounts::ask_if_spent(month, id, entry);
         }
         attributes::install(month, id, &entry.attributes);
+        people::install(month, &entry.people, Some(id));
         stock::fill(month, &entry.items, Some(id));
         if month.kingdom.land()[id].ours && (entry.capital || month.kingdom.capital.is_none()) {
             month.kingdom.capital = Some(id);

@@ -6,6 +6,7 @@ pub mod demolition;
 mod discounts;
 pub mod entries;
 pub mod existing;
+pub mod people;
 pub mod settling;
 mod survey;
 pub mod towns;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::settlements::district;
+use crate::campaign::GridStyle;
 use crate::draw::grid::{self, Tile};
 use crate::kingdom::Category;
 use crate::report::reference::words::capital;
@@ -52,7 +53,7 @@ fn kingdom(edition: &Edition) -> Page {
 
 fn district(edition: &Edition) -> Page {
     let mut page = blank(edition, "blank/district", "blank/district.md", "Blank district grid");
-    let plan = edition.draw(&mut page, "blank-district", || grid::District::default().draw());
+    let plan = edition.draw(&mut page, "blank-district", || grid::District::default().draw(GridStyle::Plan));
     page.set("plan", &plan);
     page
 }
@@ -67,9 +68,10 @@ fn tiles(edition: &Edition) -> Page {
             1 if building.per_settlement.or(building.per_district).is_none() => SMALL_BUILDINGS,
             _ => 1,
         };
-        std::iter::repeat_n(Tile { building: district::drawn(rules, id), lots: building.lots as u8 }, copies)
+        std::iter::repeat_n(Tile { building: district::drawn(edition, id, None), lots: building.lots as u8 }, copies)
     });
-    let sheets = grid::tile_sheets(&tiles.collect::<Vec<_>>()).into_iter().zip(1..);
+    let sheets =
+        grid::tile_sheets(&tiles.collect::<Vec<_>>(), edition.content.campaign.style.grid).into_iter().zip(1..);
     let sheets: Vec<String> =
         sheets.map(|(sheet, number)| edition.draw(&mut page, &format!("tiles-{number}"), || sheet)).collect();
     page.set("sheets", &sheets);

@@ -113,6 +113,7 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
         let people = kingdom.books(Some(id)).people.iter().enumerate();
         things.extend(people.map(|(index, it)| ("Leader", lens.name(Cause::Vassal(id, Id::new(index))), &it.origin)));
     }
+    things.extend(kingdom.notables.iter().map(|it| ("Person", plain(it.name.to_string(), &it.origin), &it.origin)));
     things.extend(kingdom.items.iter().map(|item| ("Item", plain(item.name.to_string(), &item.origin), &item.origin)));
     things.extend(kingdom.events.iter().map(|running| ("Event", ongoing::event(edition, running), &running.origin)));
     for (index, reason) in kingdom.reasons.iter().enumerate() {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::dice::Amount;
 use crate::rules::catalog::things;
 use crate::rules::items::tables::ItemKind;
+use crate::rules::parts::Part;
 use crate::rules::{About, Class, Edict, Event, Feature, Figures, Id, InVillage, Rules, Size, Slots, Stat, Terrain};
-use crate::source::{list, record, words};
+use crate::source::{Text, list, record, words};
 
 words! {
     /// Which hexes a settlement's building has an effect on.
@@ -30,8 +31,12 @@ record! {
     pub struct Building {
         [flat] about: About,
         [flat] figures: Figures,
-        /// The icon on the grid, if not the building's own: another building's name will do.
+        /// The building whose look it borrows, or the icon on its sign.
         icon: Option<Arc<str>>,
+        /// What its picture is composed of, such as ["hall stone slate", "tower", "tree"].
+        parts: Vec<Part>,
+        /// A picture of your own in place of that: a file in the campaign's folder.
+        picture: Option<Text>,
         /// The price in BP.
         cost: i64; 0..=100_000,
         /// The months of work, over which the price is paid in equal parts.

@@ -3,6 +3,7 @@
 pub mod attributes;
 pub mod buildings;
 pub mod construction;
+pub mod parts;
 
 use std::sync::Arc;
 

@@ -117,6 +117,13 @@ impl Painter<'_> {
                 Mark::Shape(shape) => self.sheet.canvas.shape(place, shape),
                 Mark::Stamps(shape, points) => self.sheet.canvas.stamps(place, shape, points),
                 Mark::Label(label) => self.label(label, place.at(label.at.x, label.at.y)),
+                Mark::Insets(inset, places) => {
+                    let Ok(image) = Image::decode(&inset.file, inset.bytes.to_vec()).map(Arc::new) else { return };
+                    let area = |(at, scale): &(Point, f32)| {
+                        place.at(at.x, at.y).scaled(*scale).rect(inset.size.0, inset.size.1)
+                    };
+                    self.sheet.pictures.extend(places.iter().map(|place| (image.clone(), area(place))));
+                }
             }),
             Art::Image(image) => self.sheet.pictures.push((image.clone(), place.rect(image.size.0, image.size.1))),
         }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::campaign::{Lots, Side};
+use crate::campaign::{GridStyle, Lots, Side};
 use crate::draw::grid;
 use crate::kingdom::settlements::{bonuses, layout};
 use crate::kingdom::{Condition, Kingdom, PlacedBuilding, Settlement, Spot};
@@ -12,6 +12,7 @@ use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined};
 use crate::report::{Edition, Page};
 use crate::rules::{Building, Id, Rules};
+use crate::source::Text;
 
 #[derive(Serialize)]
 pub struct District {
@@ -81,20 +82,22 @@ pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<
         let here: Vec<&Shown> = all.iter().filter(|shown| shown.district == index).collect();
         let title = joined([Some(named.name.clone()), Some(town.name.to_string())]);
         let kind = town.kind.map(|kind| kingdom.rules.settlements.kinds.name(kind));
-        let ground = kind.map(grid::Ground::named).unwrap_or_default();
+        let style = edition.content.campaign.style.grid;
+        let is_rustic = town.manor.is_some() && style == GridStyle::Illustrated;
+        let ground = kind.or(is_rustic.then_some("village")).map(grid::Ground::named).unwrap_or_default();
         let shared = all.iter().filter(|shown| shown.district != index);
         let shared: Vec<Shown> = shared
             .filter_map(|shown| Some(Shown { spot: Spot::Border(town.border_under(shown.built, index)?), ..*shown }))
             .collect();
         let drawn: Vec<&Shown> = here.iter().copied().chain(&shared).collect();
-        let plan = grid::District { ground, ..plan(&kingdom.rules, title, &district.water, &drawn) };
+        let plan = grid::District { ground, ..plan(edition, title, &district.water, &drawn) };
         let file = format!("plan-{}_{}", edition.slug(id)?, index + 1);
         let standing = here.iter().filter(|shown| shown.built.condition != Condition::Gone);
         Some(District {
             number: index + 1,
             named,
             told: edition.told(page, &district.origin),
-            plan: edition.draw(page, &file, || plan.draw()),
+            plan: edition.draw(page, &file, || plan.draw(style)),
             grid: table(&kingdom.rules, &here),
             borders: Side::ALL.iter().zip(&plan.borders).map(border).collect(),
             lots: standing.clone().fold(Lots::default(), |lots, shown| lots.with(shown.lots())).count(),
@@ -148,39 +151,53 @@ impl Shown<'_> {
         Named::plain(self.built.name.as_deref().unwrap_or(rules.buildings.name(self.built.kind)), self.hidden)
     }
 
-    fn drawn(&self, rules: &Rules) -> grid::Building {
+    fn drawn(&self, edition: &Edition) -> grid::Building {
         grid::Building {
             name: self.built.name.as_deref().map(str::to_owned),
             condition: self.look,
             unplaced: self.built.spot == Spot::Unplaced,
             hidden: self.hidden,
             impassable: self.impassable,
-            ..drawn(rules, self.built.kind)
+            wooden: self.built.wooden,
+            ..drawn(edition, self.built.kind, self.built.picture.as_ref())
         }
     }
 }
 
-pub fn drawn(rules: &Rules, kind: Id<Building>) -> grid::Building {
-    let name = rules.buildings.name(kind);
-    let icon = slug(rules.buildings[kind].icon.as_deref().unwrap_or(name));
-    grid::Building { kind: name.to_owned(), icon, ..grid::Building::default() }
+/// `own` is a picture in place of its kind's.
+pub fn drawn(edition: &Edition, kind: Id<Building>, own: Option<&Text>) -> grid::Building {
+    let buildings = &edition.kingdom().rules.buildings;
+    let (name, building) = (buildings.name(kind), &buildings[kind]);
+    let image = own.or(building.picture.as_ref()).and_then(|path| edition.image(path));
+    grid::Building {
+        kind: name.to_owned(),
+        icon: slug(building.icon.as_deref().unwrap_or(name)),
+        parts: building.parts.clone(),
+        picture: image.filter(|_| edition.draws).and_then(|image| image.inset()),
+        ..grid::Building::default()
+    }
 }
 
-fn plan(rules: &Rules, name: String, water: &[Side], here: &[&Shown]) -> grid::District {
+fn plan(edition: &Edition, name: String, water: &[Side], here: &[&Shown]) -> grid::District {
     let border = |side: Side| grid::Border {
         water: water.contains(&side),
-        works: here.iter().filter(|shown| shown.spot == Spot::Border(side)).map(|shown| shown.drawn(rules)).collect(),
+        works: here.iter().filter(|shown| shown.spot == Spot::Border(side)).map(|shown| shown.drawn(edition)).collect(),
     };
     let plot = |shown: &&Shown| {
         let (column, row, columns, rows) = shown.lots().bounds();
         let lots = grid::Lots { column: column as u8, row: row as u8, columns: columns as u8, rows: rows as u8 };
-        grid::Plot { lots, building: shown.drawn(rules) }
+        grid::Plot { lots, building: shown.drawn(edition) }
     };
     grid::District {
         name,
         ground: grid::Ground::default(),
         borders: [Side::North, Side::East, Side::South, Side::West].map(border),
         plots: here.iter().filter(|shown| !shown.lots().is_empty()).map(plot).collect(),
+        amenities: here
+            .iter()
+            .filter(|shown| shown.lots().is_empty() && shown.built.works())
+            .map(|shown| shown.drawn(edition).icon)
+            .collect(),
     }
 }
 
@@ -235,4 +252,23 @@ fn kinds<'a>(kingdom: &Kingdom, town: &Settlement, standing: impl Iterator<Item 
         }
     };
     alike.into_iter().map(kind).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::campaign::Loaded;
+
+    #[test]
+    fn every_built_in_building_that_takes_a_lot_has_a_drawing() {
+        for sets in ["'kingmaker'", "['cities-and-kings', 'villages-and-manors']", "'ultimate-rulership'", "'outpost'"]
+        {
+            let content = Loaded::from_text(&format!("rules = {sets}\n[kingdom]\nname = 'Test'\n")).content.unwrap();
+            let buildings = &content.rules.buildings;
+            for (id, building) in buildings.iter().filter(|(_, building)| building.lots > 0) {
+                let icon = slug(building.icon.as_deref().unwrap_or(buildings.name(id)));
+                assert!(!building.parts.is_empty() || !grid::drawings_of(&icon).is_empty(), "{icon} in {sets}");
+            }
+        }
+    }
 }

@@ -11,7 +11,7 @@ use super::for_sale::{self, stock};
 use super::{Fact, Tale, Tile};
 use crate::document::{signed, thousands};
 use crate::kingdom::items::Room;
-use crate::kingdom::{Item, Settlement, standing};
+use crate::kingdom::{Item, Notable, Settlement, standing};
 use crate::report::lens::Named;
 use crate::report::reference::words::{self, capital, joined};
 use crate::report::{Edition, Outline, Page};
@@ -51,6 +51,13 @@ struct Stock {
     #[serde(flatten)]
     named: Named,
     price: String,
+}
+
+#[derive(Serialize)]
+struct Person {
+    #[serde(flatten)]
+    named: Named,
+    role: String,
 }
 
 pub fn outline(edition: &Edition) -> Outline {
@@ -121,6 +128,8 @@ fn sheet(edition: &Edition, id: Id<Settlement>) -> Option<Page> {
     page.set("facts", &facts(edition, id));
     page.set("districts", &districts);
     page.set("shelves", &Class::ALL.iter().filter_map(|&class| shelf(edition, id, class)).collect::<Vec<_>>());
+    let person = |(named, it): (Named, &Notable)| Person { named, role: it.role.as_deref().unwrap_or_default().into() };
+    page.set("people", &notables(edition, id).map(person).collect::<Vec<_>>());
     page.set("tales", &tales);
     page.set("history", &growth::history(edition, id));
     Some(page)
@@ -178,6 +187,11 @@ fn facts(edition: &Edition, id: Id<Settlement>) -> Vec<Fact> {
         .collect()
 }
 
+fn notables<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> impl Iterator<Item = (Named, &'a Notable)> {
+    let people = edition.kingdom().notables.iter().filter(move |it| it.settlement == id);
+    people.filter_map(|it| Some((Named::plain(&*it.name, edition.today().mark(&it.origin)?), it)))
+}
+
 /// A slot that holds a hidden item looks empty to the players.
 fn shelf(edition: &Edition, id: Id<Settlement>, class: Class) -> Option<Shelf> {
     let kingdom = edition.kingdom();
@@ -200,7 +214,8 @@ fn tales(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<Tale> {
         (lens.mark(&held.origin).map(|hidden| Named::plain(name, hidden)), &held.origin)
     });
     let items = stock(edition, id).map(|(named, item)| (Some(named), &item.origin));
-    let mut things: Vec<_> = attributes.chain(buildings).chain(items).collect();
+    let people = notables(edition, id).map(|(named, it)| (Some(named), &it.origin));
+    let mut things: Vec<_> = people.chain(attributes).chain(buildings).chain(items).collect();
     // One entry can make several buildings, but has one story.
     things.dedup_by_key(|(_, origin)| {
         [&origin.notes.story, &origin.notes.secret].map(|text| text.as_ref().map(|text| text.span))
