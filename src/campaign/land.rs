@@ -19,6 +19,10 @@ words! {
     }
 }
 
+words! {
+    pub enum CourseKind: "kind of course" { River = "river" | "canal", Road = "road" | "highway" }
+}
+
 record! {
     #[derive(Default)]
     pub struct HexRef short "hex" {
@@ -59,6 +63,23 @@ record! {
     pub struct MapEntry {
         /// "odd-columns" or "even-columns" (pushed down); "odd-rows" or "even-rows" (pushed right).
         stagger: Stagger = Stagger::EvenColumns,
+        /// Your own map, to lay the realm over.
+        image: Option<Text>,
+        /// The middle of two hexes in that image, in pixels from its left and top: { A1 = [112, 96], K12 = [1480, 1890] }.
+        centres: IndexMap<Arc<str>, Spanned<Vec<i64>>>,
+        /// The players see the whole image, and not only the hexes that they know.
+        show_all: bool,
+        /// Where the rivers and roads run.
+        courses as "course": Vec<CourseEntry>,
+    }
+
+    pub struct CourseEntry {
+        /// "river" or "road".
+        [required] kind as "type": CourseKind,
+        /// A name for the map.
+        name: Option<Arc<str>>,
+        /// The hexes that it runs through, in order.
+        [required] hexes: Vec<Text>,
     }
 
     pub struct HexEntry short "terrain" {

@@ -47,7 +47,7 @@ pub use events::EventEntry;
 pub use figures::{Expected, Headline};
 pub use gifts::{Gain, GainedHexes};
 pub use items::{ItemEntry, Purchase, Sale};
-pub use land::{Claim, HexEntry, HexRef, Improve, LandEntry, Stagger};
+pub use land::{Claim, CourseEntry, CourseKind, HexEntry, HexRef, Improve, LandEntry, MapEntry, Stagger};
 pub use load::{Loaded, LoadedCampaign, MAIN_FILE};
 pub use manors::{ManorEntry, ManorGrant, ManorLeaders, ManorTurn, VillageEntry};
 pub use money::{Consumption, Deposit, Grant, Income, Withdrawal};
@@ -91,7 +91,7 @@ record! {
         /// The level of each edict; one left out takes its default.
         edicts: Edicts,
         /// How the hexes lie. Without it no map is drawn and adjacency is not checked.
-        map: Option<land::MapEntry>,
+        map: Option<MapEntry>,
         /// Every hex worth recording, claimed or not, by its label.
         hexes: IndexMap<Arc<str>, Spanned<HexEntry>>,
         /// Claimed land that is kept only as counts.

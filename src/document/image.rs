@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbImage, RgbaImage};
 
 use super::{metadata, svg, zlib};
 use crate::draw::scene::Inset;
@@ -39,6 +39,7 @@ pub struct Image {
     vector: Option<usvg::Tree>,
     bitmap: OnceLock<Option<Bitmap>>,
     inset: OnceLock<Option<Arc<Inset>>>,
+    flattened: OnceLock<Option<Arc<RgbImage>>>,
 }
 
 /// An image as a PDF takes it.
@@ -85,6 +86,7 @@ impl Image {
             vector: None,
             bitmap: OnceLock::new(),
             inset: OnceLock::new(),
+            flattened: OnceLock::new(),
         }
     }
 
@@ -110,6 +112,25 @@ impl Image {
         let clean = svg::write(&tree).into_bytes();
         let image = Image::new(name, "svg", clean, (tree.size().width(), tree.size().height()));
         Ok(Image { warning, vector: Some(tree), ..image })
+    }
+
+    /// The width and height of the file as it was saved, turned upright; none for an SVG.
+    pub fn size_in_pixels(&self) -> Option<[f32; 2]> {
+        self.vector.is_none().then(|| <[f32; 2]>::from(self.size).map(|points| (points / POINTS_PER_PIXEL).round()))
+    }
+
+    /// Its pixels, laid on white paper.
+    pub fn flattened(&self) -> Option<Arc<RgbImage>> {
+        let flatten = || {
+            let pixels = upright_pixels(&self.bytes).ok()?;
+            if !pixels.has_alpha() {
+                return Some(pixels.into_rgb8().into());
+            }
+            let mut paper = RgbaImage::from_pixel(pixels.width(), pixels.height(), [u8::MAX; 4].into());
+            image::imageops::overlay(&mut paper, &pixels.into_rgba8(), 0, 0);
+            Some(DynamicImage::from(paper).into_rgb8().into())
+        };
+        self.flattened.get_or_init(flatten).clone()
     }
 
     /// A small copy, for a drawing to carry.

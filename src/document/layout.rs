@@ -267,7 +267,8 @@ fn styled_tables(mut blocks: Vec<Block>, directive: &mut Directive) -> Result<Ve
         _ => Rules::Rows,
     };
     let widths = directive.numbers("widths")?;
-    let style = TableStyle { rules, dense: directive.flag("dense"), total: directive.flag("total"), widths };
+    let anchors = directive.text("anchors").split_whitespace().map(str::to_owned).collect();
+    let style = TableStyle { rules, dense: directive.flag("dense"), total: directive.flag("total"), widths, anchors };
     for block in &mut blocks {
         let Block::Table(table) = block else { continue };
         if !style.widths.is_empty() && style.widths.len() != table.alignments.len() {

@@ -121,6 +121,8 @@ pub struct TableStyle {
     pub total: bool,
     /// The columns' shares of the width; empty to go by their content.
     pub widths: Vec<f32>,
+    /// On the web, one for each row.
+    pub anchors: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

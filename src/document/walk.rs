@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::tree::*;
+use crate::draw::Scene;
 
 /// A file that a written document refers to.
 #[derive(Debug, Clone)]
@@ -11,6 +12,14 @@ pub struct Asset {
     /// From the root of the format's folder.
     pub path: String,
     pub bytes: Arc<[u8]>,
+}
+
+pub struct AnchoredRow<'a> {
+    pub anchor: &'a str,
+    /// The first column's heading, and its cell: "Hex J12".
+    pub title: String,
+    /// The other cells.
+    pub text: String,
 }
 
 impl Block {
@@ -35,6 +44,8 @@ impl Block {
         match self {
             Block::Heading(heading) => vec![&heading.content],
             Block::Paragraph(content) => vec![content],
+            // Each of its rows is found by itself.
+            Block::Table(table) if !table.style.anchors.is_empty() => Vec::new(),
             Block::Table(table) => table.head.iter().chain(&table.rows).flatten().collect(),
             Block::Figure(figure) => vec![&figure.caption],
             Block::Masthead(masthead) => vec![&masthead.aside],
@@ -63,6 +74,29 @@ impl Document {
     /// The words of the web page, for a search index.
     pub fn plain_text(&self) -> String {
         words(&self.blocks)
+    }
+
+    /// The rows of the web page's tables that have anchors.
+    pub fn anchored_rows(&self) -> Vec<AnchoredRow<'_>> {
+        let mut rows = Vec::new();
+        visit(&self.blocks, Format::Html, &mut |block| {
+            let Block::Table(table) = block else { return };
+            let noun = table.head.iter().flatten().next().map(|cell| plain_text(cell)).unwrap_or_default();
+            for (anchor, row) in table.style.anchors.iter().zip(&table.rows) {
+                let mut cells = row.iter().map(|cell| plain_text(cell));
+                let title = format!("{noun} {}", cells.next().unwrap_or_default());
+                let text = cells.filter(|cell| !cell.trim().is_empty()).collect::<Vec<_>>().join(" · ");
+                rows.push(AnchoredRow { anchor, title, text });
+            }
+        });
+        rows
+    }
+
+    /// The drawings of the web page, by their ids.
+    pub fn scenes(&self) -> Vec<(&str, &Scene)> {
+        let scene =
+            |art| if let &Art::Scene { ref id, ref scene } = art { Some((id.as_str(), &**scene)) } else { None };
+        arts(&self.blocks).into_iter().filter_map(scene).collect()
     }
 
     /// The headings that `format` shows.

@@ -40,7 +40,12 @@ pub fn of_art(art: &Art) -> usize {
         Mark::Insets(inset, _) => inset.bytes.len() / 6,
     };
     match art {
-        Art::Scene { scene, .. } => scene.marks.iter().map(|mark| 2 * NODE + 8 * steps(mark)).sum(),
+        Art::Scene { scene, .. } => {
+            let backdrop = scene.backdrop.as_ref().map_or(0, |(inset, ..)| inset.bytes.len());
+            scene.marks.iter().map(|mark| 2 * NODE + 8 * steps(mark)).sum::<usize>()
+                + backdrop
+                + 8 * NODE * scene.links.len()
+        }
         Art::Image(image) if image.pixels == 0 => image.bytes.len(),
         Art::Image(_) => 0,
     }

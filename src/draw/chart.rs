@@ -2,7 +2,7 @@
 
 use super::ink::{BLUE, CRIMSON, FADED, GOLD, GREEN, HAIRLINE, INK, SEPIA, pen};
 use super::path::{Rect, point, rect};
-use super::scene::{Anchor, Colour, Label, Mark, Path, Point, Scene, Shape, Stroke};
+use super::scene::{Anchor, Colour, Label, Path, Point, Scene, Stroke};
 use super::text::{label, width};
 
 const TEXT: f32 = 7.5;
@@ -95,15 +95,8 @@ impl Chart {
         let alt = rows.iter().flatten().map(Self::description).collect::<Vec<_>>().join(". ");
         let mut whole = Scene::new(width * N as f32, height * rows.len() as f32, alt);
         for (index, chart) in rows.iter().flatten().enumerate() {
-            let moved = |at: Point| point(at.x + width * (index % N) as f32, at.y + height * (index / N) as f32);
-            whole.marks.extend(chart.draw(width, height).marks.into_iter().map(|mark| match mark {
-                Mark::Shape(shape) => Mark::Shape(Shape { path: shape.path.mapped(moved), ..shape }),
-                Mark::Stamps(shape, points) => Mark::Stamps(shape, points.into_iter().map(moved).collect()),
-                Mark::Label(label) => Mark::Label(Label { at: moved(label.at), ..label }),
-                Mark::Insets(inset, places) => {
-                    Mark::Insets(inset, places.into_iter().map(|(at, scale)| (moved(at), scale)).collect())
-                }
-            }));
+            let corner = point(width * (index % N) as f32, height * (index / N) as f32);
+            whole.paste(&chart.draw(width, height), corner, 1.0);
         }
         whole
     }

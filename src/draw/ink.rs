@@ -44,7 +44,7 @@ impl Stroke {
 
 impl Scene {
     pub(super) fn new(width: f32, height: f32, alt: impl Into<String>) -> Self {
-        Self { width, height, alt: alt.into(), marks: Vec::new() }
+        Self { width, height, alt: alt.into(), ..Self::default() }
     }
 
     pub(super) fn fill(&mut self, path: Path, colour: Colour) {

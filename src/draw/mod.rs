@@ -3,8 +3,10 @@
 //! The inputs are plain structs: nothing here applies a rule or knows a secret.
 
 pub mod chart;
+mod collage;
 pub mod decimal;
 pub mod grid;
+pub mod growth;
 mod icons;
 mod ink;
 pub mod map;

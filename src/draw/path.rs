@@ -90,6 +90,15 @@ impl Rect {
         self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
+    pub fn holds(self, at: Point) -> bool {
+        (self.x..=self.right()).contains(&at.x) && (self.y..=self.bottom()).contains(&at.y)
+    }
+
+    /// Scaled about the origin, which then moves to `at`.
+    pub fn placed(self, at: Point, scale: f32) -> Self {
+        rect(at.x + self.x * scale, at.y + self.y * scale, self.width * scale, self.height * scale)
+    }
+
     /// Clockwise from the top left.
     pub fn corners(self) -> [Point; 4] {
         let (right, bottom) = (self.right(), self.bottom());
@@ -195,6 +204,22 @@ impl Path {
     /// Scaled about the origin, which then moves to `at`.
     pub(super) fn placed(&self, at: Point, scale: f32) -> Self {
         self.mapped(|p| at + p * scale)
+    }
+
+    /// Points along its curves, and at the ends of its lines.
+    pub(super) fn samples(&self) -> Vec<Point> {
+        let mut points = Vec::new();
+        for segment in &self.0 {
+            match (*segment, points.last().copied()) {
+                (Segment::Curve(a, b, to), Some(from)) => points.extend([0.25, 0.5, 0.75, 1.0].map(|share| {
+                    let [first, second, third] = [(from, a), (a, b), (b, to)].map(|(p, q)| Point::toward(p, q, share));
+                    first.toward(second, share).toward(second.toward(third, share), share)
+                })),
+                (Segment::Move(to) | Segment::Line(to) | Segment::Curve(_, _, to), _) => points.push(to),
+                (Segment::Close, _) => {}
+            }
+        }
+        points
     }
 
     pub(super) fn append(&mut self, other: Self) {

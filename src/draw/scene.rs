@@ -4,8 +4,10 @@
 
 use std::sync::Arc;
 
-/// A whole picture.
-#[derive(Debug, Clone, PartialEq)]
+use super::growth::Growth;
+
+/// A whole picture, which is cut off at its edges.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Scene {
     pub width: f32,
     pub height: f32,
@@ -13,6 +15,21 @@ pub struct Scene {
     pub alt: String,
     /// Painted in order.
     pub marks: Vec<Mark>,
+    /// Painted under the marks: an image, its top left corner and its scale.
+    pub backdrop: Option<(Arc<Inset>, Point, f32)>,
+    /// What a reader of the website can tap.
+    pub links: Vec<Link>,
+    /// How it came to be, for the website to play.
+    pub growth: Option<Growth>,
+}
+
+/// A part of a picture that leads to a row of a table.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    pub outline: Path,
+    pub title: String,
+    /// The path of a document and an anchor in it, if there is something to tell.
+    pub target: Option<(String, String)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

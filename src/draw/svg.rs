@@ -13,8 +13,38 @@ const PAPER: Colour = Colour(0xff, 0xfe, 0xfa);
 const PIXELS: f32 = 4.0 / 3.0;
 
 impl Scene {
-    /// A standalone `<svg>` element, fit for a file of its own or for inlining in a page.
+    /// A standalone `<svg>` element, for a file of its own.
     pub fn to_svg(&self) -> String {
+        self.svg(Svg::picture)
+    }
+
+    /// The same for a web page, with its links. `address` is that of an anchor in a document, escaped.
+    pub fn to_linked_svg(&self, address: impl Fn(&str, &str) -> String) -> String {
+        self.svg(|svg, scene| {
+            svg.picture(scene);
+            for link in &scene.links {
+                svg.raw("<a");
+                if let Some((document, anchor)) = &link.target {
+                    svg.word("href", &address(document, anchor)).word("tabindex", "-1");
+                }
+                svg.raw("><title>").text(&link.title).raw("</title><path d=\"").path(&link.outline);
+                svg.raw("\" fill=\"transparent\"/></a>\n");
+            }
+        })
+    }
+
+    /// Every piece of its growth, each in a group that gives the first step that shows it and the first that does not.
+    pub fn growth_svg(&self) -> Option<String> {
+        let growth = self.growth.as_ref()?;
+        Some(self.svg(|svg, _| {
+            for piece in &growth.pieces {
+                svg.raw(&format!("<g data-from=\"{}\" data-to=\"{}\">", piece.steps.start, piece.steps.end));
+                svg.marks(&piece.marks).raw("</g>");
+            }
+        }))
+    }
+
+    fn svg(&self, content: impl FnOnce(&mut Svg, &Self)) -> String {
         let mut svg = Svg(String::new());
         svg.raw(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 "#);
         svg.numbers(&[self.width, self.height]).raw("\"");
@@ -27,14 +57,7 @@ impl Scene {
             .word("rx", "3")
             .colour("fill", PAPER)
             .raw("/>\n");
-        for mark in &self.marks {
-            match mark {
-                Mark::Shape(shape) => svg.raw("<path d=\"").path(&shape.path).paint(shape),
-                Mark::Stamps(shape, points) => svg.raw("<path d=\"").stamps(&shape.path, points).paint(shape),
-                Mark::Label(label) => svg.label(label),
-                Mark::Insets(inset, places) => svg.insets(inset, places),
-            }
-        }
+        content(&mut svg, self);
         svg.0 + "</svg>\n"
     }
 }
@@ -42,6 +65,25 @@ impl Scene {
 struct Svg(String);
 
 impl Svg {
+    fn picture(&mut self, scene: &Scene) {
+        if let Some((inset, at, scale)) = &scene.backdrop {
+            self.insets(inset, &[(*at, *scale)]);
+        }
+        self.marks(&scene.marks);
+    }
+
+    fn marks(&mut self, marks: &[Mark]) -> &mut Self {
+        for mark in marks {
+            match mark {
+                Mark::Shape(shape) => self.raw("<path d=\"").path(&shape.path).paint(shape),
+                Mark::Stamps(shape, points) => self.raw("<path d=\"").stamps(&shape.path, points).paint(shape),
+                Mark::Label(label) => self.label(label),
+                Mark::Insets(inset, places) => self.insets(inset, places),
+            }
+        }
+        self
+    }
+
     fn raw(&mut self, markup: &str) -> &mut Self {
         self.0.push_str(markup);
         self

@@ -84,6 +84,19 @@ impl Label {
         rect(self.at.x - left, self.at.y - 0.72 * self.size, width, 0.92 * self.size)
     }
 
+    /// Breaks the text between words, into lines of `room` where it can. The first keeps this label's place.
+    pub(super) fn wrapped(self, room: f32) -> Vec<Self> {
+        let line = |(text, below): (String, u16)| {
+            let line = Self { text, at: self.at + point(0.0, f32::from(below) * self.size * LEADING), ..self.clone() };
+            Self { max_width: Some(line.width()), ..line }
+        };
+        wrap(&self.text, |line| width(line, self.size, self.bold) <= room)
+            .into_iter()
+            .zip(0..u16::MAX)
+            .map(line)
+            .collect()
+    }
+
     /// Breaks the text into at most `lines` lines of `room` each, shrinking it if it must.
     /// The first line keeps this label's place.
     pub(super) fn fitted(self, room: f32, lines: usize) -> Vec<Self> {

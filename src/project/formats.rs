@@ -64,7 +64,12 @@ impl Publication {
             let copies = page.files("md").map(|name| (name, text.clone()));
             pictures.map(|asset| (asset.path, asset.bytes)).chain(copies).collect::<Vec<_>>()
         };
-        self.listed().collect::<Vec<_>>().into_par_iter().flat_map_iter(files).collect()
+        self.listed()
+            .filter(|(page, _)| !page.web_only)
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .flat_map_iter(files)
+            .collect()
     }
 
     fn print(&self, look: &Look) -> Vec<Printed> {

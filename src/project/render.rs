@@ -102,8 +102,10 @@ impl Project {
         let images = |path: &str| self.picture(path);
         let known = (!options.gm).then(|| replay::known::history(&history));
         let edition = Edition::new(content, known.as_ref().unwrap_or(&history), &self.sources, &images, options.gm);
+        let edition =
+            edition.made_for(report::Formats { print: options.wants(Format::Pdf), web: options.wants(Format::Html) });
         let outline = match subject {
-            Subject::Kingdom => report::outline(&edition, options.wants(Format::Pdf)),
+            Subject::Kingdom => report::outline(&edition),
             Subject::Rules => report::rules_outline(&edition),
         };
         found.extend(edition.into_problems());

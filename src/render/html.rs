@@ -157,8 +157,15 @@ impl Writer<'_> {
 
     fn table(&mut self, table: &Table) {
         let style = &table.style;
-        let classes =
-            [("dense", style.dense), ("plain", style.rules == Rules::None), ("grid", style.rules == Rules::Grid)];
+        let is_wide = is_too_wide_for_a_phone(table);
+        let labels = table.head.iter().flatten().filter(|_| is_wide).map(|cell| escape(&plain_text(cell)));
+        let labels: Vec<String> = labels.collect();
+        let classes = [
+            ("dense", style.dense),
+            ("plain", style.rules == Rules::None),
+            ("grid", style.rules == Rules::Grid),
+            ("wide", is_wide),
+        ];
         let classes: Vec<&str> = classes.iter().filter(|(_, applies)| *applies).map(|(class, _)| *class).collect();
         let opening =
             if classes.is_empty() { "table".to_owned() } else { format!(r#"table class="{}""#, classes.join(" ")) };
@@ -168,38 +175,59 @@ impl Writer<'_> {
                 write!(writer, r#"<col style="width:{:.0}%">"#, 100.0 * width / total);
             }
             if let Some(head) = &table.head {
-                writer.element("thead", |writer| writer.row("tr", r#"th scope="col""#, head, table));
+                writer.element("thead", |writer| writer.row("tr", r#"th scope="col""#, head, table, &[]));
             }
             writer.element("tbody", |writer| {
                 for (index, row) in table.rows.iter().enumerate() {
                     let is_total = style.total && index + 1 == table.rows.len();
-                    writer.row(if is_total { r#"tr class="total""# } else { "tr" }, "td", row, table);
+                    let id = style.anchors.get(index).map(|id| format!(r#" id="{}""#, escape(id))).unwrap_or_default();
+                    let class = if is_total { r#" class="total""# } else { "" };
+                    writer.row(&format!("tr{id}{class}"), "td", row, table, &labels);
                 }
             });
         });
     }
 
-    fn row(&mut self, opening: &str, cell: &str, row: &Row, table: &Table) {
+    /// A phone sets each cell of a wide table after its label.
+    fn row(&mut self, opening: &str, cell: &str, row: &Row, table: &Table, labels: &[String]) {
         self.element(opening, |writer| {
-            for (content, alignment) in row.iter().zip(&table.alignments) {
-                match alignment {
-                    Alignment::Left => writer.text(cell, content),
-                    Alignment::Center => writer.text(&format!(r#"{cell} class="center""#), content),
-                    Alignment::Right => writer.text(&format!(r#"{cell} class="right""#), content),
+            for (column, (content, alignment)) in row.iter().zip(&table.alignments).enumerate() {
+                let class = match alignment {
+                    Alignment::Left => "",
+                    Alignment::Center => r#" class="center""#,
+                    Alignment::Right => r#" class="right""#,
+                };
+                match labels.get(column).filter(|label| !label.is_empty()) {
+                    Some(label) => writer.text(&format!(r#"{cell}{class} data-label="{label}""#), content),
+                    None => writer.text(&[cell, class].concat(), content),
                 }
             }
         });
     }
 
     fn figure(&mut self, opening: &str, figure: &Figure) {
-        let opening = match figure.width {
-            Width::Natural => opening.to_owned(),
-            Width::Share(share) => format!(r#"{opening} style="--width:{:.0}%""#, share * 100.0),
-            Width::Exact(points) => format!(r#"{opening} style="--width:{points:.1}pt""#),
+        let width = match figure.width {
+            Width::Natural => format!("--natural:{:.0}pt", figure.art.size().0),
+            Width::Share(share) => format!("--width:{:.0}%", share * 100.0),
+            Width::Exact(points) => format!("--width:{points:.1}pt"),
         };
+        let mut opening = format!(r#"{opening} style="{width}""#);
+        if let Art::Scene { id, scene } = &figure.art
+            && let Some(growth) = &scene.growth
+        {
+            let script = escape(&link::relative(self.path, &growth_file(id)));
+            opening += &format!(r#" data-growth="{script}" data-steps="{}""#, growth.steps.len());
+        }
         self.element(&opening, |writer| {
             match &figure.art {
-                Art::Scene { scene, .. } => writer.out.push_str(&scene.to_svg()),
+                Art::Scene { scene, .. } => {
+                    let address = |path: &str, anchor: &str| {
+                        let target = Target::Document { path: path.into(), anchor: Some(anchor.into()) };
+                        escape(&link::address(writer.path, &target, "html"))
+                    };
+                    let svg = scene.to_linked_svg(address);
+                    writer.out.push_str(&svg);
+                }
                 Art::Image(image) => {
                     let (source, alt) = (link::relative(writer.path, &image.file), escape(&figure.alt));
                     let (width, height) = (image.size.0 / 0.75, image.size.1 / 0.75);
@@ -269,6 +297,28 @@ impl Writer<'_> {
             }
         }
     }
+}
+
+/// The script that holds the growth of the drawing with this id.
+pub fn growth_file(id: &str) -> String {
+    format!("growth/{id}.js")
+}
+
+/// By the letters of each column's longest word, with room for the gaps between columns.
+fn is_too_wide_for_a_phone(table: &Table) -> bool {
+    const LETTERS_ACROSS: usize = 46;
+    let longest = |column: usize| {
+        let is_unbroken = table.alignments[column] == Alignment::Right;
+        let in_cell = |row: &Row, is_unbroken: bool| {
+            let text = plain_text(&row[column]);
+            text.split(|letter| letter == ' ' && !is_unbroken).map(|word| word.chars().count()).max().unwrap_or(0)
+        };
+        // Headings are in spaced small capitals.
+        let head = table.head.iter().map(|head| in_cell(head, false) * 5 / 4);
+        table.rows.iter().map(|row| in_cell(row, is_unbroken)).chain(head).max().unwrap_or(0)
+    };
+    let columns = table.alignments.len();
+    columns > 2 && (0..columns).map(|column| longest(column) + 2).sum::<usize>() > LETTERS_ACROSS
 }
 
 fn in_columns(class: &str, columns: usize) -> String {

@@ -7,8 +7,10 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Page;
+use super::lens::Named;
 use crate::campaign::{LoadedCampaign, Notes};
 use crate::document::{Image, ImageLoader, Story, StoryError};
+use crate::draw::growth::Step;
 use crate::draw::{self, Scene};
 use crate::kingdom::secrets::known;
 use crate::kingdom::{Kingdom, Manor, Settlement};
@@ -18,6 +20,8 @@ use crate::source::{Code, Diagnostic, Sources, Text};
 
 /// Short enough for any file system, in letters of up to four bytes.
 const LONGEST_SLUG: usize = 48;
+/// The sliders of a longer campaign move by several months.
+const MOST_STEPS: usize = 240;
 
 pub struct Edition<'a> {
     pub(super) content: &'a LoadedCampaign,
@@ -28,6 +32,7 @@ pub struct Edition<'a> {
     images: &'a ImageLoader<'a>,
     /// False where only the stories are wanted.
     pub(super) draws: bool,
+    pub(super) formats: Formats,
     /// By settlement; none for one that has no page.
     slugs: Vec<Option<String>>,
     /// The same by manor.
@@ -39,7 +44,15 @@ pub struct Edition<'a> {
     arms: OnceLock<Option<Arc<Image>>>,
     /// Today's map, which two pages show.
     pub(super) drawn_map: OnceLock<Arc<Scene>>,
+    past: OnceLock<Vec<(Step, Kingdom)>>,
     problems: Mutex<Vec<Diagnostic>>,
+}
+
+/// Some pages and parts of pictures are made only for paper, or only for the website.
+#[derive(Clone, Copy, Default)]
+pub struct Formats {
+    pub print: bool,
+    pub web: bool,
 }
 
 /// An entry's story and secret, as ids for `:: story`; empty for what it lacks or the reader may not see.
@@ -72,7 +85,7 @@ impl<'a> Edition<'a> {
         let mut taken = HashSet::from(["index".to_owned()]);
         let slug_of = |manor: &Manor| (gm || !manor.origin.is_hidden()).then(|| unique_slug(&manor.name, &mut taken));
         let manor_slugs = history.kingdom.land().manors.iter().map(slug_of).collect();
-        let ((arms, drawn_map, problems, manors, liege), draws) = (Default::default(), true);
+        let ((arms, drawn_map, past, problems, manors, liege, formats), draws) = (Default::default(), true);
         Self {
             content,
             history,
@@ -80,6 +93,8 @@ impl<'a> Edition<'a> {
             sources,
             images,
             draws,
+            formats,
+            past,
             slugs,
             manor_slugs,
             manors,
@@ -93,12 +108,14 @@ impl<'a> Edition<'a> {
     /// The same reader's view of a manor's own books, as if they were the kingdom's.
     pub(super) fn of_manor(&self, id: Id<Manor>) -> Edition<'_> {
         let all = || self.kingdom().land().all_manors().map(|(id, _)| self.history.of_manor(id)).collect();
-        let (arms, drawn_map, problems, manors) = Default::default();
+        let (arms, drawn_map, past, problems, manors) = Default::default();
         Edition {
             history: &self.manors.get_or_init(all)[id.index()],
             slugs: self.slugs.clone(),
             manor_slugs: self.manor_slugs.clone(),
             liege: Some(self),
+            formats: Formats::default(),
+            past,
             arms,
             drawn_map,
             problems,
@@ -111,6 +128,10 @@ impl<'a> Edition<'a> {
         self.manor_slugs[manor.index()].as_deref()
     }
 
+    pub fn made_for(self, formats: Formats) -> Self {
+        Self { formats, ..self }
+    }
+
     pub(super) fn without_drawings(self) -> Self {
         Self { draws: false, ..self }
     }
@@ -121,8 +142,8 @@ impl<'a> Edition<'a> {
         slugs.resize(history.kingdom.land().settlements.len(), None);
         let mut manor_slugs = self.manor_slugs.clone();
         manor_slugs.resize(history.kingdom.land().manors.len(), None);
-        let (arms, drawn_map, problems, manors) = Default::default();
-        let ahead = Edition { history, slugs, manor_slugs, manors, arms, drawn_map, problems, ..*self };
+        let (arms, drawn_map, past, problems, manors) = Default::default();
+        let ahead = Edition { history, slugs, manor_slugs, manors, arms, drawn_map, past, problems, ..*self };
         let made = make(&ahead);
         ahead.into_problems().into_iter().for_each(|problem| self.report(problem));
         made
@@ -170,6 +191,21 @@ impl<'a> Edition<'a> {
             kingdoms.extend(turns.contains(&kingdom.turn).then(seen));
         });
         kingdoms
+    }
+
+    /// The kingdom as the reader knew it at the opening and after each month, for the website's sliders.
+    pub(super) fn past(&self) -> &[(Step, Kingdom)] {
+        let replay = || {
+            let every = self.history.months.len().div_ceil(MOST_STEPS).max(1);
+            let mut turns: Vec<i64> = self.records().rev().step_by(every).map(|record| record.number).collect();
+            turns.push(self.history.opening.number);
+            let step = |kingdom: Kingdom| {
+                let Named { name, route, .. } = self.month(kingdom.turn);
+                (Step { name: if name.is_empty() { "At the start".into() } else { name }, document: route }, kingdom)
+            };
+            self.kingdoms_after(&turns).into_iter().map(step).collect()
+        };
+        if self.formats.web { self.past.get_or_init(replay) } else { &[] }
     }
 
     /// The name of a settlement's files, if this edition has it.
@@ -244,7 +280,7 @@ impl<'a> Edition<'a> {
         error.help.into_iter().fold(problem(code, span, error.message), Diagnostic::hint)
     }
 
-    fn report(&self, problem: Diagnostic) {
+    pub(super) fn report(&self, problem: Diagnostic) {
         self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
     }
 }

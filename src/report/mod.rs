@@ -19,9 +19,10 @@ pub mod war;
 use rayon::prelude::*;
 
 pub use chronicle::{Phase, minutes};
-pub use edition::Edition;
+pub use edition::{Edition, Formats};
 pub use outline::{Book, Outline, Page};
 pub use sheets::bill;
+use reference::Reference;
 use sheets::{chart_page, settlements};
 
 use crate::campaign::LoadedCampaign;
@@ -53,6 +54,8 @@ pub const TEMPLATES: &[(&str, &str)] = templates! {
     "manor.md",
     "manors.md",
     "map.md",
+    "map-poster.md",
+    "map-proof.md",
     "parts/armies.md",
     "parts/options.md",
     "parts/realms.md",
@@ -80,6 +83,7 @@ const PARTS: &[fn(&Edition) -> Outline] = &[
     war::outline,
     sheets::abroad::outline,
     chart_page::outline,
+    site_rules,
     sheets::secrets::outline,
 ];
 
@@ -87,8 +91,8 @@ const PARTS: &[fn(&Edition) -> Outline] = &[
 const WORKSHEETS: &[fn(&Edition) -> Outline] = &[sheets::turn::outline, sheets::blanks::outline];
 
 /// Every page and PDF of `domesday build`. The first page is the front page.
-pub fn outline(edition: &Edition, for_print: bool) -> Outline {
-    outline_of(edition, &[PARTS, if for_print { WORKSHEETS } else { &[] }].concat())
+pub fn outline(edition: &Edition) -> Outline {
+    outline_of(edition, &[PARTS, if edition.formats.print { WORKSHEETS } else { &[] }].concat())
 }
 
 fn outline_of(edition: &Edition, parts: &[fn(&Edition) -> Outline]) -> Outline {
@@ -100,9 +104,24 @@ fn outline_of(edition: &Edition, parts: &[fn(&Edition) -> Outline]) -> Outline {
 
 /// The rules reference, which `domesday rules` writes.
 pub fn rules_outline(edition: &Edition) -> Outline {
+    Outline::printed(rules_page(edition, Reference::new(&edition.kingdom().rules, &edition.content.layers)))
+}
+
+/// The same as a page of the website.
+fn site_rules(edition: &Edition) -> Outline {
+    if !edition.formats.web {
+        return Outline::default();
+    }
+    let reference = Reference::new(&edition.kingdom().rules, &edition.content.layers);
+    let page = rules_page(edition, if edition.gm { reference } else { reference.without_surprises() });
+    let summary = "Every price, limit and bonus that this campaign plays by.".into();
+    Outline { pages: vec![Page { nav: Some("Rules".into()), summary, web_only: true, ..page }], books: Vec::new() }
+}
+
+fn rules_page(edition: &Edition, reference: Reference) -> Page {
     let mut page = edition.page("rules", "rules.md", "Rules", edition.now());
-    page.set("reference", &reference::Reference::new(&edition.kingdom().rules, &edition.content.layers));
-    Outline::printed(page)
+    page.set("reference", &reference);
+    page
 }
 
 /// What is wrong with the stories, secrets and pictures of either edition.

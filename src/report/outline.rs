@@ -28,6 +28,8 @@ pub struct Page {
     pub next: Option<String>,
     /// Whether it has a Markdown file and a web page, and is not only a part of a PDF.
     pub listed: bool,
+    /// It has no Markdown file after all, and no page that has one links to it.
+    pub web_only: bool,
     pub is_month: bool,
     /// The real date, as in 2026-03-14.
     pub played: Option<String>,

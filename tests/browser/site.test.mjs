@@ -41,6 +41,31 @@ title = "The long frost"
 story = "Wolves came down to the <b>mill</b>."
 `;
 
+const REALM = `rules = "ultimate-campaign"
+allow = ["monthly-limit", "role-vacant", "must-lose-hex"]
+kingdom = { name = "Greenmarch", alignment = "NG", start = "Pharast 4711", treasury = 100 }
+map = {}
+hexes.J11 = { terrain = "plains", claimed = true }
+hexes.J12 = { terrain = "forest", has = "lair", name = "Owl’s Nest" }
+settlement = [{ name = "Stagfall", hex = "J11" }]
+
+[[turn]]
+stability_roll = "pass"
+claim = "J12"
+build = { type = "Shrine", at = "C1", name = "Old Shrine", hidden = true }
+events = []
+
+[[turn]]
+stability_roll = "pass"
+build = { type = "House", at = "B5" }
+events = []
+
+[[turn]]
+reveal = "Old Shrine"
+`;
+
+const PHONE = { width: 375, height: 740 };
+
 let browser;
 
 before(async () => {
@@ -65,9 +90,9 @@ function campaignFile(text) {
 }
 
 /** Builds a campaign, and returns the `file:` address of its site's folder. */
-function build(campaign) {
+function build(campaign, ...flags) {
   const out = fs.mkdtempSync(path.join(scratch, "built "));
-  execFileSync(domesday, ["build", campaign, "--out", out], { stdio: "pipe" });
+  execFileSync(domesday, ["build", campaign, "--out", out, ...flags], { stdio: "pipe" });
   return pathToFileURL(path.join(out, "html")).href + "/";
 }
 
@@ -96,8 +121,21 @@ async function open(t, site, options = {}) {
     await page.close();
     assert.deepEqual(faults, []);
   });
+  await page.addInitScript(`window.fontPixels = ${fontPixels}`);
   await page.goto(site + "index.html");
   return page;
+}
+
+/** Runs in the page: how large an element's text is on the screen. */
+function fontPixels(element) {
+  return Number.parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.()?.a ?? 1);
+}
+
+/** Searches from the bar of any page, and gives the best result's title. */
+async function search(page, words) {
+  await page.getByRole("searchbox", { name: "Search this site" }).fill(words);
+  await Promise.all([page.waitForNavigation(), page.keyboard.press("Enter")]);
+  return page.locator("#results a").first().textContent();
 }
 
 const heading = (page, name) => page.getByRole("heading", { level: 1, name }).waitFor();
@@ -134,16 +172,116 @@ test("search works from a file, ignores accents, and knows no secret", async (t)
   assert.equal(await page.getByRole("status").textContent(), "No page has that.");
 });
 
-test("no page of an example is wider than a phone", async (t) => {
-  const examples = path.join(repository, "campaigns");
-  for (const example of fs.readdirSync(examples, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
-    const site = build(path.join(examples, example.name));
-    const page = await open(t, site, { viewport: { width: 360, height: 740 } });
-    for (const file of fs.readdirSync(new URL(site), { recursive: true }).filter((name) => name.endsWith(".html"))) {
-      await page.goto(site + file);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, `${example.name}: ${file}`);
+test("search folds letters and punctuation, ranks the month first, and lands on the match", async (t) => {
+  const filler = "The winter wore on.\n\n".repeat(60);
+  const story = `"""Bjørn, Łucja and Ælfric met.\n\n${filler}They drank on Oleg’s Straße."""`;
+  const site = build(campaignFile(CAMPAIGN.replace('"Wolves came down to the <b>mill</b>."', story)));
+  const page = await open(t, site, { viewport: PHONE });
+  for (const words of ["bjorn lucja aelfric", "olegs, strasse!"]) {
+    assert.equal(await search(page, words), "Calistril 4711: The long frost", words);
+  }
+  await page.locator("#results a").first().click();
+  await page.waitForFunction(() => scrollY > 1000);
+});
+
+test("a player finds when the House on B5 was built, and what is in hex J12", async (t) => {
+  const site = build(campaignFile(REALM));
+  const plain = await open(t, site, { viewport: PHONE, javaScriptEnabled: false });
+  await plain.goto(`${site}settlements/stagfall.html`);
+  await plain.locator('svg a[href="#lot-1-b5"]').click();
+  assert.match(await plain.locator("tr:target").textContent(), /House built in Gozran 4711/);
+  await plain.goto(`${site}index.html`);
+  await plain.locator('svg a[href="map.html#hex-j12"]').click();
+  assert.match(await plain.locator("tr:target").textContent(), /Owl’s Nest.*Forest, lair.*Claimed in Pharast 4711/);
+
+  const page = await open(t, site, { viewport: PHONE, hasTouch: true });
+  assert.equal(await search(page, "When was the House on B5 built?"), "Lot B5 · Stagfall");
+  assert.equal(await search(page, "what is in hex J12"), "Hex J12 · The land");
+  await page.goto(`${site}map.html`);
+  await page.locator('svg a[href="#hex-j12"]').tap();
+  await page.locator(".told").getByRole("link", { name: "Pharast 4711" }).tap();
+  await heading(page, "Pharast 4711");
+});
+
+test("a picture zooms and pans, and its slider shows what the players knew in each month", async (t) => {
+  const site = build(campaignFile(REALM));
+  const page = await open(t, site, { viewport: PHONE });
+  await page.goto(`${site}settlements/stagfall.html`);
+  const shown = async (step, month) => {
+    await page.getByRole("slider").fill(step);
+    await page.locator(".month", { hasText: month }).waitFor();
+    return (await page.locator("figure text:visible").allTextContents()).filter((text) => /House|Shrine/.test(text));
+  };
+  assert.deepEqual(await shown("0", "At the start"), []);
+  assert.deepEqual(await shown("1", "Gozran 4711"), ["House"]);
+  assert.deepEqual(await shown("2", "Desnus 4711"), ["Old Shrine", "Shrine", "House"]);
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.locator(".month", { hasText: "Today" }).waitFor();
+
+  const zoom = page.getByRole("button", { name: "Zoom in" });
+  for (const _ of [1, 2, 3, 4]) await zoom.click();
+  const heights = await page.locator("figure text:visible").evaluateAll((all) => all.map(fontPixels));
+  assert.ok(Math.min(...heights) >= 11);
+  const frame = page.locator(".frame");
+  const [box, before] = [await frame.boundingBox(), await frame.evaluate((it) => it.scrollLeft)];
+  await page.mouse.move(box.x + 200, box.y + 200);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 100, box.y + 200, { steps: 4 });
+  await page.mouse.up();
+  assert.ok((await frame.evaluate((it) => it.scrollLeft)) > before + 50);
+  assert.equal(await page.locator(".told").textContent(), "");
+});
+
+test("the browser's zoom enlarges the map", async (t) => {
+  const site = build(campaignFile(REALM));
+  const widths = [];
+  for (const zoom of [1, 1.5, 2]) {
+    const page = await open(t, site, { viewport: { width: Math.round(1280 / zoom), height: Math.round(800 / zoom) } });
+    await page.goto(`${site}map.html`);
+    widths.push((await page.locator(".frame").boundingBox()).width * zoom);
+  }
+  assert.ok(widths[1] > widths[0] * 1.2 && widths[2] > widths[1] * 1.1, String(widths));
+});
+
+/** Runs in the page: what a phone would show cut, too small or covered. */
+function faultsOnAPhone() {
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const faults = document.documentElement.scrollWidth > innerWidth ? ["the page is too wide"] : [];
+  for (const table of all(".table-scroll").filter((it) => it.scrollWidth > it.clientWidth + 1)) {
+    faults.push(`cut table: ${table.textContent.slice(0, 60)}`);
+  }
+  const cannotGrow = (it) => !it.closest("figure")?.querySelector(".controls") && !it.closest(".arms, title");
+  for (const text of all("main *").filter((it) => it.firstChild?.nodeValue?.trim() && cannotGrow(it))) {
+    if (fontPixels(text) < 11) faults.push(`small text: ${text.textContent}`);
+  }
+  for (const picture of all(".frame > svg").filter((it) => /^(Map|Plan) of/.test(it.firstChild.textContent))) {
+    // A text's box is much taller than its letters.
+    const boxes = all("text:not([transform])", picture).map((text) => {
+      const { x, width } = text.getBBox();
+      const [base, size] = ["y", "font-size"].map((name) => Number(text.getAttribute(name)));
+      return { text: text.textContent, left: x + 0.3, right: x + width - 0.3, top: base - 0.66 * size, base };
+    });
+    for (const [at, a] of boxes.entries()) {
+      const over = boxes.slice(at + 1).find((b) => a.left < b.right && b.left < a.right && a.top < b.base && b.top < a.base);
+      if (over) faults.push(`${over.text} covers ${a.text}`);
     }
   }
+  return faults;
+}
+
+test("on a phone, no page of an example has a cut table, a covered label or text that stays too small", async (t) => {
+  const examples = path.join(repository, "campaigns");
+  const faults = [];
+  for (const example of fs.readdirSync(examples, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
+    const site = build(path.join(examples, example.name), "--format", "html");
+    const page = await open(t, site, { viewport: PHONE });
+    for (const file of fs.readdirSync(new URL(site), { recursive: true }).filter((name) => name.endsWith(".html"))) {
+      await page.goto(site + file);
+      await page.evaluate(() => document.fonts.ready);
+      faults.push(...(await page.evaluate(faultsOnAPhone)).map((fault) => `${example.name}/${file}: ${fault}`));
+    }
+  }
+  assert.deepEqual(faults, []);
 });
 
 test("the players' page reloads on save, and only says that it is out of date", async (t) => {

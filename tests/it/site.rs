@@ -23,6 +23,7 @@ fn addresses(name: &str, text: &str) -> Vec<(String, bool)> {
                 .chain(find(" href=\"", false))
                 .chain(find(" action=\"", false))
                 .chain(find(" src=\"", true))
+                .chain(find(" data-growth=\"", true))
                 .collect()
         }
         "css" => find("url(\"", true).collect(),

@@ -29,6 +29,8 @@ record! {
         alignment: Option<Alignment>,
         /// Its size in hexes.
         size: Option<i64>; 0..=100_000,
+        /// Those of the recorded hexes that it holds, for the map.
+        hexes: Option<Vec<Text>>,
         /// "hostile", "unfriendly", "indifferent" (the default), "friendly" or "helpful".
         attitude: Option<Attitude>,
         /// What the kingdom has with it: "none", "embassy", "treaty" or "alliance".

@@ -2,18 +2,20 @@
 
 mod borders;
 mod ground;
+mod growth;
 mod plate;
 mod plots;
 mod tiles;
 
 use std::sync::Arc;
 
+pub use growth::growth;
 pub use tiles::{Tile, tile_sheets};
 
 use super::icons::Icon;
 use super::ink::{FADED, HAIRLINE, SEPIA, pen};
 use super::path::{Rect, point, rect};
-use super::scene::{Inset, Label, Scene};
+use super::scene::{Inset, Label, Path, Scene};
 use super::text::label;
 use crate::campaign::GridStyle;
 use crate::rules::parts::{Part, drawings};
@@ -74,7 +76,7 @@ impl Ground {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Border {
     pub water: bool,
     /// The icons `moat`, `watergate` and `palisade` are drawn as such, and any other as a wall.
@@ -113,7 +115,7 @@ pub enum Condition {
     Abandoned,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Plot {
     pub lots: Lots,
     pub building: Building,
@@ -159,6 +161,12 @@ fn offset(index: u8) -> f32 {
 /// The built-in ways to draw a building with this icon.
 pub fn drawings_of(icon: &str) -> &'static [Vec<Part>] {
     drawings(Icon::named(icon).name)
+}
+
+/// The name and the outline of each lot, row by row.
+pub fn lot_outlines(style: GridStyle) -> impl Iterator<Item = (String, Path)> {
+    let rim = if style == GridStyle::Illustrated { plate::RIM } else { 0.0 };
+    Lots::all().map(move |lot| (lot.name(), lot.area().grown(ALLEY / 2.0).placed(point(rim, rim), 1.0).path()))
 }
 
 fn column_letter(column: u8) -> char {

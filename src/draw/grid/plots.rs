@@ -41,10 +41,13 @@ pub fn draw(scene: &mut Scene, district: &District) {
     let (channels, sites) = district.sites();
     draw_waterways(scene, district, &channels, &sites);
     for site in sites {
-        let area = site.lots.area();
-        let afloat = channels.iter().any(|channel| channel.lots.area().overlaps(area));
-        draw_site(scene, if afloat { area.grown(-7.0) } else { area }, &site.tenants);
+        let is_afloat = channels.iter().any(|channel| channel.lots.area().overlaps(site.lots.area()));
+        draw_site(scene, site_area(site.lots, is_afloat), &site.tenants);
     }
+}
+
+pub fn site_area(lots: Lots, is_afloat: bool) -> Rect {
+    lots.area().grown(if is_afloat { -7.0 } else { 0.0 })
 }
 
 /// Each waterway's lots, the gaps to the next waterway, and `reach` further toward a water border.
@@ -91,7 +94,7 @@ fn draw_waterways(scene: &mut Scene, district: &District, channels: &[&Plot], ot
 }
 
 /// The first building has the site; each further one takes a strip from its foot.
-fn draw_site(scene: &mut Scene, area: Rect, tenants: &[(&Building, usize)]) {
+pub fn draw_site(scene: &mut Scene, area: Rect, tenants: &[(&Building, usize)]) {
     let strip = STRIP.min(area.height / tenants.len() as f32);
     let mut top = area.y;
     for (i, &(building, count)) in tenants.iter().enumerate() {

@@ -1,6 +1,9 @@
 //! The key under a map: only what the map shows.
 
-use super::{Hex, Terrain, Way, draw_border, draw_new_claims, places};
+use std::collections::BTreeSet;
+
+use super::bounds::{draw_border, draw_new_claims};
+use super::{Hex, Realm, Terrain, Way, places};
 use crate::draw::icons::Icon;
 use crate::draw::ink::{FADED, SEPIA, VIOLET, pen};
 use crate::draw::path::{Rect, point};
@@ -19,16 +22,17 @@ enum Sample<'a> {
     Town { capital: bool },
     Manor,
     Border,
+    Realm(&'a Realm),
     NewClaim,
     Hidden,
 }
 
 /// Adds the key below what is already drawn, in centred rows, and lengthens the scene to hold it.
-pub fn draw(scene: &mut Scene, hexes: &[Hex]) {
+pub fn draw<'a>(scene: &mut Scene, hexes: impl Iterator<Item = &'a Hex>) {
     let room = scene.width - 8.0;
     let span = |name: &str| (SAMPLE + 3.0 + width(name, SIZE, false) + GAP).min(room);
     let mut rows: Vec<(f32, Vec<(&str, Sample)>)> = Vec::new();
-    for (name, sample) in entries(hexes) {
+    for (name, sample) in entries(&hexes.collect::<Vec<_>>()) {
         match rows.last_mut() {
             Some((used, row)) if *used + span(name) <= room + GAP => {
                 *used += span(name);
@@ -50,13 +54,13 @@ pub fn draw(scene: &mut Scene, hexes: &[Hex]) {
     scene.height += 3.0;
 }
 
-fn entries(hexes: &[Hex]) -> Vec<(&str, Sample<'_>)> {
+fn entries<'a>(hexes: &[&'a Hex]) -> Vec<(&'a str, Sample<'a>)> {
     let terrains = hexes.iter().map(|hex| (hex.terrain.as_str(), Sample::Terrain(hex.look())));
     let features = hexes.iter().flat_map(|hex| &hex.features).map(|it| (it.name.as_str(), Sample::Feature(&it.icon)));
     let mut entries: Vec<_> = terrains.chain(features).filter(|(name, _)| !name.is_empty()).collect();
     entries.sort_by_key(|(name, sample)| (!matches!(sample, Sample::Terrain(_)), *name));
     entries.dedup();
-    let any = |test: fn(&Hex) -> bool| hexes.iter().any(test);
+    let any = |test: fn(&Hex) -> bool| hexes.iter().any(|hex| test(hex));
     let signs = [
         (any(|hex| hex.town.as_ref().is_some_and(|town| town.capital)), "Capital", Sample::Town { capital: true }),
         (
@@ -70,6 +74,8 @@ fn entries(hexes: &[Hex]) -> Vec<(&str, Sample<'_>)> {
         (any(|hex| hex.hidden), "Hidden from the players", Sample::Hidden),
     ];
     entries.extend(signs.into_iter().filter(|(shown, ..)| *shown).map(|(_, name, sample)| (name, sample)));
+    let realms: BTreeSet<&Realm> = hexes.iter().filter_map(|hex| hex.realm.as_ref()).collect();
+    entries.extend(realms.into_iter().map(|realm| (realm.name.as_str(), Sample::Realm(realm))));
     entries
 }
 
@@ -89,6 +95,7 @@ fn draw_sample(scene: &mut Scene, sample: &Sample, at: Point) {
         Sample::Town { capital } => places::draw_town(scene, at + point(2.0, 0.0), 6.0, *capital, false),
         Sample::Manor => places::draw_town(scene, at + point(2.0, 0.0), 6.0, false, true),
         Sample::Border => draw_border(scene, stretch, 0.8),
+        Sample::Realm(realm) => realm.draw_border(scene, stretch, 0.8),
         Sample::NewClaim => draw_new_claims(scene, swatch.grown(-1.0).path(), 0.8),
         Sample::Hidden => scene.stroke(swatch.grown(-1.0).path(), pen(VIOLET, 0.9).dashed(3.0, 1.5)),
     }

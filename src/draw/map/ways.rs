@@ -1,10 +1,10 @@
 //! Roads and rivers, joined from hex to hex.
 //!
-//! A campaign says only which hexes have one, so the course between them is inferred.
+//! Where a campaign gives no course, it is inferred from which hexes have one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cell, Hex, Sheet, Stagger, Terrain};
+use super::{Cell, Hex, Map, Sheet, Stagger, Terrain};
 use crate::draw::ink::{BLUE, SEPIA, WATER, WHITE, pen};
 use crate::draw::path::{point, tremor};
 use crate::draw::scene::{Path, Point, Scene};
@@ -28,7 +28,7 @@ impl Way {
         }
     }
 
-    fn is_wet(self) -> bool {
+    pub fn is_wet(self) -> bool {
         matches!(self, Self::River | Self::Canal)
     }
 
@@ -45,69 +45,102 @@ impl Way {
     }
 }
 
-pub fn draw(scene: &mut Scene, sheet: &Sheet) {
-    for (plain, improved) in [(Way::River, Way::Canal), (Way::Road, Way::Highway)] {
-        let carries = |hex: &Hex| hex.has_way(plain) || hex.has_way(improved);
-        let cells: BTreeSet<Cell> = sheet.hexes.values().filter(|hex| carries(hex)).map(|hex| hex.cell).collect();
-        let mut links = join(sheet.stagger, &cells);
+/// All the rivers and canals, or all the roads and highways.
+pub struct Network {
+    is_wet: bool,
+    /// For each hex that has one, those that it leads to.
+    links: BTreeMap<Cell, Vec<Cell>>,
+}
+
+impl Network {
+    pub fn new(map: &Map, hexes: &BTreeMap<Cell, &Hex>, is_wet: bool) -> Self {
+        let carriers = hexes.values().filter(|hex| hex.carries(is_wet));
+        let mut links: BTreeMap<Cell, Vec<Cell>> = carriers.map(|hex| (hex.cell, Vec::new())).collect();
         // A river's end runs into open water beside it, and a road's end to a town.
-        let is_goal =
-            |hex: &Hex| if plain.is_wet() { Terrain::named(hex.look()).is_water() } else { hex.town.is_some() };
-        for (cell, others) in links.iter_mut().filter(|(_, others)| others.len() < 2) {
-            let mut beside = sheet.stagger.neighbours(*cell).into_iter().filter(|other| !cells.contains(other));
-            others.extend(beside.find(|other| sheet.hexes.get(other).is_some_and(|hex| is_goal(hex))));
+        let is_goal = |hex: &Hex| if is_wet { Terrain::named(hex.look()).is_water() } else { hex.town.is_some() };
+        let courses = map.courses.iter().filter(|course| course.is_river == is_wet);
+        let given: BTreeSet<Cell> = courses.clone().flat_map(|course| course.cells.iter().copied()).collect();
+        let stretches = courses.flat_map(|course| course.cells.windows(2));
+        for (from, to) in stretches.flat_map(|ends| [(ends[0], ends[1]), (ends[1], ends[0])]) {
+            let goes_on = hexes.get(&to).is_none_or(|hex| hex.carries(is_wet) || is_goal(hex));
+            if let Some(others) = links.get_mut(&from).filter(|others| goes_on && !others.contains(&to)) {
+                others.extend(map.stagger.neighbours(from).contains(&to).then_some(to));
+            }
         }
+        join(map.stagger, &mut links, &given);
+        for (cell, others) in links.iter_mut().filter(|(cell, others)| others.len() < 2 && !given.contains(cell)) {
+            let mut beside = map.stagger.neighbours(*cell).into_iter().filter_map(|other| hexes.get(&other));
+            others.extend(beside.find(|hex| !hex.carries(is_wet) && is_goal(hex)).map(|hex| hex.cell));
+        }
+        // The GM's own map has its rivers already.
+        if let Some(picture) = map.underlay.as_ref().filter(|_| is_wet).map(|underlay| underlay.fit.extent()) {
+            let is_canal = |cell| hexes[cell].ways().any(|way| way == Way::Canal);
+            let drawn = links.keys().filter(|cell| picture.holds(map.stagger.centre(**cell)));
+            let drawn: Vec<Cell> = drawn.filter(|cell| !given.contains(cell) && !is_canal(*cell)).copied().collect();
+            drawn.iter().for_each(|cell| _ = links.remove(cell));
+        }
+        Self { is_wet, links }
+    }
+
+    pub fn links_of(&self, cell: Cell) -> Option<&Vec<Cell>> {
+        self.links.get(&cell)
+    }
+
+    pub fn draw(&self, scene: &mut Scene, sheet: &Sheet, hexes: &[&Hex]) {
+        let [plain, improved] = if self.is_wet { [Way::River, Way::Canal] } else { [Way::Road, Way::Highway] };
         for way in [plain, improved] {
-            let here = links.iter().filter(|(cell, _)| sheet.hexes[cell].has_way(improved) == (way == improved));
-            let course = here.map(|(cell, others)| course(sheet, *cell, others, way.is_wet())).collect();
-            way.paint(scene, course, sheet.weight());
+            let here = hexes.iter().filter(|hex| hex.ways().any(|has| has == improved) == (way == improved));
+            way.paint(scene, here.map(|hex| self.course(sheet, hex)).collect(), sheet.weight());
+        }
+    }
+
+    /// The part inside one hex. Rivers keep off the middle, which is the road's, and both keep off the label.
+    pub fn course(&self, sheet: &Sheet, hex: &Hex) -> Path {
+        let Some(others) = self.links.get(&hex.cell) else { return Path::default() };
+        let (cell, wet, centre, radius) = (hex.cell, self.is_wet, sheet.centre(hex.cell), sheet.layout.radius);
+        let aside = if wet { point(0.2, 0.16) * radius } else { Point::default() };
+        let sway = point(tremor(cell.0, cell.1), tremor(cell.1, cell.0)) * (radius * if wet { 0.17 } else { 0.05 });
+        let hub = centre + aside + sway;
+        // Each half meets the shared side square on, so the two halves make one curve.
+        let approach = |other: &Cell| {
+            let step = sheet.centre(*other) - centre;
+            let slide = match step.x.abs() < 1.0 {
+                true => point(if wet { 0.39 } else { -0.37 }, 0.0) * radius,
+                false => step.across() * (step.x.signum() * if wet { 0.16 } else { 0.035 }),
+            };
+            [centre + step * 0.5 + slide, centre + step * 0.24 + slide]
+        };
+        match &others[..] {
+            [] => {
+                let reach = if wet {
+                    [(-0.75, -0.25), (-0.3, 0.2), (0.1, -0.2), (0.4, 0.1)]
+                } else {
+                    [(-0.6, 0.1), (-0.2, -0.05), (0.2, 0.05), (0.6, -0.1)]
+                };
+                Path::smooth(&reach.map(|(x, y)| centre + aside + point(x, y) * radius))
+            }
+            [from, to] if wet || hex.town.is_none() => {
+                let (from, to) = (approach(from), approach(to));
+                Path::smooth(&[from[0], from[1], hub, to[1], to[0]])
+            }
+            _ => others.iter().map(approach).map(|[edge, inside]| Path::smooth(&[edge, inside, hub])).collect(),
         }
     }
 }
 
-/// Links neighbours, leaving out the third side of every triangle, which would turn a road into a net.
-fn join(stagger: Stagger, cells: &BTreeSet<Cell>) -> BTreeMap<Cell, Vec<Cell>> {
-    let mut links: BTreeMap<Cell, Vec<Cell>> = cells.iter().map(|cell| (*cell, Vec::new())).collect();
-    for &cell in cells {
+/// Links neighbours that are not both on a `given` course. The third side of a triangle would turn a road into a net.
+fn join(stagger: Stagger, links: &mut BTreeMap<Cell, Vec<Cell>>, given: &BTreeSet<Cell>) {
+    let cells: BTreeSet<Cell> = links.keys().copied().collect();
+    for &cell in &cells {
         for other in stagger.neighbours(cell).into_iter().filter(|other| *other > cell && cells.contains(other)) {
             // Links go both ways, so those of `other` say what leads to it.
-            let ends = &links[&other];
-            let leads = |from: &Cell| ends.contains(from);
-            if !links[&cell].iter().any(|via| leads(via) || links[via].iter().any(leads)) {
+            let leads = |from: &Cell| links[&other].contains(from);
+            let is_near = links[&cell].iter().any(|via| leads(via) || links.get(via).into_iter().flatten().any(leads));
+            if !(is_near || given.contains(&cell) && given.contains(&other)) {
                 links.entry(cell).or_default().push(other);
                 links.entry(other).or_default().push(cell);
             }
         }
-    }
-    links
-}
-
-/// The part of a way inside one hex. Rivers keep off the middle, which is the road's.
-fn course(sheet: &Sheet, cell: Cell, others: &[Cell], wet: bool) -> Path {
-    let (centre, radius) = (sheet.centre(cell), sheet.radius);
-    let aside = if wet { point(0.17, 0.2) * radius } else { Point::default() };
-    let sway = point(tremor(cell.0, cell.1), tremor(cell.1, cell.0)) * (radius * if wet { 0.3 } else { 0.06 });
-    let hub = centre + aside + sway;
-    // Each half meets the shared side square on, so the two halves make one curve.
-    let approach = |other: &Cell| {
-        let step = sheet.centre(*other) - centre;
-        let slide = step.across() * ((aside.x * step.across().x + aside.y * step.across().y) / (3.0 * radius * radius));
-        [centre + step * 0.5 + slide, centre + step * 0.32 + slide]
-    };
-    match others {
-        [] => {
-            let reach = if wet {
-                [(-0.6, -0.25), (-0.25, 0.2), (0.1, -0.2), (0.4, 0.1)]
-            } else {
-                [(-0.6, 0.1), (-0.2, -0.05), (0.2, 0.05), (0.6, -0.1)]
-            };
-            Path::smooth(&reach.map(|(x, y)| centre + aside + point(x, y) * radius))
-        }
-        [from, to] if wet || sheet.hexes[&cell].town.is_none() => {
-            let (from, to) = (approach(from), approach(to));
-            Path::smooth(&[from[0], from[1], hub, to[1], to[0]])
-        }
-        _ => others.iter().map(approach).map(|[edge, inside]| Path::smooth(&[edge, inside, hub])).collect(),
     }
 }
 
@@ -118,7 +151,8 @@ mod tests {
     #[test]
     fn three_hexes_that_all_touch_get_two_links() {
         // With even columns pushed down, B1 touches both A1 and A2; E5 touches nothing.
-        let links = join(Stagger::EvenColumns, &[(1, 1), (1, 2), (2, 1), (5, 5)].into());
+        let mut links = [(1, 1), (1, 2), (2, 1), (5, 5)].map(|cell| (cell, Vec::new())).into();
+        join(Stagger::EvenColumns, &mut links, &BTreeSet::new());
         assert_eq!(links.values().map(Vec::len).sum::<usize>(), 4);
         assert!(links[&(5, 5)].is_empty() && links.values().filter(|others| others.is_empty()).count() == 1);
     }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::campaign::{Aim, Alignment, Balance, Headline};
 use crate::kingdom::council::fame;
-use crate::kingdom::{Category, Cause, Kingdom, Origin, TermSink};
+use crate::kingdom::{Category, Cause, Hex, Kingdom, Origin, TermSink};
 use crate::rules::abroad::{Attitude, Diplomacy, Relation};
 use crate::rules::{Building, Goodwill, Id, Stat};
 
@@ -16,6 +16,8 @@ pub struct Realm {
     pub ruler: Option<Arc<str>>,
     pub alignment: Alignment,
     pub size: i64,
+    /// What the map shows it holding, unless the kingdom claims them.
+    pub hexes: Vec<Id<Hex>>,
     /// Apart from `grudges`.
     pub attitude: Attitude,
     /// Steps of attitude that pass, each with the turn in which it has passed.

@@ -149,6 +149,7 @@ fn abroad(known: &mut Kingdom, real: &Kingdom) {
     affairs.expeditions.retain(|party| party.returns > turn && !party.origin.is_hidden());
     affairs.endowments.retain(|it| knows(&it.origin, Cause::Building(it.settlement, it.building)));
     affairs.commissions.retain(|work| knows(&work.origin, Cause::Settlement(work.settlement)));
+    affairs.realms.iter_mut().for_each(|realm| realm.hexes.retain(|&hex| !real.land()[hex].origin.is_hidden()));
     for realm in affairs.realms.iter_mut().filter(|realm| realm.origin.is_hidden()) {
         *realm = Realm { united: true, origin: blank(), ..Realm::default() };
     }

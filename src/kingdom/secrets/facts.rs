@@ -353,7 +353,7 @@ follow! {
             ruler, alignment, size, attitude, relation, treaty, alliance, sponsor, vassal, subdued_for, at_war, united,
             figures, agreed by Origin::span, embassy by |house| house.as_ref().map(|(_, bought)| bought.span())
         ],
-        lists: [grudges by |&grudge| grudge],
+        lists: [grudges by |&grudge| grudge, hexes by |&hex| hex],
         rest: [name, regards, refusals, goodwill, treasury, unrest, origin]
     }
 }

@@ -3,6 +3,8 @@
 //! Every address is relative, so the folder works from a file and under any path of any host.
 
 mod feed;
+mod growth;
+mod search;
 mod theme;
 
 use std::collections::BTreeMap;
@@ -57,13 +59,6 @@ struct Download<'a> {
     kilobytes: usize,
 }
 
-#[derive(Serialize)]
-struct SearchEntry<'a> {
-    title: &'a str,
-    url: String,
-    text: String,
-}
-
 pub(super) struct Website<'a> {
     publication: &'a Publication,
     overrides: &'a Overrides,
@@ -94,17 +89,19 @@ impl<'a> Website<'a> {
     /// All but the PDFs and their list, by path from the site's folder.
     pub fn pages(&self, look: &Look) -> Result<Files, TemplateError> {
         let listed: Vec<_> = self.publication.listed().collect();
-        let (pages, search_index) = rayon::join(
+        let (pages, (search_index, growth)) = rayon::join(
             || listed.par_iter().map(|(page, document)| self.page(page, document)).collect::<Vec<_>>(),
-            || search_index(&listed),
+            || (search::index(&listed), growth::files(&listed)),
         );
         let mut files = theme::files(self.text("site/style.css"), look, &self.publication.name);
+        files.extend(growth);
         for page in pages {
             files.extend(page?);
         }
         let mut add = |name: &str, text: &str| files.insert(name.to_owned(), text.as_bytes().into());
         add("search-index.js", &search_index);
         add("search.js", self.text("site/search.js"));
+        add("pictures.js", self.text("site/pictures.js"));
         add("search.html", &self.own_page("Search", "search", Context::new())?);
         if let Some(context) = feed::context(self.publication, url) {
             add(feed::FILE, &self.render("site/feed.xml", &context)?);
@@ -197,12 +194,4 @@ fn url(page: &Page) -> String {
 
 fn pdf_url(route: &str) -> String {
     link::encode(&format!("pdf/{route}.pdf"))
-}
-
-fn search_index(pages: &[&(Page, Document)]) -> String {
-    let entry = |(page, document): &&(Page, Document)| {
-        let entry = SearchEntry { title: &page.title, url: url(page), text: document.plain_text() };
-        serde_json::to_string(&entry).unwrap_or_default()
-    };
-    format!("const searchIndex = [\n{}\n];\n", pages.par_iter().map(entry).collect::<Vec<_>>().join(",\n"))
 }

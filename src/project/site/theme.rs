@@ -33,7 +33,7 @@ pub(super) fn files(style_sheet: &str, look: &Look, kingdom: &str) -> Files {
     }
     if look.style.font.is_empty() {
         // The labels of pictures were fitted to the built-in font, and may not fit in another.
-        css += "figure > svg { font-family: inherit; }\n";
+        css += "figure svg { font-family: inherit; }\n";
         files.insert("fonts/licence.txt".into(), FONT_LICENCE.into());
     }
 

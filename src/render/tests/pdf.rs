@@ -148,7 +148,7 @@ fn hebrew_and_arabic_are_read_from_the_right() {
         assert_eq!(pages(text), [seen]);
     }
 
-    let mut scene = crate::draw::Scene { width: 200.0, height: 20.0, alt: String::new(), marks: Vec::new() };
+    let mut scene = crate::draw::Scene { width: 200.0, height: 20.0, ..Default::default() };
     let label = crate::draw::seal("A", 9.0).marks.into_iter().find_map(|mark| match mark {
         Mark::Label(label) => Some(Label { text: format!("{name} 12"), max_width: None, halo: None, ..label }),
         _ => None,

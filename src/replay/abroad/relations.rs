@@ -73,6 +73,7 @@ fn describe_realm(month: &mut Month, id: Id<Realm>, entry: &RealmEntry, is_new: 
         regards.retain(|&(other, old)| old != regard && !others.contains(&other));
         regards.extend(others.into_iter().filter(|&other| other != id).map(|other| (other, regard)));
     }
+    entry.hexes.iter().for_each(|labels| hold(month, id, labels));
     let realm = month.kingdom.realm_mut(id);
     let before = (realm.relation, realm.at_war);
     realm.ruler = entry.ruler.clone().or(realm.ruler.take());
@@ -117,6 +118,16 @@ fn describe_realm(month: &mut Month, id: Id<Realm>, entry: &RealmEntry, is_new: 
     if !is_new && at_war != before.1 {
         affair::tell(month, &subject, if at_war { "war_began" } else { "peace_made" });
     }
+}
+
+/// It takes them from any other realm, unless the players do not know of it: they would see the other lose them.
+fn hold(month: &mut Month, id: Id<Realm>, labels: &[Text]) {
+    let hexes: Vec<_> = labels.iter().filter_map(|label| month.found(lookup::hex(month.kingdom, label))).collect();
+    let is_open = !month.kingdom.realm(id).origin.is_hidden();
+    for other in month.kingdom.affairs_mut().realms.iter_mut().filter(|_| is_open) {
+        other.hexes.retain(|hex| !hexes.contains(hex));
+    }
+    month.kingdom.realm_mut(id).hexes = hexes;
 }
 
 /// Objects unless the kingdom has at least `needed` with the realm, which it needs for `purpose`.

@@ -1,19 +1,19 @@
-//! The realm as it was: a small map for a month with new claims, and a large one for a year.
+//! The realm as it was: a close view of the hexes that a month won or lost, and the whole for a year.
 
 use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
 use super::pages::ChroniclePage;
-use crate::campaign::Headline;
 use crate::draw::map::{Cell, Map};
 use crate::kingdom::{Kingdom, Where};
 use crate::replay::Happening;
 use crate::report::Edition;
 
-/// A map beside the rolls is legible up to this size and breadth. The year's map has the claims of a larger realm.
-const MOST_HEXES: i64 = 40;
-const MOST_ACROSS: u32 = 9;
+/// Changes that lie further apart, in columns or rows, are shown apart.
+const MOST_ACROSS: u32 = 3;
+/// More views than this do not fit beside the rolls; the year's map has those changes.
+const MOST_VIEWS: usize = 4;
 
 pub struct Atlas<'a> {
     edition: &'a Edition<'a>,
@@ -28,46 +28,68 @@ impl<'a> Atlas<'a> {
     pub fn new(edition: &'a Edition<'a>, leaves: &[ChroniclePage], large: impl Iterator<Item = i64>) -> Self {
         let mut atlas = Self { edition, turns: Vec::new(), kingdoms: OnceLock::new() };
         if edition.draws && edition.kingdom().land().stagger.is_some() {
-            let small = leaves.iter().filter(|leaf| atlas.has_claims(leaf)).map(|leaf| leaf.record.number);
+            let small = leaves.iter().filter(|leaf| !atlas.changed(leaf).is_empty()).map(|leaf| leaf.record.number);
             atlas.turns = small.chain(large).collect();
         }
         atlas
     }
 
-    fn has_claims(&self, leaf: &ChroniclePage) -> bool {
-        let lens = self.edition.at(leaf.record.number);
-        let mut shown = leaf.record.log.iter().filter(|entry| lens.shows(entry.hidden));
-        leaf.is_month()
-            && leaf.record.standing[Headline::Size] <= MOST_HEXES
-            && shown.any(|entry| matches!(entry.what, Happening::Claimed { land: Where::Hex(hex), .. } if lens.hex(hex).is_some()))
+    /// The hexes that the month won or lost, in groups that lie close together.
+    fn changed(&self, leaf: &ChroniclePage) -> Vec<Vec<Cell>> {
+        let (lens, mut groups) = (self.edition.at(leaf.record.number), Vec::<Vec<Cell>>::new());
+        let shown = leaf.record.log.iter().filter(|entry| leaf.is_month() && lens.shows(entry.hidden));
+        let hexes = shown.filter_map(|entry| match entry.what {
+            Happening::Claimed { land: Where::Hex(hex), .. } | Happening::Lost { land: Where::Hex(hex), .. } => {
+                Some(hex)
+            }
+            _ => None,
+        });
+        let land = self.edition.kingdom().land();
+        for (column, row) in hexes.filter_map(|hex| lens.hex(hex).and(land[hex].position)) {
+            let cell = (column as i32, row as i32);
+            let is_near = |other: &Cell| other.0.abs_diff(cell.0).max(other.1.abs_diff(cell.1)) < MOST_ACROSS;
+            match groups.iter_mut().find(|group| group.iter().all(is_near)) {
+                Some(group) => group.push(cell),
+                None => groups.push(vec![cell]),
+            }
+        }
+        if groups.len() > MOST_VIEWS { Vec::new() } else { groups }
     }
 
-    pub fn claims(&self, leaf: &ChroniclePage) -> Option<Map> {
-        let turn = self.has_claims(leaf).then_some(leaf.record.number)?;
-        let map = self.around_realm(turn, turn - 1, 1)?;
-        let across = |part: fn(Cell) -> i32| {
-            let parts = map.hexes.iter().filter(|hex| hex.claimed).map(|hex| part(hex.cell));
-            parts.clone().max().zip(parts.min()).map_or(0, |(most, least)| most.abs_diff(least) + 1)
+    /// For each group of changes, those hexes and their neighbours.
+    pub fn changes(&self, leaf: &ChroniclePage) -> Vec<Map> {
+        let turn = leaf.record.number;
+        let view = |group: Vec<Cell>| {
+            let near = around(group.iter().copied(), 2);
+            let mut map = self.edition.map(self.kingdom_after(turn)?, turn - 1, |cell| near.contains(&cell))?;
+            let beside: Vec<Cell> = group.iter().flat_map(|&cell| map.stagger.neighbours(cell)).collect();
+            map.hexes
+                .iter_mut()
+                .for_each(|hex| hex.is_beyond = !group.contains(&hex.cell) && !beside.contains(&hex.cell));
+            Some(map)
         };
-        (across(|cell| cell.0).max(across(|cell| cell.1)) <= MOST_ACROSS).then_some(map)
+        if self.turns.contains(&turn) { self.changed(leaf).into_iter().filter_map(view).collect() } else { Vec::new() }
     }
 
     /// After `turn`, with the claims made after `since` marked as new.
     pub fn realm(&self, turn: i64, since: i64) -> Option<Map> {
-        self.around_realm(turn, since, 2)
+        let kingdom = self.kingdom_after(turn)?;
+        let claimed = kingdom.land().claimed().filter_map(|(_, hex)| hex.position);
+        let claimed = claimed.map(|(column, row)| (column as i32, row as i32));
+        let (shown, near) = (around(claimed.clone(), 1), around(claimed, 2));
+        let mut map = self.edition.map(kingdom, since, |cell| near.contains(&cell))?;
+        map.hexes.iter_mut().for_each(|hex| hex.is_beyond = !shown.contains(&hex.cell));
+        Some(map)
     }
 
-    fn around_realm(&self, turn: i64, since: i64, margin: i32) -> Option<Map> {
+    fn kingdom_after(&self, turn: i64) -> Option<&Kingdom> {
         let replay = || self.edition.kingdoms_after(&self.turns);
         let kingdoms = self.turns.contains(&turn).then(|| self.kingdoms.get_or_init(replay))?;
-        let at = kingdoms.binary_search_by_key(&turn, |kingdom| kingdom.turn).ok()?;
-        let mut map = self.edition.map(&kingdoms[at], since)?;
-        let claimed: HashSet<Cell> = map.hexes.iter().filter(|hex| hex.claimed).map(|hex| hex.cell).collect();
-        let steps = || -margin..=margin;
-        let is_near = |(column, row): Cell| {
-            steps().any(|x| steps().any(|y| claimed.contains(&(column.saturating_add(x), row.saturating_add(y)))))
-        };
-        map.hexes.retain(|hex| is_near(hex.cell));
-        (!claimed.is_empty()).then_some(map)
+        kingdoms.get(kingdoms.binary_search_by_key(&turn, |kingdom| kingdom.turn).ok()?)
     }
+}
+
+fn around(cells: impl Iterator<Item = Cell>, margin: i32) -> HashSet<Cell> {
+    let steps = move || -margin..=margin;
+    cells.flat_map(|(column, row)| steps().flat_map(move |x| steps().map(move |y| (column + x, row + y)))).collect()
 }

@@ -9,6 +9,7 @@ use super::tables::{self, Figure, Ledger, Roll};
 use super::things::{self, Thing};
 use super::war::is_known;
 use crate::campaign::ChronicleEntry;
+use crate::draw::map::Map;
 use crate::replay::{Happening, Record};
 use crate::report::edition::Told;
 use crate::report::reference::capital;
@@ -74,8 +75,10 @@ pub fn page(edition: &Edition, leaf: &ChroniclePage, atlas: &Atlas) -> Page {
             month.figures = tables::given_figures(before.map(|before| &before.figures), &entry.figures);
         }
     }
-    if let Some(map) = atlas.claims(leaf) {
-        month.map = edition.draw(&mut page, &format!("claims-{:03}", record.number), || map.draw(270.0, 215.0));
+    let views = atlas.changes(leaf);
+    if !views.is_empty() {
+        let id = format!("claims-{:03}", record.number);
+        month.map = edition.draw(&mut page, &id, || Map::draw_parts(&views, 250.0, 190.0));
     }
     if edition.draws {
         page.set("month", &month);

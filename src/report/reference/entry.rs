@@ -12,6 +12,9 @@ pub struct Section {
     /// The label of every fact, for [`Layout::Rows`].
     pub labels: Vec<String>,
     pub entries: Vec<Article>,
+    /// Whether the players come upon these things, rather than choose them.
+    #[serde(skip)]
+    pub is_met_in_play: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -79,7 +82,11 @@ impl Section {
                 labels.push(fact.label.clone());
             }
         }
-        Self { title, layout, labels, entries }
+        Self { title, layout, labels, entries, is_met_in_play: false }
+    }
+
+    pub fn met_in_play(self) -> Self {
+        Self { is_met_in_play: true, ..self }
     }
 
     /// Puts a house rule's new things among the others.

@@ -19,7 +19,7 @@ pub fn tables(rules: &Rules) -> Section {
         });
         entry.note(if table.danger { "add Danger" } else { "" }).table(&[">d%", "Result"], rows)
     });
-    Section::new("Event tables", Layout::ThreeColumns, entries)
+    Section::new("Event tables", Layout::ThreeColumns, entries).met_in_play()
 }
 
 pub fn events(rules: &Rules) -> Section {
@@ -34,7 +34,7 @@ pub fn events(rules: &Rules) -> Section {
             .sentences("Check", checks(rules, event));
         outcomes(rules, entry, event)
     });
-    Section::new("Events", Layout::TwoColumns, entries).sorted()
+    Section::new("Events", Layout::TwoColumns, entries).sorted().met_in_play()
 }
 
 fn place(target: Target) -> Option<&'static str> {

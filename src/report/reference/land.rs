@@ -18,7 +18,7 @@ pub fn terrain(rules: &Rules) -> Section {
             entry.fact(&capital(rules.features.name(kind)), feature.price(Some(id)).map(bp).unwrap_or_default())
         })
     });
-    Section::new("Terrain", Layout::Rows, entries)
+    Section::new("Terrain", Layout::Rows, entries).met_in_play()
 }
 
 pub fn improvements(rules: &Rules) -> Section {
@@ -26,7 +26,7 @@ pub fn improvements(rules: &Rules) -> Section {
 }
 
 pub fn natural_features(rules: &Rules) -> Section {
-    Section::new("Special terrain", Layout::ThreeColumns, features(rules, false)).sorted()
+    Section::new("Special terrain", Layout::ThreeColumns, features(rules, false)).sorted().met_in_play()
 }
 
 fn features(rules: &Rules, built: bool) -> impl Iterator<Item = Article> {

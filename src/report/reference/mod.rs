@@ -81,6 +81,16 @@ impl Reference {
         Self { title: rules.name.to_string(), sections, house_rules }
     }
 
+    /// Without the GM's own events, lairs and the like, which the players are to meet in play.
+    pub fn without_surprises(mut self) -> Self {
+        for section in self.sections.iter_mut().filter(|section| section.is_met_in_play) {
+            section.entries.retain(|entry| entry.origin == Origin::Printed);
+            self.house_rules.retain(|change| change.section != section.title);
+        }
+        self.sections.retain(|section| !section.entries.is_empty());
+        self
+    }
+
     /// A whole section by its exact title; else every entry of that name, as a Watchtower is of two kinds.
     pub fn find(&self, name: &str) -> Vec<&Article> {
         if let Some(section) = self.sections.iter().find(|section| fold(section.title) == fold(name)) {

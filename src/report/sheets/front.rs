@@ -31,7 +31,8 @@ pub(in crate::report) fn page(edition: &Edition, others: &[Page]) -> Page {
     page.summary = super::kingdom::summary(edition);
     let notes = Some(&identity.notes).filter(|notes| edition.today().shows(notes.hidden));
     let told = notes.map(|notes| edition.tell(&mut page, notes, edition.now())).unwrap_or_default();
-    let (map, tales) = (super::land::draw_map(edition, &mut page), ongoing::tales(edition, &mut page));
+    let map = super::land::draw_map(edition, &mut page, edition.todays_map().as_ref());
+    let tales = ongoing::tales(edition, &mut page);
     let months = others.iter().rev().filter(|other| other.is_month && other.listed).take(NEWS);
     page.set("summary", &page.summary.clone());
     page.set("told", &told);
@@ -43,6 +44,9 @@ pub(in crate::report) fn page(edition: &Edition, others: &[Page]) -> Page {
     page.set("months", &months.map(Link::to).collect::<Vec<_>>());
     page.set("settlements", &settlements::summaries(edition));
     page.set("tales", &tales);
-    page.set("pages", &others.iter().filter(|other| other.nav.is_some()).map(Link::to).collect::<Vec<_>>());
+    page.set(
+        "pages",
+        &others.iter().filter(|other| other.nav.is_some() && !other.web_only).map(Link::to).collect::<Vec<_>>(),
+    );
     page
 }

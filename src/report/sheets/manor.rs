@@ -181,7 +181,7 @@ fn village(own: &Edition, page: &mut Page, id: Id<Settlement>) -> Option<Village
         defense: totals[Stat::Defense],
         thriving: ladder::thrives(books, id),
         lacks: lacks(books, id),
-        plan: district::districts(own, page, id).into_iter().next()?.plan,
+        plan: district::districts(own, page, id, &[]).into_iter().next()?.plan,
         outlying: joined(outlying),
     })
 }

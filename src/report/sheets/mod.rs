@@ -42,6 +42,15 @@ struct Tile {
     caption: String,
 }
 
+/// A line in the history of a hex or a lot.
+#[derive(Clone, Serialize)]
+struct Dated {
+    what: String,
+    /// Without a name for what was so at the start.
+    month: Named,
+    hidden: bool,
+}
+
 /// Something with a story or a secret.
 #[derive(Serialize)]
 struct Tale {
@@ -83,7 +92,7 @@ impl Edition<'_> {
     }
 
     /// A month's name, and its page in the chronicle. The opening position has neither.
-    fn month(&self, turn: i64) -> Named {
+    pub(super) fn month(&self, turn: i64) -> Named {
         if turn <= self.history.opening.number {
             return Named::default();
         }

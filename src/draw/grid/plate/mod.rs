@@ -59,14 +59,28 @@ impl Plate {
     }
 }
 
+/// From the name alone, so that a house keeps its look as the town grows.
+fn seed(district: &District) -> i32 {
+    (crc32fast::hash(district.name.as_bytes()) >> 12) as i32
+}
+
+fn setting(district: &District, lots: Lots) -> Setting {
+    let seed = seed(district) + i32::from(lots.row) * 6 + i32::from(lots.column);
+    Setting { ground: district.ground, seed, site: lots.area() }
+}
+
+/// One site alone, to be laid over a plate that lacks it.
+pub fn draw_site(scene: &mut Scene, district: &District, lots: Lots, tenants: &[(&Building, usize)], is_afloat: bool) {
+    let mut plate = Plate::default();
+    if !is_afloat {
+        sites::draw_yard(&mut plate, setting(district, lots), tenants[0].0);
+    }
+    sites::draw(&mut plate, setting(district, lots), tenants, is_afloat);
+    plate.ink_onto(scene, point(RIM, RIM));
+}
+
 pub fn draw(district: &District) -> Scene {
-    // From the name alone, so that a house keeps its look as the town grows.
-    let seed = (crc32fast::hash(district.name.as_bytes()) >> 12) as i32;
-    let setting = |lots: Lots| Setting {
-        ground: district.ground,
-        seed: seed + i32::from(lots.row) * 6 + i32::from(lots.column),
-        site: lots.area(),
-    };
+    let (seed, setting) = (seed(district), |lots| setting(district, lots));
     let (mut plate, (channels, mut sites)) = (Plate::default(), district.sites());
     sites.sort_by_key(|site| (site.lots.row.saturating_add(site.lots.rows), site.lots.column));
 

@@ -7,9 +7,18 @@ use printpdf::{
 use crate::document::Bitmap;
 
 /// `file` is the image's name in the output, which is unique to its content.
-pub fn paint(bitmap: &Bitmap, file: &str, area: Rect, resources: &mut PdfResources) -> Op {
-    let id = XObjectId(file.chars().filter(char::is_ascii_alphanumeric).collect());
+pub fn name(file: &str) -> String {
+    file.chars().filter(char::is_ascii_alphanumeric).collect()
+}
+
+pub fn embed(bitmap: &Bitmap, file: &str, resources: &mut PdfResources) -> XObjectId {
+    let id = XObjectId(name(file));
     resources.xobjects.map.entry(id.clone()).or_insert_with(|| object(bitmap));
+    id
+}
+
+pub fn paint(bitmap: &Bitmap, file: &str, area: Rect, resources: &mut PdfResources) -> Op {
+    let id = embed(bitmap, file, resources);
     let transform = XObjectTransform {
         translate_x: Some(area.x),
         translate_y: Some(area.y),

@@ -37,6 +37,9 @@ pub struct Canvas {
     has_round_caps: bool,
 }
 
+/// What a viewer goes back to when a clip ends.
+pub struct Settings(Option<(u8, f32)>, Option<Colour>, Option<Stroke>, bool);
+
 impl PageTransform {
     pub fn at(self, x: f32, y: f32) -> PageTransform {
         PageTransform { x: self.x + x * self.scale, y: self.y - y * self.scale, ..self }
@@ -90,6 +93,23 @@ impl Canvas {
     pub fn apart(&mut self, operators: &str) {
         self.end_text();
         self.write(&[], operators);
+    }
+
+    /// Nothing shows outside `area` until [`Self::unclip`].
+    pub fn clip(&mut self, area: Rect) -> Settings {
+        self.apart("q");
+        self.write(&[area.x.0, area.y.0, area.width.0, area.height.0], "re W n");
+        Settings(self.font, self.fill, self.stroke, self.has_round_caps)
+    }
+
+    pub fn unclip(&mut self, settings: Settings) {
+        self.apart("Q");
+        Settings(self.font, self.fill, self.stroke, self.has_round_caps) = settings;
+    }
+
+    pub fn image(&mut self, name: &str, area: Rect) {
+        self.apart("q");
+        self.write(&[area.width.0, 0.0, 0.0, area.height.0, area.x.0, area.y.0], &format!("cm /{name} Do Q"));
     }
 
     fn set_colour(&mut self, Colour(red, green, blue): Colour, operator: &str) {

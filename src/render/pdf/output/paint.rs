@@ -9,7 +9,7 @@ use super::canvas::{Canvas, PageTransform, round};
 use super::text::{Slant, utf16};
 use super::{bitmap, svg};
 use crate::document::{Art, Image, Picture};
-use crate::draw::scene::{Anchor, Label, Mark, Point, Stroke};
+use crate::draw::scene::{Anchor, Inset, Label, Mark, Point, Scene, Stroke};
 use crate::render::pdf::frame::{Destination, Frame, Item, Page, Spot};
 use crate::render::pdf::word::Variant;
 use crate::render::pdf::{Fonts, bidi};
@@ -30,17 +30,24 @@ pub struct Sheet {
     paper: Rect,
     links: Vec<Op>,
     pictures: Vec<(Arc<Image>, Rect)>,
+    /// Those that the canvas paints itself, under its own marks.
+    backdrops: Vec<Arc<Image>>,
 }
 
 impl Sheet {
     pub fn blank(page: &Page) -> Sheet {
         let paper = Rect::from_wh(Pt(page.width), Pt(page.frame.height));
-        Sheet { canvas: Canvas::new(), paper, links: Vec::new(), pictures: Vec::new() }
+        Sheet { canvas: Canvas::new(), paper, links: Vec::new(), pictures: Vec::new(), backdrops: Vec::new() }
     }
 
     /// The page with its pictures and links, and what is to go under them.
     pub fn split(self, resources: &mut PdfResources) -> (PdfPage, Canvas) {
-        let Sheet { canvas, paper, links: mut ops, pictures } = self;
+        let Sheet { canvas, paper, links: mut ops, pictures, backdrops } = self;
+        for image in backdrops {
+            if let Some(Picture::Bitmap(pixels)) = image.picture() {
+                bitmap::embed(pixels, &image.file, resources);
+            }
+        }
         for (image, area) in pictures {
             match image.picture() {
                 Some(Picture::Vector(tree)) => ops.extend(svg::paint(tree, area, resources)),
@@ -113,20 +120,36 @@ impl Painter<'_> {
 
     fn art(&mut self, art: &Art, place: PageTransform) {
         match art {
-            Art::Scene { scene, .. } => scene.marks.iter().for_each(|mark| match mark {
+            Art::Scene { scene, .. } => self.scene(scene, place),
+            Art::Image(image) => self.sheet.pictures.push((image.clone(), place.rect(image.size.0, image.size.1))),
+        }
+    }
+
+    fn scene(&mut self, scene: &Scene, place: PageTransform) {
+        let decoded = |inset: &Inset| Image::decode(&inset.file, inset.bytes.to_vec()).map(Arc::new).ok();
+        let area =
+            |inset: &Inset, at: Point, scale| place.at(at.x, at.y).scaled(scale).rect(inset.size.0, inset.size.1);
+        let outside = self.sheet.canvas.clip(place.rect(scene.width, scene.height));
+        if let Some((inset, at, scale)) = &scene.backdrop
+            && let Some(image) = decoded(inset)
+        {
+            self.sheet.canvas.image(&bitmap::name(&image.file), area(inset, *at, *scale));
+            self.sheet.backdrops.push(image);
+        }
+        for mark in &scene.marks {
+            match mark {
                 Mark::Shape(shape) => self.sheet.canvas.shape(place, shape),
                 Mark::Stamps(shape, points) => self.sheet.canvas.stamps(place, shape, points),
                 Mark::Label(label) => self.label(label, place.at(label.at.x, label.at.y)),
                 Mark::Insets(inset, places) => {
-                    let Ok(image) = Image::decode(&inset.file, inset.bytes.to_vec()).map(Arc::new) else { return };
-                    let area = |(at, scale): &(Point, f32)| {
-                        place.at(at.x, at.y).scaled(*scale).rect(inset.size.0, inset.size.1)
-                    };
-                    self.sheet.pictures.extend(places.iter().map(|place| (image.clone(), area(place))));
+                    let Some(image) = decoded(inset) else { continue };
+                    self.sheet
+                        .pictures
+                        .extend(places.iter().map(|&(at, scale)| (image.clone(), area(inset, at, scale))));
                 }
-            }),
-            Art::Image(image) => self.sheet.pictures.push((image.clone(), place.rect(image.size.0, image.size.1))),
+            }
         }
+        self.sheet.canvas.unclip(outside);
     }
 
     fn label(&mut self, label: &Label, place: PageTransform) {

@@ -19,7 +19,7 @@ pub fn tables(rules: &Rules) -> Section {
             .sentences("To end one", [opposition])
             .table(&[">d%", "Attribute"], rows)
     });
-    Section::new("Attribute tables", Layout::ThreeColumns, entries)
+    Section::new("Attribute tables", Layout::ThreeColumns, entries).met_in_play()
 }
 
 pub fn attributes(rules: &Rules) -> Section {
@@ -35,7 +35,7 @@ pub fn attributes(rules: &Rules) -> Section {
         ];
         entry.sentences("Gives", effects(rules, attribute)).sentences("Needs", needs)
     });
-    Section::new("Attributes", Layout::ThreeColumns, entries).sorted()
+    Section::new("Attributes", Layout::ThreeColumns, entries).sorted().met_in_play()
 }
 
 pub fn effects(rules: &Rules, attribute: &Attribute) -> [Option<String>; 8] {

@@ -113,5 +113,5 @@ pub fn samples(rules: &Rules) -> Section {
             .fact("Needs", joined(needs));
         Some(entry)
     });
-    Section::new("Sample armies", Layout::Rows, entries)
+    Section::new("Sample armies", Layout::Rows, entries).met_in_play()
 }

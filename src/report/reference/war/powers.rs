@@ -25,7 +25,7 @@ fn notes<T: Thing>(
         let sentences = [Some(effect(rules, thing.about(), power(thing)))].into_iter().chain(more(thing));
         Article { about: sentences.flatten().collect::<Vec<_>>().join(" "), ..entry }.fact("Figures", figures)
     });
-    Section::new(title, Layout::Notes, entries).sorted()
+    Section::new(title, Layout::Notes, entries).sorted().met_in_play()
 }
 
 pub fn tactics(rules: &Rules) -> Section {

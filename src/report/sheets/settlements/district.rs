@@ -3,8 +3,11 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::growth::Deed;
+use super::lots::{self, Occupant};
 use crate::campaign::{GridStyle, Lots, Side};
-use crate::draw::grid;
+use crate::draw::growth::Step;
+use crate::draw::{Scene, grid};
 use crate::kingdom::settlements::{bonuses, layout};
 use crate::kingdom::{Condition, Kingdom, PlacedBuilding, Settlement, Spot};
 use crate::report::edition::{Told, slug};
@@ -24,6 +27,7 @@ pub struct District {
     pub plan: String,
     /// Six rows of six lots, each with the names of what stands there.
     grid: Vec<Vec<Vec<Named>>>,
+    plots: Vec<lots::Plot>,
     borders: Vec<Border>,
     pub lots: i64,
     /// How many more months its site takes to clear.
@@ -54,7 +58,9 @@ struct Kind {
 }
 
 /// A building, and where the plan shows it.
+#[derive(Clone, Copy)]
 struct Shown<'a> {
+    id: Id<PlacedBuilding>,
     built: &'a PlacedBuilding,
     district: usize,
     spot: Spot,
@@ -74,7 +80,7 @@ fn condition(built: &PlacedBuilding) -> (grid::Condition, &'static str) {
     }
 }
 
-pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<District> {
+pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>, deeds: &[Deed]) -> Vec<District> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (town, all) = (&kingdom.land()[id], shown(edition, id));
     let describe = |(index, district): (usize, &crate::kingdom::District)| {
@@ -93,12 +99,18 @@ pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>) -> Vec<
         let plan = grid::District { ground, ..plan(edition, title, &district.water, &drawn) };
         let file = format!("plan-{}_{}", edition.slug(id)?, index + 1);
         let standing = here.iter().filter(|shown| shown.built.condition != Condition::Gone);
+        let (grid, ever) = (table(&kingdom.rules, &here), ever(edition, id, index, &all));
+        let occupant = |it: &Shown| Occupant { id: it.id, named: it.named(&kingdom.rules), lots: it.lots() };
+        let plots = lots::plots(index, &grid.concat(), &ever.iter().map(occupant).collect::<Vec<_>>(), deeds);
+        let links = lots::links(&plots, &lens.settlement(id)?.route, style);
+        let growth = || grid::growth(past(edition, id, index, &plan, &ever), style);
         Some(District {
             number: index + 1,
             named,
             told: edition.told(page, &district.origin),
-            plan: edition.draw(page, &file, || plan.draw(style)),
-            grid: table(&kingdom.rules, &here),
+            plan: edition.draw(page, &file, || Scene { links, growth: growth(), ..plan.draw(style) }),
+            grid,
+            plots,
             borders: Side::ALL.iter().zip(&plan.borders).map(border).collect(),
             lots: standing.clone().fold(Lots::default(), |lots, shown| lots.with(shown.lots())).count(),
             clearing: (district.ready - kingdom.turn - 1).max(0),
@@ -124,6 +136,7 @@ fn shown<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> Vec<Shown<'a>> {
         let (district, spot) = suggestion.unwrap_or((built.district.unwrap_or(first), spot.unwrap_or(built.spot)));
         lens.building(id, building)?;
         Some(Shown {
+            id: building,
             built,
             district,
             spot,
@@ -140,6 +153,54 @@ fn shown<'a>(edition: &Edition<'a>, id: Id<Settlement>) -> Vec<Shown<'a>> {
     let rubble: Vec<Shown> = rubble.filter(is_bare).collect();
     shown.extend(rubble);
     shown
+}
+
+/// What stands in a district and what once did, each where today's plan has it or else where it was built.
+fn ever<'a>(edition: &Edition<'a>, id: Id<Settlement>, district: usize, today: &[Shown<'a>]) -> Vec<Shown<'a>> {
+    let once = |(at, built): (usize, &'a PlacedBuilding)| {
+        let building = Id::new(at);
+        let hidden = edition.today().building(id, building).map(|_| built.origin.is_hidden())?;
+        let gone = Shown {
+            id: building,
+            built,
+            district: built.district?,
+            spot: built.spot,
+            hidden,
+            impassable: false,
+            look: grid::Condition::Sound,
+        };
+        Some(gone)
+    };
+    let standing = |at: usize| today.iter().find(|it| it.id.index() == at && it.built.condition != Condition::Gone);
+    let buildings = edition.kingdom().land()[id].buildings.iter().enumerate().filter(|_| edition.draws);
+    let all = buildings.filter_map(|(at, built)| standing(at).copied().or_else(|| once((at, built))));
+    all.filter(|shown| shown.district == district).collect()
+}
+
+/// The district after each month that changed it.
+fn past<'a>(
+    edition: &'a Edition,
+    id: Id<Settlement>,
+    district: usize,
+    today: &'a grid::District,
+    ever: &'a [Shown],
+) -> impl Iterator<Item = (Step, grid::District)> + 'a {
+    let mut last = None;
+    edition.past().iter().filter_map(move |(step, kingdom)| {
+        let town = kingdom.land().settlements.get(id.index())?;
+        let water = &town.districts.get(district).filter(|it| edition.today().shows(it.origin.is_hidden()))?.water;
+        let then = |shown: &Shown| {
+            let built = town.buildings.get(shown.id.index())?;
+            let is_there = built.condition != Condition::Gone || town.rubble.iter().any(|rubble| rubble.of == shown.id);
+            is_there.then(|| Shown { built, look: condition(built).0, hidden: built.origin.is_hidden(), ..*shown })
+        };
+        let here: Vec<Shown> = ever.iter().filter_map(then).collect();
+        let state = Some((water, here.iter().map(|it| (it.id, it.look, it.hidden)).collect::<Vec<_>>()));
+        (std::mem::replace(&mut last, state.clone()) != state).then(|| {
+            let then = plan(edition, today.name.clone(), water, &here.iter().collect::<Vec<_>>());
+            (step.clone(), grid::District { ground: today.ground, ..then })
+        })
+    })
 }
 
 impl Shown<'_> {

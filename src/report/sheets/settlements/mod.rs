@@ -2,6 +2,7 @@
 
 pub mod district;
 pub mod growth;
+mod lots;
 pub mod traits;
 
 use rayon::prelude::*;
@@ -111,7 +112,8 @@ fn summary(edition: &Edition, id: Id<Settlement>) -> Option<Summary> {
 fn sheet(edition: &Edition, id: Id<Settlement>) -> Option<Page> {
     let (town, summary) = (&edition.kingdom().land()[id], summary(edition, id)?);
     let mut page = edition.sheet(&summary.named.route, "settlement.md", &town.name);
-    let (told, districts) = (edition.told(&mut page, &town.origin), district::districts(edition, &mut page, id));
+    let (told, deeds) = (edition.told(&mut page, &town.origin), growth::deeds(edition, id));
+    let districts = district::districts(edition, &mut page, id, &deeds);
     let tales = tales(edition, &mut page, id);
     if !edition.draws {
         return Some(page);
@@ -131,7 +133,7 @@ fn sheet(edition: &Edition, id: Id<Settlement>) -> Option<Page> {
     let person = |(named, it): (Named, &Notable)| Person { named, role: it.role.as_deref().unwrap_or_default().into() };
     page.set("people", &notables(edition, id).map(person).collect::<Vec<_>>());
     page.set("tales", &tales);
-    page.set("history", &growth::history(edition, id));
+    page.set("history", &growth::history(edition, id, &deeds));
     Some(page)
 }
 

@@ -1,16 +1,20 @@
 //! The map, and what the realm's hexes hold.
 
+mod hexes;
+mod prints;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::{Tale, tally};
+use crate::draw::map::Map;
 use crate::kingdom::land::countryside;
-use crate::kingdom::{Hex, Origin, Where};
+use crate::kingdom::{Origin, Where};
 use crate::report::lens::Named;
+use crate::report::map::ROUTE;
 use crate::report::reference::words::capital;
 use crate::report::{Edition, Outline, Page};
-use crate::rules::Id;
 
 /// Claimed land that the reader knows of.
 #[derive(Serialize)]
@@ -26,17 +30,6 @@ struct Count {
     count: i64,
 }
 
-#[derive(Serialize)]
-struct NamedPlace {
-    label: String,
-    #[serde(flatten)]
-    named: Named,
-    terrain: String,
-    claimed: bool,
-    has: Vec<String>,
-    settlements: Vec<Named>,
-}
-
 /// The claimed hexes that share one Danger.
 #[derive(Serialize)]
 struct Peril {
@@ -46,13 +39,10 @@ struct Peril {
 
 pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let mut page = edition.sheet("map", "map.md", "The land");
-    let map = draw_map(edition, &mut page);
+    let (mut page, land) = (edition.sheet(ROUTE, "map.md", "The land"), edition.todays_map());
+    let (map, all) = (draw_map(edition, &mut page, land.as_ref()), hexes::places(edition));
     // A map shows the ordinary hexes well enough.
-    let is_notable =
-        |place: &NamedPlace| map.is_empty() || !place.named.name.is_empty() || !place.settlements.is_empty();
-    let places: Vec<NamedPlace> =
-        kingdom.land().all_hexes().filter_map(|(id, _)| place(edition, id)).filter(is_notable).collect();
+    let places: Vec<_> = all.iter().filter(|place| map.is_empty() || place.is_notable()).collect();
     let counted =
         Origin { since: edition.history.opening.number, ..kingdom.origin(&edition.content.campaign.land.notes) };
     let named = lens.mark(&counted).map(|hidden| Named::plain("The countryside", hidden));
@@ -69,26 +59,16 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     page.set("places", &places);
     page.set("dangers", &dangers(edition));
     page.set("tales", &tales);
-    Outline::printed(page)
+    page.set("hexes", &all);
+    let prints = land.iter().flat_map(|land| [prints::poster(edition, land), prints::proof(edition, land)]);
+    let prints: Outline = prints.collect();
+    page.set("has_proof", &prints.pages.iter().any(|other| other.listed));
+    [Outline::printed(page), prints].into_iter().collect()
 }
 
 /// Puts today's map on `page`. Its id is empty if there is none.
-pub(super) fn draw_map(edition: &Edition, page: &mut Page) -> String {
-    let Some(map) = edition.map(edition.kingdom(), edition.kingdom().turn - 1) else { return String::new() };
-    edition.draw(page, "map", || edition.drawn_map.get_or_init(|| map.draw(510.0, 560.0).into()).clone())
-}
-
-fn place(edition: &Edition, id: Id<Hex>) -> Option<NamedPlace> {
-    let (kingdom, lens) = (edition.kingdom(), edition.today());
-    let (rules, hex) = (&kingdom.rules, &kingdom.land()[id]);
-    Some(NamedPlace {
-        named: Named::plain(hex.name.as_deref().unwrap_or_default(), lens.mark(&hex.origin)?),
-        label: hex.label.to_string(),
-        terrain: hex.terrain.map(|terrain| capital(rules.terrain.name(terrain))).unwrap_or_default(),
-        claimed: hex.claimed,
-        has: hex.has.iter().map(|has| capital(rules.features.name(has.value))).collect(),
-        settlements: kingdom.land().towns_in(id).filter_map(|(town, _)| lens.settlement(town)).collect(),
-    })
+pub(super) fn draw_map(edition: &Edition, page: &mut Page, map: Option<&Map>) -> String {
+    map.map(|map| edition.draw(page, "map", || edition.drawn_map(map))).unwrap_or_default()
 }
 
 /// The worst first, and none that is 0.
