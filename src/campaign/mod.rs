@@ -64,7 +64,7 @@ pub use war::Military;
 pub use war::armies::{
     ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, NewOrders, Orders, Ransom, Recruit, Rest, Split,
 };
-pub use war::battle::{BattleEntry, Camp, Combatant, Fate, PartyFight, RoundEntry, Winner};
+pub use war::battle::{BattleEntry, BoonLesson, Camp, Combatant, Fate, Lesson, PartyFight, RoundEntry, Winner};
 
 use crate::source::{Code, Node, Spanned, Text, Vetted, record};
 

@@ -43,3 +43,18 @@ impl Parts {
         self.figures.insert(id.into(), Art::Image(image));
     }
 }
+
+#[cfg(test)]
+impl PartialEq for Parts {
+    fn eq(&self, other: &Self) -> bool {
+        let words = |parts: &Self| {
+            format!("{:?}", (parts.stories.iter().collect::<std::collections::BTreeMap<_, _>>(), &parts.prose))
+        };
+        let has = |(id, art): (&String, &Art)| match (art, other.figures.get(id)) {
+            (Art::Scene { scene, .. }, Some(Art::Scene { scene: theirs, .. })) => scene == theirs,
+            (Art::Image(image), Some(Art::Image(theirs))) => image.bytes == theirs.bytes,
+            _ => false,
+        };
+        words(self) == words(other) && self.figures.len() == other.figures.len() && self.figures.iter().all(has)
+    }
+}

@@ -49,6 +49,16 @@ impl Story {
         Story::read(text, figures, images, |comment| !comment.text.is_empty())
     }
 
+    /// Only what stands between `%%` or `<!--` marks, if anything does.
+    pub fn of_comments(text: &str) -> Option<Story> {
+        let (_, mut comments) = comments::separate(text);
+        comments.retain(|comment| matches!(comment.kind, CommentKind::Closed | CommentKind::Unclosed { .. }));
+        let weight = comments.iter().map(|comment| weight::of_markdown(comment.text)).fold(0, usize::saturating_add);
+        let fits = text.len() <= MAX_LENGTH && weight <= MAX_WEIGHT;
+        let story = fits.then(|| Story { blocks: comments.iter().flat_map(shown).collect(), weight });
+        story.filter(|story| !story.blocks.is_empty())
+    }
+
     fn read(
         text: &str,
         figures: &Context,

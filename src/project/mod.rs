@@ -10,6 +10,8 @@ mod pictures;
 mod problem;
 mod publication;
 mod render;
+#[cfg(test)]
+mod secrecy;
 mod site;
 mod starter;
 mod templates;

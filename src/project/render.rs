@@ -90,7 +90,7 @@ impl Project {
         Ok(published.map_err(|error| diagnostics.push(self.overrides.diagnostic(&error, &self.sources))).ok().flatten())
     }
 
-    fn outline(
+    pub(super) fn outline(
         &self,
         content: &LoadedCampaign,
         subject: Subject,
@@ -98,7 +98,8 @@ impl Project {
         turns: usize,
         found: &mut Vec<Diagnostic>,
     ) -> Outline {
-        let mut history = replay::replay(content, turns);
+        let mut history =
+            if options.gm { replay::replay(content, turns) } else { replay::known::replay(content, turns) };
         let images = |path: &str| self.picture(path);
         let known = (!options.gm).then(|| replay::known::history(&history));
         let edition = Edition::new(content, known.as_ref().unwrap_or(&history), &self.sources, &images, options.gm);

@@ -4,6 +4,7 @@ use super::edicts::standing;
 use super::{LogEntry, Month, Need, Violations, steps};
 use crate::campaign::{Calendar, Date, LoadedCampaign, Turn};
 use crate::dice::Dice;
+use crate::kingdom::secrets::known;
 use crate::kingdom::{Kingdom, Standing};
 use crate::source::{Code, Diagnostic};
 
@@ -100,7 +101,7 @@ impl History {
         take: impl FnOnce(&mut Month),
     ) -> Record {
         let record = self.play_without_figures(content, turn, dice, take);
-        Record { standing: self.kingdom.standing(), ..record }
+        Record { standing: known::standing(&mut self.kingdom), ..record }
     }
 
     /// The same for one of many trials, which would spend most of their time on adding up every settlement.

@@ -1,8 +1,17 @@
 //! The history as the players know it. Their documents are made from this alone, so no page can print a secret.
 
 use super::{Deed, Happening, History, LogEntry, ManorDeed, Need, Record, Violations};
+use crate::campaign::LoadedCampaign;
 use crate::kingdom::secrets::known;
 use crate::kingdom::{Category, Cause, Command, Kingdom, Standing};
+
+/// The true history, but for a log that [keeps up appearances](super::appearances), of which [`history`] is made.
+pub fn replay(content: &LoadedCampaign, turns: usize) -> History {
+    let mut history = super::opening::open(content);
+    known::keep_up_appearances(&mut history.kingdom);
+    history.opening.standing = known::standing(&mut history.kingdom);
+    super::play_on(history, content, turns, |_| {})
+}
 
 pub fn history(real: &History) -> History {
     let record = |record| known_record(record, &real.kingdom);
@@ -50,6 +59,9 @@ fn known_log(log: &[LogEntry], kingdom: &Kingdom, turn: i64) -> Vec<LogEntry> {
                 let mut battle = battle.clone();
                 if battle.ground.settlement.is_some_and(|town| kingdom.is_hidden_at(Cause::Settlement(town), turn)) {
                     (battle.ground.settlement, battle.ground.hex, battle.fortification) = (None, None, 0);
+                }
+                if battle.rounds_hold_a_secret {
+                    battle.rounds.clear();
                 }
                 Happening::Battle(battle)
             }

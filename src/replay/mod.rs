@@ -1,6 +1,7 @@
 //! The month: its phases, events and ledger. Every figure comes from replaying the journal from the opening position.
 
 mod abroad;
+mod appearances;
 mod checks;
 mod corrections;
 mod council;
@@ -53,8 +54,11 @@ pub fn replay(content: &LoadedCampaign, turns: usize) -> History {
 }
 
 /// The same, showing `watch` the kingdom at the opening and after each turn.
-pub fn replay_watched(content: &LoadedCampaign, turns: usize, mut watch: impl FnMut(&Kingdom)) -> History {
-    let mut history = opening::open(content);
+pub fn replay_watched(content: &LoadedCampaign, turns: usize, watch: impl FnMut(&Kingdom)) -> History {
+    play_on(opening::open(content), content, turns, watch)
+}
+
+fn play_on(mut history: History, content: &LoadedCampaign, turns: usize, mut watch: impl FnMut(&Kingdom)) -> History {
     watch(&history.kingdom);
     let all = &content.campaign.turns;
     let last_played = all.iter().rposition(|turn| !turn.draft);

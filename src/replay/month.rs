@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::appearances::Retelling;
 use super::dependants::Loss;
 use super::{Account, Happening, LogEntry, Need, Violations};
 use crate::campaign::{ManorTurn, Notes, PriceOverride, Turn};
@@ -29,10 +30,13 @@ pub struct Month<'a> {
     pub months_left_in_year: i64,
     /// The notes of the action being taken, which say where it is, whether it is hidden, and what it waives.
     pub(super) notes: Notes,
+    /// Whether the action is hidden only because its manor is, and so comes to light with that.
+    pub(super) hidden_with_manor: bool,
     /// Only in a manor's own month.
     pub(super) manor: Option<OwnMonth<'a>>,
     /// What this step has taken from the kingdom.
     pub(super) losses: Vec<Loss>,
+    pub(super) retellings: Vec<Retelling>,
 }
 
 /// What a manor's month knows beyond its books.
@@ -62,8 +66,10 @@ impl<'a> Month<'a> {
             phase: None,
             months_left_in_year,
             notes,
+            hidden_with_manor: false,
             manor: None,
             losses: Vec::new(),
+            retellings: Vec::new(),
         }
     }
 
@@ -94,12 +100,13 @@ impl<'a> Month<'a> {
         let allow_site = notes.allow_site.or(self.notes.allow_site);
         let inner = Notes { hidden: notes.hidden || self.notes.hidden, allow, allow_site, ..notes.clone() };
         let outer = std::mem::replace(&mut self.notes, inner);
-        let logged = self.log.len();
+        let (logged, with_manor) = (self.log.len(), self.hidden_with_manor);
+        self.hidden_with_manor &= !notes.hidden;
         let result = take(self);
         if (notes.story.is_some() || notes.secret.is_some()) && self.log.len() > logged {
             self.record(Happening::Noted(Box::new(notes.clone())));
         }
-        self.notes = outer;
+        (self.notes, self.hidden_with_manor) = (outer, with_manor);
         if !was_hiding {
             secrets::end_hidden_action(self.kingdom);
         }
@@ -192,8 +199,11 @@ impl<'a> Month<'a> {
             }
             _ => (stat, amount),
         };
-        let (figures, span, hidden) =
-            (figures.iter().map(floored).collect::<Figures>(), self.span(), self.notes.hidden);
+        let (figures, span, hidden) = (
+            figures.iter().map(floored).collect::<Figures>(),
+            self.span(),
+            self.notes.hidden && !self.hidden_with_manor,
+        );
         if !figures.is_empty() && self.has_room(self.kingdom.modifiers.len(), MOST_MODIFIERS, "modifiers at one time") {
             self.record(Happening::Modified { figures: figures.clone(), scope, until, cause });
             self.kingdom.modifiers.push(Modifier { figures, scope, until, category, source: cause, span, hidden });

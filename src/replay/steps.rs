@@ -11,7 +11,9 @@ use super::money::{consumption, deposits, grants, taxes, withdrawals};
 use super::month::OwnMonth;
 use super::settlements::{attributes, building, people, settling, works};
 use super::war::{military, pay};
-use super::{LogEntry, Month, Need, Violations, corrections, dependants, events, milestones, moves, upkeep};
+use super::{
+    LogEntry, Month, Need, Violations, appearances, corrections, dependants, events, milestones, moves, upkeep,
+};
 use crate::campaign::{Notes, Turn};
 use crate::dice::Dice;
 use crate::kingdom::{Allowance, Kingdom, Until, secrets};
@@ -74,8 +76,11 @@ pub fn take_step(month: &mut Month, step: Step) {
         Step::Consumption => {
             endowment::neglect(month);
             own_month::collect_tribute(month);
-            consumption::settle(month);
-            pay::keep_armies(month);
+            appearances::keep_up(month, |month| {
+                consumption::settle(month);
+                pay::keep_armies(month);
+            });
+            pay::rally(month);
         }
         Step::Items => {
             works::neglect(month);
@@ -85,7 +90,7 @@ pub fn take_step(month: &mut Month, step: Step) {
         Step::Unrest => {
             sovereignty::hold_vassals(month);
             upkeep::add_unrest(month);
-            village_life::thirst(month);
+            appearances::keep_up(month, village_life::thirst);
         }
         Step::Leaders => leaders::change(month),
         Step::Abandon => losses::abandon(month),
@@ -103,7 +108,7 @@ pub fn take_step(month: &mut Month, step: Step) {
         Step::Deposit => deposits::deposit_all(month),
         Step::Withdraw => withdrawals::withdraw_all(month),
         Step::Sell => market::trade(month),
-        Step::Income => taxes::collect(month),
+        Step::Income => appearances::keep_up(month, taxes::collect),
         Step::Events => events::play(month, turn.events.as_deref().unwrap_or_default()),
     }
 }
@@ -130,7 +135,7 @@ pub(super) fn finish(mut month: Month) -> (Vec<LogEntry>, Vec<Need>) {
         corrections::expect(&mut month, &turn.expect);
     }
     secrets::catch_up(month.kingdom);
-    (month.log, month.needs)
+    (appearances::final_log(&mut month), month.needs)
 }
 
 fn manor_step(month: &mut Month, OwnMonth { id, entry, .. }: OwnMonth<'_>, step: Step) {
@@ -139,12 +144,12 @@ fn manor_step(month: &mut Month, OwnMonth { id, entry, .. }: OwnMonth<'_>, step:
         Step::Stability => upkeep::stability(month),
         Step::Consumption => {
             own_month::collect_tribute(month);
-            consumption::settle(month);
+            appearances::keep_up(month, consumption::settle);
         }
         Step::Items => stock::fill(month, turn.stock.as_deref().unwrap_or_default(), None),
         Step::Unrest => {
             upkeep::add_unrest(month);
-            village_life::thirst(month);
+            appearances::keep_up(month, village_life::thirst);
             own_month::envy(month, entry.own.loyalty_roll.as_ref());
         }
         Step::Leaders => officers::appoint(month, id, &entry.leaders),
@@ -161,7 +166,7 @@ fn manor_step(month: &mut Month, OwnMonth { id, entry, .. }: OwnMonth<'_>, step:
         Step::Income if entry.tax_holiday.value => {
             month.at(entry.tax_holiday.span, |month| own_month::tax_holiday(month, id))
         }
-        Step::Income => taxes::collect(month),
+        Step::Income => appearances::keep_up(month, taxes::collect),
         Step::Events => events::play(month, turn.events.as_deref().unwrap_or_default()),
         _ => {}
     }
@@ -176,5 +181,6 @@ fn play_manors(month: &mut Month, position: usize, take: &mut dyn FnMut(&mut Mon
     if month.rules.phases[position].steps.contains(&Step::Leaders) {
         books::all(month).for_each(|id| oversight::oversee(month, id));
     }
+    secrets::known::show_to_manors(month.kingdom);
     books::each_advanced(month, |month| take_steps(month, position, take));
 }

@@ -2,7 +2,7 @@
 
 use super::land::{hexes, losses};
 use super::settlements::attributes;
-use super::{Check, Halt, Happening, Month, Wanted, moves};
+use super::{Check, Halt, Happening, Month, Wanted, appearances, moves};
 use crate::dice::{Outcome, Rolls};
 use crate::kingdom::{Category, Cause, Rule, Scope, Until, council, edicts, manors, totals};
 use crate::rules::Stat;
@@ -74,14 +74,23 @@ pub(super) fn add_unrest(month: &mut Month) {
             month.change_unrest(rules.upkeep.negative_stat_unrest, Cause::Rule(cause));
         }
     }
+    appearances::keep_up(month, standing_unrest);
+    enforce(month);
+    lose_to_unrest(month);
+    appearances::keep_up(month, leaders_unrest);
+}
+
+fn standing_unrest(month: &mut Month) {
     let vacancies = council::vacancies(month.kingdom).map(|(role, vacancy)| (Cause::Vacancy(role), vacancy.unrest));
     let edicts = edicts::levels_in_force(month.kingdom).map(|(source, level)| (source, level.unrest));
     for (cause, unrest) in vacancies.chain(edicts).filter(|&(_, unrest)| unrest != 0).collect::<Vec<_>>() {
         month.change_unrest(unrest, cause);
     }
     attributes::cause_unrest(month);
-    enforce(month);
-    lose_to_unrest(month);
+}
+
+fn leaders_unrest(month: &mut Month) {
+    let rules = month.rules.clone();
     for (id, role) in rules.roles.iter().filter(|(_, role)| role.upkeep_unrest != 0) {
         let Some(person) = month.kingdom.seat(id).serving().next() else { continue };
         month.change_unrest(role.upkeep_unrest, Cause::Leader(id, person));

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Edition;
 use crate::kingdom::{Cause, Hex, Kingdom, Origin, Person, PlacedBuilding, Settlement};
+use crate::replay::Participant;
 use crate::rules::Id;
 
 /// Each look-up gives nothing for a thing that the reader may not know of.
@@ -76,6 +77,12 @@ impl Lens<'_> {
         self.called(Cause::Hex(id), || {
             name.as_ref().map_or_else(|| label.to_string(), |name| format!("{name} ({label})"))
         })
+    }
+
+    /// An army whose part in a battle is hidden is as unknown there as a hidden army.
+    pub fn combatant(self, one: &Participant) -> Option<Named> {
+        let named = self.name(Cause::Army(one.army)).filter(|_| self.shows(one.hidden))?;
+        Some(Named { hidden: named.hidden || one.hidden, ..named })
     }
 
     pub fn settlement(self, id: Id<Settlement>) -> Option<Named> {

@@ -13,6 +13,7 @@ pub struct Outline {
 
 /// Other pages are given by their routes.
 #[derive(Default)]
+#[cfg_attr(test, derive(PartialEq))]
 pub struct Page {
     /// The path of its files, without their extension.
     pub route: String,
@@ -38,6 +39,7 @@ pub struct Page {
 }
 
 /// One PDF.
+#[cfg_attr(test, derive(PartialEq))]
 pub struct Book {
     pub route: String,
     pub title: String,

@@ -239,3 +239,28 @@ fn a_manor_spends_a_grant_from_elsewhere_in_the_month_that_brings_it() {
     assert_eq!(treasury(&loot), treasury(SKIP));
     manor("", &[&format!("{SKIP}grant = {{ bp = 5 }}")]).run("check").exits(1).complains("`why`");
 }
+
+#[test]
+fn an_event_that_is_still_running_builds_in_both_editions() {
+    let folder = manor("", &[&format!("{SKIP}events = {{ type = 'Bandit Activity', roll = 'fail', dice = [2] }}")]);
+    for (command, out) in [("build", "out"), ("build --gm", "out-gm")] {
+        folder.run(command).succeeds();
+        assert!(folder.read(&format!("{out}/md/manors/oakhold.md")).contains("Bandit Activity"));
+        assert!(folder.has(&format!("{out}/pdf/turn-sheet.pdf")));
+    }
+}
+
+#[test]
+fn a_hidden_manors_modifiers_come_to_light_with_it_unless_they_are_hidden_themselves() {
+    for hidden in [false, true] {
+        let event = format!("{SKIP}events = {{ type = 'Good Weather', hidden = {hidden} }}");
+        let folder = manor("hidden = true", &[&event]);
+        let later = "[[turn]]\nreveal = 'Oakhold'\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
+        let lasting = "[house.events.'Good Weather']\nfirst = [{ economy = 3 }]\n";
+        let text = folder.read("campaign.toml").replacen("[[turn]]", &format!("{lasting}[[turn]]"), 1);
+        folder.write("campaign.toml", format!("{text}{later}{OWN}{SKIP}"));
+        folder.run("build --format md").succeeds();
+        let page = folder.read("out/md/manors/oakhold.md");
+        assert_eq!(page.contains("| Other"), hidden, "{page}");
+    }
+}

@@ -170,3 +170,19 @@ fn the_month_is_told_with_the_attribute_that_an_event_brings() {
     folder.edit("campaign.toml", "'cities-and-kings'", "['ultimate-campaign', 'ur-attributes']");
     folder.run("roll --seed 1").succeeds().prints("Stagfall gains the attribute Insular, until the end of turn 4");
 }
+
+#[test]
+fn harrowdown_rolled_on_builds_in_both_editions() {
+    let mut months = 0;
+    for seed in 1..=3 {
+        let folder = Folder::copy_of("campaigns/harrowdown");
+        // It stops early where the table must choose, and the open month must build too.
+        let is_complete = |_: &i32| folder.run(&format!("roll --next --seed {seed}")).stdout.contains("is complete");
+        months += (0..6).take_while(is_complete).count();
+        for (command, out) in [("build", "out"), ("build --gm", "out-gm")] {
+            folder.run(&format!("{command} --format pdf --force")).succeeds();
+            assert!(folder.has(&format!("{out}/pdf/turn-sheet.pdf")));
+        }
+    }
+    assert!(months >= 9, "only {months} months were rolled");
+}

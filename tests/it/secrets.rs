@@ -106,3 +106,37 @@ fn a_hidden_leader_counts_as_other_and_leaves_no_vacancy() {
     folder.run("build --format md").succeeds();
     assert_eq!(cells("out/md/kingdom.md", "Treasurer").unwrap()[0], "**Wren**");
 }
+
+#[test]
+fn the_secrets_page_lists_drafts_and_the_comments_of_stories() {
+    let folder = Folder::campaign(
+        "rules = 'cities-and-kings'\n[kingdom]\nstory = 'Founded. %% By a lich. %%'\n\
+         [[settlement]]\nname = 'Stagfall'\nbuildings = { type = 'House', story = 'Snug. <!-- Haunted. -->' }\n\
+         [[chronicle]]\ntitle = 'Notes'\ndraft = true\nstory = 'Later. %% Much later. %%'\n\
+         [[turn]]\nstory = 'Calm. %% A storm is coming. %%'\n[[turn]]\ntitle = 'The siege'\ndraft = true\n",
+    );
+    folder.run("build --gm --format md").succeeds();
+    let page = folder.read("out-gm/md/secrets.md");
+    let is_draft = |name| page.lines().any(|line| line.starts_with("| Draft") && line.contains(name));
+    assert!(is_draft("Turn 2: The siege") && is_draft("Notes"), "{page}");
+    for comment in ["By a lich.", "Haunted.", "Much later.", "A storm is coming."] {
+        assert_eq!(page.matches(comment).count(), 1, "{comment}\n{page}");
+    }
+    assert!(!page.contains("Calm."));
+}
+
+#[test]
+fn a_picture_that_only_a_secret_shows_leaves_neither_its_file_nor_its_name() {
+    let folder = Folder::campaign(
+        "rules = 'cities-and-kings'\n[kingdom]\nsecret = '![Qzx](qzx1.svg)'\n\
+         story = '![](open.svg) %% ![Qzx](qzx2.svg) %% ![[qzx3.svg]]'\n\
+         [[settlement]]\nname = 'Lair'\nhidden = true\nstory = '![Qzx](qzx4.svg)'\n\
+         [[turn]]\nhidden = true\nstory = '![Qzx](qzx5.svg)'\n[[turn]]\ndraft = true\nstory = '![Qzx](qzx6.svg)'\n",
+    );
+    // The first is a copy of the open one, and so must not lend that its name.
+    folder.write("open.svg", picture("green")).write("qzx1.svg", picture("green"));
+    (2..=6).for_each(|number| _ = folder.write(&format!("qzx{number}.svg"), picture("red")));
+    folder.run("build").succeeds();
+    let all = text(&folder.files("out"), "").to_lowercase();
+    assert!(all.contains("images/open-") && !all.contains("qzx"));
+}

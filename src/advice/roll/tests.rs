@@ -4,9 +4,12 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::advice::samples::{RULE_SETS, opening, played};
+use crate::campaign::Loaded;
 use crate::campaign::edit::apply;
+use crate::document::Templates;
 use crate::kingdom::Kingdom;
-use crate::replay::{Account, Happening, Record, Wanted, steps};
+use crate::replay::{self, Account, Happening, Record, Wanted, steps};
+use crate::report::{self, Edition};
 use crate::source::{FileId, Span};
 
 /// Everything that a month can change, without the places in the file.
@@ -62,8 +65,21 @@ fn change(record: &Record, wanted: Account) -> i64 {
     amounts.sum()
 }
 
+/// As far as the pages, the turn sheet among them, before they are typeset.
+fn builds_in_both_editions(text: &str) {
+    let Loaded { content, sources, .. } = Loaded::from_text(text);
+    let (content, templates) = (content.unwrap(), Templates::load(report::TEMPLATES, &[]).unwrap());
+    let known = replay::known::history(&replay::known::replay(&content, usize::MAX));
+    for (history, gm) in [(&known, false), (&replay::replay(&content, usize::MAX), true)] {
+        let pages =
+            report::outline(&Edition::new(&content, history, &sources, &|_| Err(String::new()), gm), true).pages;
+        assert!(pages.iter().any(|page| page.route == "turn-sheet"));
+        pages.iter().for_each(|page| _ = page.document(&templates).unwrap());
+    }
+}
+
 #[test]
-fn what_is_rolled_replays_the_same_keeps_the_text_and_sums_to_the_ledger() {
+fn what_is_rolled_replays_the_same_keeps_the_text_sums_to_the_ledger_and_builds() {
     RULE_SETS.par_iter().enumerate().for_each(|(number, (line, content))| {
         for seed in [0, 1].map(|seed| seed + 2 * number as u64) {
             let ending = if number % 2 == 0 { "\n" } else { "\r\n" };
@@ -84,6 +100,10 @@ fn what_is_rolled_replays_the_same_keeps_the_text_and_sums_to_the_ledger() {
             assert_eq!(state(&whole.kingdom), state(&history.kingdom), "{text}");
             let sum = |account| whole.months.iter().chain([&whole.opening]).map(|month| change(month, account)).sum();
             assert_eq!((sum(Account::Treasury), sum(Account::Unrest)), (whole.kingdom.treasury, whole.kingdom.unrest));
+            // The sets take turns at being built with a map and with counted land.
+            if seed as usize % 2 == number % 2 {
+                builds_in_both_editions(&text);
+            }
         }
     });
 }

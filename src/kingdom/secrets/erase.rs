@@ -65,6 +65,9 @@ fn settlement(known: &mut Kingdom, real: &Kingdom, id: Id<Settlement>) {
         };
         town.rubble.retain(|rubble| rubble.of != at);
     }
+    for (at, _) in town.standing().filter(|(_, built)| built.work.is_some_and(|work| work.unseen != 0)) {
+        known.land_mut()[id][at].work.iter_mut().for_each(|work| work.price -= std::mem::take(&mut work.unseen));
+    }
     for at in (0..town.attributes.len()).filter(|&at| is_hidden(Cause::Attribute(id, Id::new(at)))) {
         known.land_mut()[id].attributes[at] =
             HeldAttribute { kind: Id::new(0), until: None, figure: None, passed: None, ended: true, origin: blank() };
@@ -92,6 +95,9 @@ fn books(own: &mut Books, real: &Kingdom) {
             Arc::make_mut(&mut own.people)[at] =
                 Person { role, name, title, pc: None, modifier, ability, boosts, leadership, skill_ranks, origin };
         }
+    }
+    for seat in &mut own.seats {
+        seat.absent.retain(|&person| !is_hidden(Cause::Leader(real.person(person).role, person)));
     }
     own.modifiers.retain(|modifier| {
         let is_elsewhere = matches!(modifier.scope, Scope::Settlement(town) if is_hidden(Cause::Settlement(town)));

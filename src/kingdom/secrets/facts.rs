@@ -114,6 +114,14 @@ impl Facts {
         self.edicts.get(edict.index())?.map(|(level, _)| level)
     }
 
+    pub fn arms_otherwise(&self, other: &Self, army: Id<Army>) -> bool {
+        self.armies.get(army.index()).zip(other.armies.get(army.index())).is_some_and(|(ours, theirs)| {
+            values_differ(&ours.command, &theirs.command, commander)
+                || ours.tactics != theirs.tactics
+                || lists_differ(&ours.resources, &theirs.resources, rating)
+        })
+    }
+
     /// Makes each change from `before` to `after` that is told. New things always come over: their origins hide them.
     pub fn follow(&mut self, before: &Self, after: &Self, is_told: IsTold) {
         if !Arc::ptr_eq(&before.land, &after.land) {

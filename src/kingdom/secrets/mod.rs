@@ -13,9 +13,9 @@ use std::sync::Arc;
 
 use facts::{Facts, Part};
 
-use super::{Cause, Command, Kingdom, Origin};
+use super::{Army, Cause, Command, Kingdom, Origin};
 use crate::campaign::Notes;
-use crate::rules::{Event, Id};
+use crate::rules::{Event, Id, Milestone};
 
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
@@ -29,6 +29,10 @@ pub struct Secrets {
     shadow: Option<Arc<Shadow>>,
     /// Positions among the hidden house rules, each with the turn that revealed it.
     revealed_rules: Vec<(usize, i64)>,
+    /// Those that only hidden things have reached.
+    pub untold_milestones: Vec<Id<Milestone>>,
+    /// Only in the replay for the players' edition.
+    appearances: Option<known::Appearances>,
 }
 
 #[derive(Clone, Debug)]
@@ -168,6 +172,13 @@ pub fn betrays_a_change(kingdom: &Kingdom, cause: Cause) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether the army would fight with a commander, a boon, a tactic or equipment that the players do not know of.
+pub fn has_a_hidden_edge(kingdom: &Kingdom, id: Id<Army>) -> bool {
+    let shadow = kingdom.secrets.shadow.as_deref();
+    kingdom.army(id).officer().is_some_and(|officer| officer.origin.is_hidden())
+        || shadow.is_some_and(|Shadow { known, real }| known.arms_otherwise(real, id))
 }
 
 /// Whether the cause is of a kind that only a house rule has, which was still hidden in `turn`.

@@ -117,6 +117,8 @@ pub struct Work {
     pub price: i64,
     pub months: i64,
     pub months_paid: i64,
+    /// What hidden things add to the price.
+    pub unseen: i64,
 }
 
 impl Work {

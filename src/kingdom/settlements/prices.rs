@@ -38,7 +38,7 @@ pub struct Quote {
 
 impl Quote {
     pub fn work(&self) -> Option<Work> {
-        (self.months > 0).then_some(Work { price: self.price, months: self.months, months_paid: 0 })
+        (self.months > 0).then_some(Work { price: self.price, months: self.months, months_paid: 0, unseen: 0 })
     }
 
     /// What the Treasury must have this month.

@@ -4,7 +4,7 @@ use super::context::{self, EdictContext};
 use super::{affair, checks, consequences, issuing};
 use crate::campaign::{EndowmentEdict, NeglectEntry};
 use crate::kingdom::edicts::endowments;
-use crate::kingdom::{Cause, Condition, Endowed, Origin, PlacedBuilding, Settlement};
+use crate::kingdom::{Cause, Endowed, Origin, PlacedBuilding, Settlement};
 use crate::replay::land::territory;
 use crate::replay::{Halt, Happening, Month, Subject};
 use crate::rules::edicts::{Endowment, SpecialEdict};
@@ -121,32 +121,29 @@ pub fn pass_on(month: &mut Month, settlement: Id<Settlement>, old: Id<PlacedBuil
     let has_twin = endowments::standing(kingdom).any(|(other, twin)| twin.kind == built.kind && !other.captured);
     let held = kingdom.affairs.endowments.iter().position(|one| (one.settlement, one.building) == (settlement, old));
     if let Some(position) = held.filter(|_| is_fit && !built.wooden && !has_twin) {
-        month.kingdom.affairs_mut().endowments[position].building = new;
+        let endowments = &mut month.kingdom.affairs_mut().endowments;
+        endowments.insert(position, Endowed { building: new, ..endowments[position].clone() });
     }
 }
 
-/// An endowment ends with its building. A captured one that the kingdom itself pulls down brings disgrace.
-pub(super) fn end_with_buildings(month: &mut Month) {
+/// A captured endowment that the kingdom itself pulls down brings disgrace.
+///
+/// An endowment stays listed when its building is gone, since for the players that may still stand.
+pub(super) fn punish_razing(month: &mut Month) {
     let all = month.rules.clone();
     let Some(rules) = &all.special_edicts.endowment else { return };
-    loop {
-        let is_gone = |one: &Endowed| month.kingdom.land()[one.settlement][one.building].condition == Condition::Gone;
-        let Some(position) = month.kingdom.affairs.endowments.iter().position(is_gone) else { return };
-        let endowed = month.kingdom.affairs_mut().endowments.remove(position);
-        let is_razed = month.log.iter().any(|entry| {
+    for endowed in month.kingdom.affairs.clone().endowments.iter().filter(|endowed| endowed.captured) {
+        let razing = month.log.iter().find(|entry| {
             matches!(entry.what, Happening::Demolished { settlement, building } | Happening::Destroyed { settlement, building }
                 if (settlement, building) == (endowed.settlement, endowed.building))
         });
-        if endowed.captured && is_razed {
-            let (subject, cause) = (subject_of(&endowed), Cause::Building(endowed.settlement, endowed.building));
-            let mut context = EdictContext {
-                cause,
-                subject: subject.clone(),
-                ..EdictContext::new(month.rolls_for("demolish", None))
-            };
-            _ = affair::follow_up(month, &endowed.origin, &subject, |month| {
-                consequences::apply(month, &mut context, &rules.razed, 1)
-            });
-        }
+        let Some(is_secret) = razing.map(|entry| entry.hidden) else { continue };
+        let (subject, cause) = (subject_of(endowed), Cause::Building(endowed.settlement, endowed.building));
+        let mut context =
+            EdictContext { cause, subject: subject.clone(), ..EdictContext::new(month.rolls_for("demolish", None)) };
+        _ = affair::follow_up(month, &endowed.origin, &subject, |month| {
+            month.hide_if(is_secret);
+            consequences::apply(month, &mut context, &rules.razed, 1)
+        });
     }
 }

@@ -33,7 +33,7 @@ pub fn issue_edicts(month: &mut Month) {
     issue_each(month, SpecialEdict::Endowment, &business.endowment, |entry| &entry.decree, endowment::issue);
     issue_each(month, SpecialEdict::Espionage, &business.espionage, |entry| &entry.decree, espionage::issue);
     issue_each(month, SpecialEdict::Festival, &business.festival, |entry| &entry.decree, festival::issue);
-    endowment::end_with_buildings(month);
+    endowment::punish_razing(month);
     for entry in &business.embassies {
         _ = month.action(&entry.terms.notes, |month| relations::house_embassy(month, entry));
     }

@@ -4,9 +4,10 @@ use super::{hexes, losses, territory};
 use crate::campaign::{Claim, SettlementEntry, slips};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::land::frontier;
+use crate::kingdom::secrets::known;
 use crate::kingdom::{CLAIMS, Cause};
 use crate::replay::settlements::existing;
-use crate::replay::{Check, Halt, Month};
+use crate::replay::{Check, Halt, Month, appearances};
 use crate::rules::Stat;
 
 pub fn claim_all(month: &mut Month) {
@@ -30,8 +31,11 @@ fn claim(month: &mut Month, entry: &Claim, rolls: &mut Rolls<'_>) -> Result<(), 
     has_town |= land
         .hex()
         .is_some_and(|hex| territory::is_town(month, hex) || !territory::free_towns_in(month, hex).is_empty());
+    let (first, seeming) =
+        (month.log.len(), entry.land.terms.cost.unwrap_or(known::rules_in_play(month.kingdom).hexes.claim));
     territory::take(month, land, Some(cost));
     month.change_treasury(-cost, cause);
+    appearances::retell_price(month, first, cost - seeming);
     if land.hex().is_none() {
         entry.land.has.iter().for_each(|&feature| month.kingdom.land_mut().count_features(feature, 1, span));
     }

@@ -4,8 +4,9 @@ use super::territory;
 use crate::campaign::{Improve, PriceOverride};
 use crate::kingdom::allowance::{self, Site};
 use crate::kingdom::land::{countryside, features, frontier};
+use crate::kingdom::secrets::known;
 use crate::kingdom::{Cause, Where, lookup};
-use crate::replay::{Happening, Month};
+use crate::replay::{Happening, Month, appearances};
 use crate::rules::{Feature, Id};
 use crate::source::{Code, Diagnostic, Spanned};
 
@@ -81,6 +82,11 @@ fn improve_one(month: &mut Month, entry: &Improve, land: Where, is_gift: bool) {
         }
         Some(month.price(&entry.terms, listed))
     };
+    let seeming = known::in_play(month.kingdom).filter(|_| entry.terms.cost.is_none()).and_then(|known| {
+        let known_has: Option<Vec<_>> =
+            land.hex().map(|hex| known.land()[hex].has.iter().map(|has| has.value).collect());
+        features::improvement_price(&known, kind, terrain, &known_has.unwrap_or_else(|| has.clone())).0
+    });
     replaced.into_iter().for_each(|old| _ = territory::remove_feature(month, old, land));
     match land {
         Where::Hex(_) if feature.is_improvement() && has.contains(&kind) => {}
@@ -90,9 +96,11 @@ fn improve_one(month: &mut Month, entry: &Improve, land: Where, is_gift: bool) {
             month.report(features::check_counts(month.kingdom, kind, span));
         }
     }
+    let first = month.log.len();
     month.record(Happening::Improved { feature: kind, land, cost });
     if let Some(cost) = cost {
         month.change_treasury(-cost, cause);
+        appearances::retell_price(month, first, cost - seeming.unwrap_or(cost));
         month.change_unrest(feature.unrest, cause);
     }
 }

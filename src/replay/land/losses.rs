@@ -73,7 +73,7 @@ pub fn cede(month: &mut Month, entries: &[HexRef]) -> i64 {
         let Some(land) = hexes::named(month, entry, false) else { continue };
         match frontier::check_claimed(month.kingdom, land, entry.terms.notes.span) {
             Some(problem) => month.report([problem]),
-            None => give_up(month, land, entry),
+            None => month.action(&entry.terms.notes, |month| give_up(month, land, entry)),
         }
     }
     let ceded = size - month.kingdom.size();

@@ -6,7 +6,7 @@ use crate::campaign::{ManorTurn, Notes};
 use crate::dice::Path;
 use crate::kingdom::{Cause, Manor, edicts};
 use crate::replay::month::OwnMonth;
-use crate::replay::{Happening, LogEntry, ManorDeed, Month};
+use crate::replay::{Account, Happening, LogEntry, ManorDeed, Month, appearances};
 use crate::rules::{Class, Id};
 use crate::source::own_name;
 
@@ -38,7 +38,8 @@ pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_
     // An entry that is still to be written comes after those that are.
     let position = position.unwrap_or(month.turn.manors.len() + id.index());
     let (manor, notes) = (&month.kingdom.land()[id], &entry.own.turn.notes);
-    let (name, hidden) = (manor.name.clone(), manor.origin.is_hidden() || notes.hidden || month.notes.hidden);
+    let is_marked = notes.hidden || month.notes.hidden;
+    let (name, hidden) = (manor.name.clone(), is_marked || manor.origin.is_hidden());
     let allow = [&month.notes.allow[..], &month.turn.notes.allow, &manor.origin.notes.allow].concat();
     let notes = Notes { span: notes.span, hidden, allow, allow_site: month.notes.allow_site, ..Notes::default() };
     let manor = OwnMonth { id, entry, position, medium_bp: sale_price(month, Class::Medium) };
@@ -48,11 +49,13 @@ pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_
     let mut inner = Month::new(month.kingdom, &entry.own.turn, month.dice, month.violations);
     (inner.manor, inner.phase, inner.notes, inner.needs) =
         (Some(manor), month.phase, notes.clone(), take(&mut month.needs));
+    inner.hidden_with_manor = hidden && !is_marked;
     steps(&mut inner);
-    let log = inner.log;
+    let log = appearances::final_log(&mut inner);
     month.needs = inner.needs;
 
     let unrest = month.kingdom.unrest - unrest;
+    let unseen = unseen(month, &log);
     month.kingdom.open_books(None);
     month.dice.move_answers(answered, |path| path.under("manor", position));
     for need in &mut month.needs[needed..] {
@@ -60,20 +63,53 @@ pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_
         need.text = format!("{}, in the [[turn.manor]] of {name}", need.text);
     }
     if !log.is_empty() {
-        month.action(&notes, |month| answer_for(month, id, log, unrest));
+        month.action(&notes, |month| answer_for(month, id, log, unrest, unseen));
     }
 }
 
-fn answer_for(month: &mut Month, id: Id<Manor>, log: Vec<LogEntry>, unrest: i64) {
-    let sent = log.iter().map(|entry| match entry.what {
+fn sent(entry: &LogEntry) -> i64 {
+    match entry.what {
         Happening::Manor(_, ManorDeed::Tribute(bp) | ManorDeed::Dues(bp)) => bp,
         _ => 0,
-    });
-    let sent = sent.sum();
+    }
+}
+
+/// The BP and the Unrest that reach the kingdom from what is hidden in a manor's log. Its books must be open.
+fn unseen(month: &Month, log: &[LogEntry]) -> (i64, i64) {
+    let is_secret = |cause| month.kingdom.is_hidden_at(cause, month.kingdom.turn);
+    let hidden = log.iter().filter(|entry| entry.hidden || entry.what.cause().is_some_and(is_secret));
+    hidden.fold((0, 0), |(bp, unrest), entry| match entry.what {
+        Happening::Change { account: Account::Unrest, amount, .. } => (bp, unrest + amount),
+        _ => (bp + sent(entry), unrest),
+    })
+}
+
+fn answer_for(month: &mut Month, id: Id<Manor>, log: Vec<LogEntry>, unrest: i64, unseen: (i64, i64)) {
+    let sent = log.iter().map(sent).sum();
     record(month, id, ManorDeed::Played(log));
-    if month.kingdom.land().is_vassal(id) {
-        month.change_treasury(sent, Cause::Manor(id));
-        month.change_unrest(unrest, Cause::Manor(id));
+    if !month.kingdom.land().is_vassal(id) {
+        return;
+    }
+    let first = month.log.len();
+    month.change_treasury(sent, Cause::Manor(id));
+    month.change_unrest(unrest, Cause::Manor(id));
+    if unseen != (0, 0) {
+        // What is hidden may have cancelled what is not, and left no entry.
+        let accounts =
+            [(Account::Treasury, sent, month.kingdom.treasury), (Account::Unrest, unrest, month.kingdom.unrest)];
+        let (phase, span, hidden) = (month.phase, month.span(), month.notes.hidden);
+        let cancelled = accounts.into_iter().filter(|&(_, amount, _)| amount == 0).map(|(account, amount, balance)| {
+            let what = Happening::Change { account, amount, balance, cause: Cause::Manor(id) };
+            LogEntry { phase, span, hidden, action: None, what }
+        });
+        appearances::retell(month, first, |told| {
+            told.extend(cancelled);
+            told.retain_mut(|entry| {
+                let Happening::Change { account, amount, .. } = &mut entry.what else { return true };
+                *amount -= if *account == Account::Unrest { unseen.1 } else { unseen.0 };
+                *amount != 0
+            });
+        });
     }
 }
 

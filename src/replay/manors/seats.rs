@@ -3,6 +3,7 @@
 use super::books;
 use crate::campaign::BuildingEntry;
 use crate::kingdom::manors::{self, household, ladder, legal};
+use crate::kingdom::secrets::known;
 use crate::kingdom::{BUILDINGS, Cause, Manor, Work, lookup};
 use crate::replay::land::territory;
 use crate::replay::money::bill::{self, Charge};
@@ -34,7 +35,7 @@ pub fn raise(month: &mut Month, manor: Id<Manor>, seat: Id<ManorSeat>, entry: &B
     }
     let cost = month.agreed_price(&entry.terms, Some(listed));
     let (at_once, price) = if month.manor.is_some() { (0, cost) } else { (cost, 0) };
-    let work = Work { price, months: entry.months.unwrap_or(months).max(1), months_paid: 0 };
+    let work = Work { price, months: entry.months.unwrap_or(months).max(1), months_paid: 0, unseen: 0 };
     month.check_funds(at_once + work.next_payment());
     books::record(month, manor, ManorDeed::SeatBegun { seat, cost });
     month.change_treasury(-at_once, Cause::ManorSeat(manor, seat));
@@ -65,9 +66,13 @@ pub fn continue_work(month: &mut Month) {
         }
         let blocked = legal::check_builders(month.kingdom, manor, month.span());
         let is_barred = month.kingdom.anarchy || works::is_stopped(month, Cause::ManorSeat(manor, seat.value), blocked);
-        month.at(seat.span, |month| match is_barred || work.next_payment() > month.kingdom.treasury.max(0) {
-            true => books::record(month, manor, ManorDeed::SeatStalled(seat.value)),
-            false => work_on_seat(month, manor, seat, work),
+        let is_secret = known::if_changed(month.kingdom).is_some_and(|known| known.land()[manor].rising.is_none());
+        month.at(seat.span, |month| {
+            month.hide_if(is_secret && !month.kingdom.land()[manor].origin.is_hidden());
+            match is_barred || work.next_payment() > month.kingdom.treasury.max(0) {
+                true => books::record(month, manor, ManorDeed::SeatStalled(seat.value)),
+                false => work_on_seat(month, manor, seat, work),
+            }
         });
     }
     let Some(manor) = month.kingdom.viewpoint() else { return };

@@ -4,6 +4,7 @@ use super::{demolition, entries, towns, works};
 use crate::campaign::BuildingEntry;
 use crate::dice::{Path, Rolls};
 use crate::kingdom::allowance::{self, Site};
+use crate::kingdom::secrets::known;
 use crate::kingdom::settlements::{bonuses, grid, placement, prices, sites};
 use crate::kingdom::{
     BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup,
@@ -12,7 +13,7 @@ use crate::replay::edicts::endowment;
 use crate::replay::items::shelves;
 use crate::replay::land::territory;
 use crate::replay::manors::{seats, village_life};
-use crate::replay::{Halt, Happening, Month, dependants, gifts};
+use crate::replay::{Halt, Happening, Month, appearances, dependants, gifts};
 use crate::rules::{Building, Id};
 use crate::source::{Code, Diagnostic, Span};
 
@@ -33,7 +34,12 @@ pub fn build_all(month: &mut Month) {
         month.pay_if_priced(&entry.terms, Cause::Building(town, building));
     });
     demolition::each_named(month, &turn.repair, |built| built.condition == Condition::Damaged, demolition::repair);
-    works::pay(month);
+    // A manor knows only how things seemed as the phase began, before its own demolitions.
+    if month.manor.is_some() {
+        works::pay(month)
+    } else {
+        appearances::keep_up(month, works::pay)
+    }
     seats::continue_work(month);
     works::renew_spells(month);
     for (index, entry) in turn.build.iter().enumerate() {
@@ -139,6 +145,7 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
     let (kind, mut quote) = (plan.built.kind, prices::quote(month.kingdom, &plan));
     quote.price = month.agreed_price(&entry.terms, Some(quote.price));
     quote.months = entry.months.unwrap_or(quote.months);
+    let seeming = seeming_quote(month, &plan, entry).map(|seeming| Quote { months: quote.months, ..seeming });
     month.check_funds(quote.due_now());
     if !placement::is_outside_limit(month.kingdom, &plan) {
         allowance::spend_on(month.kingdom, BUILDINGS, Site::Settlement(settlement), span);
@@ -158,7 +165,8 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
             _ => {}
         }
     }
-    let (work, due) = (quote.work().map(Work::after_payment), quote.due_now());
+    let unseen = seeming.as_ref().map_or(0, |seeming| quote.price - seeming.price);
+    let (work, due) = (quote.work().map(|work| Work { unseen, ..work.after_payment() }), quote.due_now());
     let condition = if work.is_some() { Condition::Rising } else { plan.built.condition };
     let building = towns::add_building(month, settlement, PlacedBuilding { work, condition, replaces, ..plan.built })?;
     if let Some(old) = plan.replaces {
@@ -166,15 +174,37 @@ fn raise(month: &mut Month, plan: Plan, entry: &BuildingEntry) -> Option<Cause> 
         shelves::hand_over(month.kingdom, settlement, old, building);
     }
     let (cause, Quote { price: cost, months, savings }) = (Cause::Building(settlement, building), quote);
+    let first = month.log.len();
     month.record(match work {
         Some(_) => Happening::Begun { settlement, building, cost, months },
         None => Happening::Built { settlement, building, cost: Some(cost), savings },
     });
     month.change_treasury(-due, cause);
+    if let Some(seeming) = seeming {
+        appearances::retell(month, first, |told| {
+            appearances::lower_price(told, due - seeming.due_now());
+            match &mut told[0].what {
+                Happening::Built { savings, .. } => *savings = seeming.savings,
+                Happening::Begun { cost, .. } => *cost = seeming.price,
+                _ => {}
+            }
+        });
+    }
     if work.is_none() {
         works::open_doors(month, settlement, building);
     }
     Some(cause)
+}
+
+/// The price of a public building without the discounts, rubble and house rules that are hidden.
+fn seeming_quote(month: &mut Month, plan: &Plan, entry: &BuildingEntry) -> Option<Quote> {
+    let is_public = !month.notes.hidden && !month.kingdom.land()[plan.settlement].origin.is_hidden();
+    let known = is_public.then(|| known::in_play(month.kingdom))??;
+    // In a manor's month, what is being replaced or built in may be newer than what is known.
+    let town = known.land().settlements.get(plan.settlement.index())?;
+    let replaces = plan.replaces.filter(|&old| town.standing().any(|(id, _)| id == old));
+    let quote = prices::quote(&known, &Plan { replaces, ..plan.clone() });
+    Some(Quote { price: entry.terms.cost.unwrap_or(quote.price), ..quote })
 }
 
 fn clear_rubble(month: &mut Month, plan: &Plan) {

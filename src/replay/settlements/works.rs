@@ -2,6 +2,7 @@
 
 use crate::campaign::Notes;
 use crate::dice::Rolls;
+use crate::kingdom::secrets::known;
 use crate::kingdom::settlements::{neighbours, prices};
 use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, events, manors};
 use crate::replay::money::bill::{self, Charge};
@@ -123,7 +124,13 @@ pub fn neglect(month: &mut Month) {
     let settlements: Vec<Id<Settlement>> = month.kingdom.land().towns().map(|(id, _)| id).collect();
     for settlement in settlements {
         for (building, is_served) in neighbours::that_lost_one(month.kingdom, settlement) {
-            _ = month.at(rolls.span, |month| decline(month, settlement, building, is_served, terms, &mut rolls));
+            let is_secret = known::if_changed(month.kingdom).is_some_and(|known| {
+                !neighbours::that_lost_one(&known, settlement).iter().any(|&(other, _)| other == building)
+            });
+            _ = month.at(rolls.span, |month| {
+                month.hide_if(is_secret);
+                decline(month, settlement, building, is_served, terms, &mut rolls)
+            });
         }
     }
 }

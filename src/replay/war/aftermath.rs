@@ -3,9 +3,9 @@
 use super::battle::{Battle, Fought, Ground, MOST_ARMIES};
 use super::deed::Deed;
 use super::{armies, captives, marches};
-use crate::campaign::{BattleEntry, Camp, Combatant, Fate};
+use crate::campaign::{BattleEntry, BoonLesson, Camp, Combatant, Fate, Lesson};
 use crate::dice::{Amount, Dice, Missing, Path, Rolls, WrittenRolls};
-use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Until};
+use crate::kingdom::{Army, Category, Cause, Command, Rule, Scope, Until, secrets};
 use crate::replay::{BattleRecord, Halt, Happening, Month, Participant, Wanted};
 use crate::rules::war::Knack;
 use crate::rules::{Id, Stat};
@@ -84,14 +84,16 @@ fn fight(
     let mut fought = battle.draw_up().fight(if entry.winner.is_some() { &mut no_dice } else { month.dice });
     fought.problems.splice(0..0, battle.check(entry));
     entry.winner.into_iter().for_each(|winner| battle.decide(entry, winner, &mut fought));
-    let participants =
-        battle.entrants.iter().zip(armies).zip(&fought.ends).map(|((entrant, &army), end)| Participant {
+    let participants = battle.entrants.iter().zip(armies).zip(&fought.ends).zip(entry.combatants()).map(
+        |(((entrant, &army), end), (.., combatant))| Participant {
             army,
+            hidden: combatant.notes.hidden,
             camp: entrant.camp,
             strength: entrant.army.strength(war),
             hp_before: entrant.army.hp_left(war),
             end: end.clone(),
-        });
+        },
+    );
     let walls = battle.entrants.iter().find(|entrant| entrant.camp == Camp::Defenders).map(|entrant| &entrant.shelter);
     let record = BattleRecord {
         name: entry.name.clone(),
@@ -100,6 +102,8 @@ fn fight(
         fortification: walls.into_iter().flatten().map(|(_, defense)| defense).sum(),
         armies: participants.collect(),
         rounds: std::mem::take(&mut fought.rounds),
+        rounds_hold_a_secret: entry.rounds.iter().any(|round| round.notes.hidden)
+            || armies.iter().any(|&army| secrets::has_a_hidden_edge(month.kingdom, army)),
         winner: fought.winner,
         stalemate: fought.stalemate,
     };
@@ -167,8 +171,6 @@ fn fall(
 }
 
 fn learn(month: &mut Month, id: Id<Army>, combatant: &Combatant, won: bool, path: Path) -> Result<(), Halt> {
-    let rules = month.rules.clone();
-    let war = &rules.war;
     if !won {
         let lessons = combatant
             .learns
@@ -181,30 +183,43 @@ fn learn(month: &mut Month, id: Id<Army>, combatant: &Combatant, won: bool, path
         return Ok(());
     }
     if let Some(lesson) = &combatant.learns {
-        let army = month.kingdom.army(id);
-        let problem = lesson.tactic.and_then(|tactic| army.check_lesson(war, tactic));
-        month.action(&lesson.notes, |month| month.report(problem));
-        if armies::check(
-            month,
-            id,
-            &mut Rolls::new(&lesson.rolls, path.key("learns"), lesson.notes.span),
-            Stat::Loyalty,
-            0,
-        )? {
-            let army = month.kingdom.army_mut(id);
-            army.tactics.extend(lesson.tactic.map(|tactic| tactic.value).filter(|new| !army.tactics.contains(new)));
-            if lesson.tactic.is_some() || !war.morale.victory_needs_tactic {
-                armies::record(month, id, lesson.tactic.map_or(Deed::Heartened, |tactic| Deed::Learned(tactic.value)));
-                armies::change_morale(month, id, war.morale.victory);
-            }
-        }
+        month.action(&lesson.notes, |month| learn_tactic(month, id, lesson, path))?;
     }
     let Some(lesson) = &combatant.commander_learns else { return Ok(()) };
+    month.action(&lesson.notes, |month| learn_boon(month, id, lesson, path))
+}
+
+fn learn_tactic(month: &mut Month, id: Id<Army>, lesson: &Lesson, path: Path) -> Result<(), Halt> {
+    let rules = month.rules.clone();
+    let (war, army) = (&rules.war, month.kingdom.army(id));
+    month.report(lesson.tactic.and_then(|tactic| army.check_lesson(war, tactic)));
+    if armies::check(
+        month,
+        id,
+        &mut Rolls::new(&lesson.rolls, path.key("learns"), lesson.notes.span),
+        Stat::Loyalty,
+        0,
+    )? {
+        let army = month.kingdom.army_mut(id);
+        army.tactics.extend(lesson.tactic.map(|tactic| tactic.value).filter(|new| !army.tactics.contains(new)));
+        if lesson.tactic.is_some() || !war.morale.victory_needs_tactic {
+            armies::record(month, id, lesson.tactic.map_or(Deed::Heartened, |tactic| Deed::Learned(tactic.value)));
+            armies::change_morale(month, id, war.morale.victory);
+        }
+    }
+    Ok(())
+}
+
+fn learn_boon(month: &mut Month, id: Id<Army>, lesson: &BoonLesson, path: Path) -> Result<(), Halt> {
+    let rules = month.rules.clone();
+    let war = &rules.war;
     let nobody = Diagnostic::error(Code::ArmyLimit, lesson.boon.span, "this army has no named commander")
         .hint("give it one with `commander`, in its entry or in `orders`");
     let problem =
         month.kingdom.army(id).officer().map_or(Some(nobody), |officer| officer.check_boon(war, &lesson.boon));
-    month.action(&lesson.notes, |month| month.report(problem));
+    month.report(problem);
+    // The check would tell of a hidden commander too.
+    month.notes.hidden |= month.kingdom.army(id).officer().is_some_and(|officer| officer.origin.is_hidden());
     let mut rolls = Rolls::new(&lesson.rolls, path.key("commander_learns"), lesson.notes.span);
     if armies::check(month, id, &mut rolls, Stat::Loyalty, 0)?
         && let Command::Named(officer) = &mut month.kingdom.army_mut(id).command

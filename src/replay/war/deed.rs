@@ -50,6 +50,7 @@ pub struct BattleRecord {
     pub fortification: i64,
     pub armies: Vec<Participant>,
     pub rounds: Vec<Round>,
+    pub rounds_hold_a_secret: bool,
     pub winner: Option<Camp>,
     pub stalemate: bool,
 }
@@ -57,6 +58,8 @@ pub struct BattleRecord {
 #[derive(Clone, Debug)]
 pub struct Participant {
     pub army: Id<Army>,
+    /// Whether its part in the battle is hidden, though the army may not be.
+    pub hidden: bool,
     pub camp: Camp,
     pub strength: Strength,
     pub hp_before: i64,

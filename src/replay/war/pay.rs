@@ -13,11 +13,17 @@ pub fn keep_armies(month: &mut Month) {
     let business = &month.turn.military;
     let withheld: Vec<Id<Army>> = business.unpaid.iter().filter_map(|name| armies::named(month, name)).collect();
     let ours: Vec<Id<Army>> = month.kingdom.own_armies().map(|(id, _)| id).collect();
-    pay_armies(month, &ours, &withheld);
+    month.at(month.span(), |month| {
+        month.hide_if(month.turn.notes.hidden && !withheld.is_empty());
+        pay_armies(month, &ours, &withheld);
+    });
     for id in month.kingdom.all_armies().map(|(id, _)| id).collect::<Vec<_>>() {
         month.at(month.kingdom.army(id).span(), |month| pass_the_month(month, id));
     }
-    for (index, entry) in business.rally.iter().enumerate() {
+}
+
+pub fn rally(month: &mut Month) {
+    for (index, entry) in month.turn.military.rally.iter().enumerate() {
         let mut rolls = Rolls::new(&entry.rolls, Path::new("rally").index(index), entry.notes.span);
         armies::with(month, &entry.army, &entry.notes, |month, id| {
             if !month.kingdom.army(id).routed {

@@ -15,7 +15,7 @@ const STRANGER: &str = "an unknown force";
 
 /// The players hear of a battle if they know of any army in it.
 pub fn is_known(battle: &BattleRecord, lens: Lens) -> bool {
-    battle.armies.iter().any(|one| known(lens.name(Cause::Army(one.army))).is_some())
+    battle.armies.iter().any(|one| known(lens.combatant(one)).is_some())
 }
 
 impl Narrator<'_> {
@@ -130,8 +130,7 @@ impl Narrator<'_> {
     /// However many of its armies are hidden, they are one unknown force.
     fn side(&self, battle: &BattleRecord, camp: Camp) -> String {
         let armies = battle.armies.iter().filter(|one| one.camp == camp);
-        let (known, unknown): (Vec<_>, Vec<_>) =
-            armies.map(|one| self.lens.name(Cause::Army(one.army))).partition(Option::is_some);
+        let (known, unknown): (Vec<_>, Vec<_>) = armies.map(|one| self.lens.combatant(one)).partition(Option::is_some);
         list(known.into_iter().chain(unknown.into_iter().take(1)).map(|army| mention(army, STRANGER)), "and")
     }
 }

@@ -100,8 +100,8 @@ fn summary(own: &Edition, id: Id<Manor>) -> Option<Summary> {
         villages: books.land().villages(id).filter_map(|(village, _)| lens.settlement(village)).collect(),
         population: now[Headline::Population],
         control_dc: now[Headline::ControlDc],
-        treasury: now[Headline::Treasury],
-        unrest: now[Headline::Unrest],
+        treasury: if manor.advanced { now[Headline::Treasury] } else { 0 },
+        unrest: if manor.advanced { now[Headline::Unrest] } else { 0 },
     })
 }
 

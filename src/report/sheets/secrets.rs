@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::ongoing;
 use super::settlements::growth;
-use crate::campaign::Notes;
+use crate::campaign::{ChronicleEntry, Notes};
+use crate::document::Story;
 use crate::kingdom::{Cause, Origin, Where};
 use crate::replay::{Happening, LogEntry, Record};
 use crate::report::lens::Named;
@@ -93,7 +94,8 @@ fn things<'a>(edition: &Edition<'a>) -> Vec<Thing<'a>> {
             things.push(("District", plain(format!("{name} of {}", town.name), &district.origin), &district.origin));
         }
         let marked = town.buildings.iter().enumerate().filter(|(_, built)| {
-            built.origin.notes.hidden || built.origin.is_hidden() || built.origin.notes.secret.is_some()
+            let notes = &built.origin.notes;
+            notes.hidden || built.origin.is_hidden() || notes.secret.is_some() || notes.story.is_some()
         });
         for (index, built) in marked {
             let named = lens
@@ -150,10 +152,9 @@ fn hidden(edition: &Edition, things: &[Thing]) -> Vec<Hidden> {
         hidden.extend(kind.map(|kind| entry(kind, Named::plain(name, true), since, turn.span())));
     }
     for page in campaign.chronicle.iter().filter(|page| page.notes.hidden || page.draft) {
-        let name = page.title.as_deref().or(page.month.as_ref().map(|month| &***month)).unwrap_or_default();
         hidden.push(entry(
             if page.draft { "Draft" } else { "Chronicle page" },
-            Named::plain(name, true),
+            Named::plain(title_of(page), true),
             i64::MIN,
             page.notes.span,
         ));
@@ -162,34 +163,47 @@ fn hidden(edition: &Edition, things: &[Thing]) -> Vec<Hidden> {
     hidden
 }
 
-/// Those of the opening position; a month's own are on its page, to which the list leads.
+/// Each `secret`, and the comments of each `story`.
 fn secrets(edition: &Edition, page: &mut Page, things: &[Thing]) -> Vec<Secret> {
     let campaign = &edition.content.campaign;
-    let mut told = std::collections::HashSet::new();
-    let mut secret = |named: Option<Named>, notes: &Notes, record: &Record| {
-        notes.secret.as_ref().filter(|secret| told.insert(secret.span))?;
-        let only_secret = Notes { story: None, ..notes.clone() };
-        Some(Secret { named: named?, secret: edition.tell(page, &only_secret, record).secret })
+    let (mut told, mut secrets) = (std::collections::HashSet::new(), Vec::new());
+    let mut list = |named: Option<Named>, notes: &Notes, record: &Record| {
+        let Some(named) = named else { return };
+        if notes.secret.as_ref().is_some_and(|secret| told.insert(secret.span)) {
+            let secret = edition.tell(page, &Notes { story: None, ..notes.clone() }, record).secret;
+            secrets.push(Secret { named: named.clone(), secret });
+        }
+        let story = notes.story.as_ref().filter(|story| told.insert(story.span));
+        if let Some(comments) = story.and_then(|story| Story::of_comments(story)) {
+            let secret = format!("story-{}", page.parts.stories() + 1);
+            page.parts.add_story(&secret, comments);
+            secrets.push(Secret { named, secret });
+        }
     };
     let whole = |name: &str| Some(Named::plain(name, false));
-    let mut secrets = vec![
-        secret(whole(&campaign.kingdom.name), &campaign.kingdom.notes, edition.now()),
-        secret(whole("The countryside"), &campaign.land.notes, edition.now()),
-    ];
+    list(whole(&campaign.kingdom.name), &campaign.kingdom.notes, edition.now());
+    list(whole("The countryside"), &campaign.land.notes, edition.now());
     let standing = ongoing::opening(edition);
     let standing = standing.iter().map(|(named, origin)| (named, origin));
     for (named, origin) in things.iter().map(|(_, named, origin)| (named, *origin)).chain(standing) {
-        secrets.push(secret(named.clone(), &origin.notes, edition.record_of(origin)));
+        list(named.clone(), &origin.notes, edition.record_of(origin));
+    }
+    for entry in &campaign.chronicle {
+        list(whole(title_of(entry)), &entry.notes, edition.now());
     }
     for (turn, record) in campaign.turns.iter().zip(&edition.history.months) {
         let noted = record
             .entries()
             .filter_map(|entry| if let Happening::Noted(notes) = &entry.what { Some(&**notes) } else { None });
         for notes in noted.chain([&turn.notes]).chain(turn.manors.iter().map(|manor| &manor.own.turn.notes)) {
-            secrets.push(secret(Some(edition.month(record.number)), notes, record));
+            list(Some(edition.month(record.number)), notes, record);
         }
     }
-    secrets.into_iter().flatten().collect()
+    secrets
+}
+
+fn title_of(entry: &ChronicleEntry) -> &str {
+    entry.title.as_deref().or(entry.month.as_ref().map(|month| &***month)).unwrap_or("The chronicle")
 }
 
 /// A price is logged just before what it is the price of, or else just after.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{ToldRound, tell_rounds};
 use crate::campaign::Fate;
-use crate::kingdom::{Cause, Kingdom};
+use crate::kingdom::Kingdom;
 use crate::replay::{BattleRecord, Participant};
 use crate::report::lens::Lens;
 
@@ -44,7 +44,7 @@ impl BattleReport {
 
 impl Combatant {
     fn new(kingdom: &Kingdom, lens: Lens, battle: &BattleRecord, one: &Participant) -> Option<Self> {
-        let named = lens.name(Cause::Army(one.army))?;
+        let named = lens.combatant(one)?;
         let is_our_foe = |other: &Participant| other.camp != one.camp && kingdom.army(other.army).is_ours();
         let earns = one.end.fate == Fate::Defeated && battle.armies.iter().any(is_our_foe);
         Some(Self {

@@ -1,0 +1,165 @@
+//! A hidden change has not happened, as far as the players know, until a turn reveals it.
+
+use crate::driver::Folder;
+
+/// Its buildings give Economy +1, Loyalty +3 and Stability +2: the Library 1, 1 and 0, and the Jail 0, 2 and 2.
+/// Its edicts give 0, 0 and −1: no holidays Loyalty −1, no promotion Stability −1, and no taxes Loyalty +1.
+const OPENING: &str = "rules = ['ultimate-campaign', 'uc-diplomacy']
+army = { name = 'Levy', size = 'medium', cr = 2, hit_die = 8 }
+realm = { name = 'Carrow', ruler = 'Ysmay' }
+[kingdom]
+alignment = 'LG'
+treasury = 100
+[leaders]
+ruler = 0
+councilor = 0
+general = 0
+grand_diplomat = 0
+high_priest = 0
+magister = 0
+marshal = 0
+spymaster = 0
+treasurer = 0
+warden = 0
+[map]
+[hexes]
+C4 = { terrain = 'hills', claimed = true }
+C5 = { terrain = 'forest' }
+[[settlement]]
+name = 'Stagfall'
+hex = 'C4'
+buildings = [{ type = 'House', at = 'A1' }, { type = 'Jail', at = 'C1' }, { type = 'Library', at = 'E1' }]
+";
+
+/// The players' Markdown after some turn.
+struct Edition(Folder);
+
+impl Edition {
+    fn page(&self, route: &str) -> String {
+        self.0.read(&format!("out/md/{route}.md")).replace('\u{a0}', " ")
+    }
+
+    /// The further cells of the kingdom sheet's row that begins so; none if there is no such row.
+    fn row(&self, label: &str) -> Vec<String> {
+        let sheet = self.page("kingdom");
+        let row = sheet.lines().find(|line| line.starts_with(&format!("| {label}"))).unwrap_or_default();
+        row.split_terminator('|').skip(2).map(|cell| cell.trim().to_owned()).collect()
+    }
+
+    fn has_building(&self, lot: &str, name: &str) -> bool {
+        let is_it = |line: &str| line.split('|').map(str::trim).skip(1).take(2).eq([name, lot]);
+        self.page("settlements/stagfall").lines().any(is_it)
+    }
+}
+
+/// The editions before and after the third turn, which reveals `name`. The first turn has `secret`.
+fn editions(secret: &str, name: &str) -> [Edition; 2] {
+    let turn = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
+    let (secret, house) = secret.split_at(secret.find("[house").unwrap_or(secret.len()));
+    let text = format!("{OPENING}{house}\n{turn}{secret}\n{turn}{turn}reveal = '{name}'\n");
+    let [before, after] = [2, 3].map(|turn| {
+        let folder = Folder::campaign(&text);
+        folder.run(&format!("build --format md --turn {turn}")).succeeds();
+        Edition(folder)
+    });
+    assert_eq!(before.page("chronicle/001"), after.page("chronicle/001"), "the past was rewritten");
+    assert_eq!(before.row("**Total**"), after.row("**Total**"));
+    assert!(after.page("chronicle/003").to_lowercase().contains(&name.to_lowercase()), "the month does not tell of it");
+    assert_eq!(after.row("Other"), [""; 0]);
+    [before, after]
+}
+
+#[test]
+fn a_claim() {
+    let [before, after] = editions("claim = { hex = 'C5', hidden = true }", "C5");
+    // 20, and 1 for each hex and district.
+    assert_eq!(before.row("Against DC 23").len(), 3);
+    assert!(before.page("kingdom").contains("Hills 1") && !before.page("kingdom").contains("Forest"));
+    assert!(after.page("kingdom").contains("Hills 1") && after.page("kingdom").contains("Forest 1"));
+}
+
+#[test]
+fn an_edict() {
+    // Heavy taxes give Economy +3 and Loyalty −4, in place of Loyalty +1.
+    let [before, after] = editions("edicts = { taxation = { level = 'heavy', hidden = true } }", "taxation");
+    assert_eq!([&before.row("Taxation")[0], &after.row("Taxation")[0]], ["**None**", "**Heavy**"]);
+    assert_eq!([before.row("Edicts"), before.row("Other")], [["–", "–", "−1"], ["+3", "−5", "–"]]);
+    assert_eq!(after.row("Edicts"), ["+3", "−5", "−1"]);
+}
+
+#[test]
+fn a_demolition() {
+    let [before, after] = editions("demolish = { at = 'E1', hidden = true }", "Library");
+    assert!(before.has_building("E1", "Library") && !after.has_building("E1", "Library"));
+    assert_eq!([before.row("Buildings"), before.row("Other")], [["+1", "+3", "+2"], ["−1", "−1", "–"]]);
+    assert_eq!(after.row("Buildings"), ["–", "+2", "+2"]);
+}
+
+#[test]
+fn an_armys_orders() {
+    let [before, after] = editions("orders = { army = 'Levy', morale = 3, wounds = 2, hidden = true }", "Levy");
+    // A medium army of CR 2 has 2 × 4.5 hit points. The cells are commander, CR, hp, DV, OM and Morale.
+    assert_eq!([&before.row("[Levy]")[2], &before.row("[Levy]")[5]], ["9", "+0"]);
+    assert!(after.row("[Levy]")[2].starts_with('7'));
+    assert_eq!(after.row("[Levy]")[5], "+3");
+}
+
+#[test]
+fn a_change_in_a_realm() {
+    let change = "realms = { name = 'Carrow', ruler = 'Mordant', attitude = 'hostile', hidden = true }";
+    let [before, after] = editions(change, "Carrow");
+    assert_eq!([&before.row("[Carrow]")[0], &after.row("[Carrow]")[0]], ["Indifferent", "Hostile"]);
+    assert!(before.page("realms").contains("Ysmay") && !before.page("realms").contains("Mordant"));
+    assert!(after.page("realms").contains("Mordant") && !after.page("realms").contains("Ysmay"));
+}
+
+#[test]
+fn the_damage_of_an_event_that_is_over() {
+    let event = "events = { type = 'Localized Disaster', at = 'E1', roll = 'fail', hidden = true, story = 'Arson.' }";
+    let [before, after] = editions(event, "Localized Disaster");
+    assert!(before.has_building("E1", "Library") && !after.has_building("E1", "Library"));
+    assert_eq!([before.row("Buildings"), before.row("Other")], [["+1", "+3", "+2"], ["−1", "−1", "–"]]);
+    assert_eq!(after.row("Buildings"), ["–", "+2", "+2"]);
+    assert!(after.page("chronicle/003").contains("Arson."));
+}
+
+#[test]
+fn a_house_rule() {
+    let [before, after] = editions("[house.buildings.Library]\neconomy = 4\nhidden = true", "Library");
+    assert_eq!([before.row("Buildings"), before.row("Other")], [["+1", "+3", "+2"], ["+3", "–", "–"]]);
+    assert_eq!(after.row("Buildings"), ["+4", "+3", "+2"]);
+}
+
+#[test]
+fn a_building_of_a_house_rule() {
+    let secret = "build = { type = 'Oubliette', at = 'C3' }\n[house.buildings.Oubliette]\ncost = 4\nstability = 3\nhidden = true";
+    let [before, after] = editions(secret, "Oubliette");
+    assert!(!before.has_building("C3", "Oubliette") && after.has_building("C3", "Oubliette"));
+    assert_eq!([before.row("Other"), after.row("Buildings")], [["–", "–", "+3"], ["+1", "+3", "+5"]]);
+    // The reference is of the last turn.
+    after.0.run("rules --format md").succeeds();
+    before.0.edit("campaign.toml", "reveal = 'Oubliette'", "").run("rules --format md").succeeds();
+    let reference = |edition: &Edition| edition.0.read("out/rules/md/rules.md");
+    assert!(!reference(&before).contains("Oubliette") && reference(&after).contains("Oubliette"));
+}
+
+#[test]
+fn a_building_keeps_its_name_and_an_item_gets_a_sentence() {
+    let [before, after] = editions("build = { type = 'Park', at = 'C3', name = 'The Maze', hidden = true }", "The Maze");
+    assert!(!before.page("settlements/stagfall").contains("The Maze"));
+    assert!(after.page("settlements/stagfall").contains("The Maze"));
+    assert!(after.page("chronicle/003").contains("The Maze, the Park in Stagfall"));
+
+    let [before, after] = editions("stock = { item = 'Ring of Ash', hidden = true, allow = 'no-market' }", "Ring of Ash");
+    assert!(!before.page("settlements/stagfall").contains("Ring of Ash"));
+    assert!(after.page("chronicle/003").contains("A secret came to light: Ring of Ash."));
+}
+
+#[test]
+fn a_milestone_that_only_a_hidden_building_reaches() {
+    // The fourth lot is worth 1,600 XP, beside 2,400 for the kingdom and 1,200 for its capital.
+    let [before, after] = editions("build = { type = 'Park', at = 'C3', hidden = true }", "Park");
+    assert!(before.page("kingdom").contains("5,200 XP"));
+    let is_told = |month| after.page(&format!("chronicle/00{month}")).contains("Fill 4 lots");
+    assert_eq!([1, 2, 3].map(is_told), [false, false, true]);
+}
