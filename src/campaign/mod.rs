@@ -56,7 +56,8 @@ pub use opening::{Alignment, ChronicleEntry, Identity, ModifierEntry};
 pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};
 pub use settlements::{
-    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, NotableEntry, Opposing, Settle, SettlementEntry, Survey,
+    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, NotableEntry, Opposing, Settle,
+    SettlementEntry, Survey,
 };
 pub use style::{Color, GridStyle, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};

@@ -21,8 +21,8 @@ use rayon::prelude::*;
 pub use chronicle::{Phase, minutes};
 pub use edition::{Edition, Formats};
 pub use outline::{Book, Outline, Page};
-pub use sheets::bill;
 use reference::Reference;
+pub use sheets::bill;
 use sheets::{chart_page, settlements};
 
 use crate::campaign::LoadedCampaign;
