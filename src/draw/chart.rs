@@ -2,7 +2,7 @@
 
 use super::ink::{BLUE, CRIMSON, FADED, GOLD, GREEN, HAIRLINE, INK, SEPIA, pen};
 use super::path::{Rect, point, rect};
-use super::scene::{Anchor, Colour, Label, Path, Point, Scene, Stroke};
+use super::scene::{Anchor, Colour, Path, Point, Scene, Stroke};
 use super::text::{label, width};
 
 const TEXT: f32 = 7.5;

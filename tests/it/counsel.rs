@@ -93,7 +93,8 @@ fn options_filter_and_say_why_not() {
 #[test]
 fn options_lead_with_the_best_few_and_the_json_stays_whole() {
     let folder = campaign(200, "");
-    let (few, all) = (folder.run("options").succeeds().stdout, folder.run("options --all").succeeds().stdout);
+    let (few, all) =
+        (folder.run("options").succeeds().stdout.clone(), folder.run("options --all").succeeds().stdout.clone());
     let buildings = |text: &str| text.split("\n\n").nth(1).unwrap().matches("{ type").count();
     let json = folder.run("options --json").json();
     assert_eq!((buildings(&few), buildings(&all)), (5, rows(&json, "build", "type").len()));

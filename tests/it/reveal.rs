@@ -145,12 +145,14 @@ fn a_building_of_a_house_rule() {
 
 #[test]
 fn a_building_keeps_its_name_and_an_item_gets_a_sentence() {
-    let [before, after] = editions("build = { type = 'Park', at = 'C3', name = 'The Maze', hidden = true }", "The Maze");
+    let [before, after] =
+        editions("build = { type = 'Park', at = 'C3', name = 'The Maze', hidden = true }", "The Maze");
     assert!(!before.page("settlements/stagfall").contains("The Maze"));
     assert!(after.page("settlements/stagfall").contains("The Maze"));
     assert!(after.page("chronicle/003").contains("The Maze, the Park in Stagfall"));
 
-    let [before, after] = editions("stock = { item = 'Ring of Ash', hidden = true, allow = 'no-market' }", "Ring of Ash");
+    let [before, after] =
+        editions("stock = { item = 'Ring of Ash', hidden = true, allow = 'no-market' }", "Ring of Ash");
     assert!(!before.page("settlements/stagfall").contains("Ring of Ash"));
     assert!(after.page("chronicle/003").contains("A secret came to light: Ring of Ash."));
 }

@@ -2,6 +2,7 @@ use super::*;
 use crate::advice::samples::{RULE_SETS, opening, played};
 use crate::campaign::edit::read_turn;
 use crate::dice::Dice;
+use crate::kingdom::Cause;
 use crate::kingdom::settlements::layout;
 use crate::replay::{Account, Happening, Record, steps};
 use crate::source::Code;

@@ -130,7 +130,7 @@ pub fn settle(importer: &mut Importer, town: Town) {
     let mut all: Vec<_> = old.map(|it| (it.name.as_deref().map(str::to_owned), it.water.clone())).collect();
     all.resize(all.len().max(1), Default::default());
     let mut districts =
-        Districts { all, written: entry.map_or(0, |entry| entry.districts.len()), is_first_taken: false };
+        Districts { all, written: entry.map_or(0, |entry| entry.districts.0.len()), is_first_taken: false };
     let old = there.into_iter().flat_map(|there| &there.buildings);
     let mut standing: Vec<_> = old.map(|it| Standing { kind: it.kind, district: it.district, spot: it.spot }).collect();
     let in_campaign = standing.len();

@@ -21,6 +21,7 @@ use crate::advice::roll::{Orders, roll};
 use crate::advice::schema::schema;
 use crate::campaign::edit::TurnEditor;
 use crate::campaign::{Campaign, Loaded, LoadedCampaign, Turn};
+use crate::dice::{Hand, Say};
 use crate::document::Templates;
 use crate::replay;
 use crate::report::{self, Edition};
@@ -93,7 +94,7 @@ fn exercise(loaded: &Loaded, templates: &Templates, seed: u64, thoroughly: bool)
     let forecast = Forecast::new(content, &history);
     forecast.simulate(&forecast.as_written, Extent { months: 6, runs: 1, seed }, || {});
     let editor = TurnEditor::new("[[turn]]\n", Span::new(FileId::default(), 0..0));
-    roll(content, &history, editor, Orders { seed, through: None });
+    roll(content, &history, editor, Orders { seed, through: None, say: Say::None, hand: Hand::Generator });
     if thoroughly {
         Options::of(content, &history, &Turn::default(), Spots::All).sort_by_gain(None);
         let edition = Edition::new(content, &history, &loaded.sources, &|_| Err(String::new()), seed % 4 < 2);
