@@ -134,7 +134,7 @@ fn dice_count_at_their_average() {
 fn each_settlement_army_and_special_edict_on_offer_can_be_pasted() {
     let folder = rulership("[[realm]]\nname = 'Varn'\n[[turn]]\nstability_roll = 'skip'\nconsumption = 'skip'\n");
     let (options, text) = (folder.run("options --json").succeeds().json(), folder.read("campaign.toml"));
-    assert_eq!(rows(&options, "settle", "hex"), ["A2"]);
+    assert_eq!(rows(&options, "settle", "hex"), ["A1", "A2"], "a further district, and a new town");
     let (armies, edicts) = (rows(&options, "recruit", "type"), rows(&options, "special_edicts", "key"));
     assert!(armies.contains(&"Militia (Large)") && !armies.contains(&"Goblin Army"), "{armies:?}");
     assert!(["festival", "espionage", "commission"].iter().all(|key| edicts.contains(key)), "{edicts:?}");
@@ -148,7 +148,7 @@ fn each_settlement_army_and_special_edict_on_offer_can_be_pasted() {
 #[test]
 fn hexes_that_look_alike_differ_by_what_reaches_them() {
     let folder = Folder::campaign(
-        "rules = 'ultimate-campaign'\nallow = ['role-vacant', 'needs-neighbour']\n\
+        "rules = 'ultimate-campaign'\nallow = ['role-vacant', 'needs-neighbour', 'needs-water']\n\
          kingdom = { alignment = 'N', treasury = 60 }\nmap = { stagger = 'even-columns' }\n\
          settlement = [{ name = 'Town', hex = 'A1', buildings = ['Stockyard', 'Foundry'] }]\n[hexes]\n\
          A1 = { terrain = 'hills', claimed = true, has = ['river', 'road'] }\n\
@@ -173,9 +173,9 @@ fn hexes_that_look_alike_differ_by_what_reaches_them() {
 #[test]
 fn the_players_see_every_choice_with_its_effects_even_without_a_coin() {
     let folder = campaign(0, "");
-    folder.run("build --format md").succeeds();
-    let sheet = folder.read("out/md/turn-sheet.md");
-    let castle = sheet.lines().find(|line| line.contains("Castle")).unwrap();
+    folder.run("build --format html").succeeds();
+    let sheet = folder.read("out/html/turn-sheet.html");
+    let castle = sheet.split("<tr").find(|line| line.contains("Castle")).unwrap();
     assert!(castle.contains("54") && castle.contains("Defense"), "{castle}");
     assert!(["To save up for", "Farm", "A3", "Regular Militia"].iter().all(|text| sheet.contains(text)), "{sheet}");
 }

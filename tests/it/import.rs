@@ -313,7 +313,7 @@ fn an_unexplored_hex_stays_from_the_players() {
 #[test]
 fn what_breaks_a_rule_comes_in_with_its_allow() {
     let imported = fresh("Settlement,Building\nStagfall,Shop\n\nRole,Name,Bonus\nRuler,Ada,1\nGeneral,Ada,2");
-    assert_has(&imported, r#"buildings = [{ type = "Shop", allow = ["needs-building"] }]"#);
+    assert_has(&imported, r#"buildings = [{ type = "Shop", allow = ["needs-neighbour"] }]"#);
     assert_has(&imported, r#"general = { name = "Ada", bonus = 2, allow = ["two-roles"] }"#);
     assert_notes(&imported, &["waived row 2", "waived row 6"]);
 }
@@ -335,7 +335,7 @@ fn nothing_that_is_there_is_replaced_or_counted_twice() {
 #[test]
 fn entries_join_the_opening_however_it_is_written() {
     let text = "Role,Name,Bonus\nGeneral,Bryn,2\nWarden,Isa,1\n\nHex,Terrain,Claimed\nC5,hills,yes\nC6,hills,yes\n\n\
-                Settlement,Building,Hex\nStagfall,Park,C5\nStagfall,Dump,\nTatzlford,Park,\n\nArmy,Size,CR,HD\nLevy,100,\"0,5\",8";
+                Settlement,Building,Hex\nStagfall,Park,C5\nStagfall,Dump,\nTatzlford,Park,\n\nArmy,Size,CR,HD\nLevy,200,\"0,5\",8";
     let turn = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
     for opening in [
         "[kingdom]\n\n# [[turn]]\n",

@@ -96,7 +96,7 @@ fn a_realm_holds_its_hexes_until_they_are_claimed_or_taken_and_a_hidden_one_hold
     let folder = land(
         "[map]\n[[realm]]\nname = 'Veiled Court'\nhexes = 'B2'\nhidden = true\n\
          [[realm]]\nname = 'Skerrow'\nhexes = ['A2', 'B1', 'C1']\n[[realm]]\nname = 'Ost'\n\
-         [[turn]]\nclaim = 'A2'\nrealm = { name = 'Ost', hexes = 'B1' }",
+         [[turn]]\nclaim = 'A2'\nrealms = { name = 'Ost', hexes = 'B1' }",
     );
     let rows = |arguments: &str, out: &str| {
         folder.run(&format!("build --format md --out {out} {arguments}")).succeeds();
