@@ -5,18 +5,30 @@ use std::collections::{HashMap, HashSet};
 
 use super::settlements::counted;
 use super::vocabulary::{self, Phrase};
-use crate::source::{Change, Code, Fix, KeyValue, Node, Reader, Sources, Span, Value, as_key, fold, meant, quoted};
+use crate::source::{
+    Change, Code, FileId, Fix, KeyValue, Node, Reader, Sources, Span, Value, as_key, fold, meant, quoted,
+};
 
 const AT_THE_TOP: [&str; 4] = ["rules", "include", "calendar", "format"];
 
 /// Replaces the hints of the unknown keys and names that reading `campaign` has reported.
 pub fn redirect(campaign: &Node, sources: &Sources, reader: &mut Reader) {
+    advise(campaign, "top", &|file| sources.text(file), reader);
+}
+
+/// The same for one turn of a file that reads `text`.
+pub fn redirect_in_turn(turn: &Node, text: &str, reader: &mut Reader) {
+    advise(turn, "turn", &|_| text, reader);
+}
+
+fn advise<'a>(table: &Node, place: &str, text: &dyn Fn(FileId) -> &'a str, reader: &mut Reader) {
+    let text = |file| text(file);
     let found: HashMap<_, _> = reader.diagnostics.iter().map(|it| (it.code, it.span)).zip(0..).collect();
     if found.is_empty() {
         return;
     }
-    let mut guide = Guide { sources, reader, found, needless: HashSet::new() };
-    guide.table(campaign, "top");
+    let mut guide = Guide { text: &text, reader, found, needless: HashSet::new() };
+    guide.table(table, place);
     let mut positions = 0..;
     let needless = guide.needless;
     reader.diagnostics.retain(|_| positions.next().is_some_and(|position| !needless.contains(&position)));
@@ -34,7 +46,8 @@ fn place_under(place: &str, key: &str) -> &'static str {
         (_, "demolish" | "destroy" | "damage" | "repair") => "wreck",
         (_, "improve" | "improvements") => "improvement",
         (_, "events" | "event") => "event",
-        (_, "adjust") => "adjust",
+        (_, "adjust" | "grant") => "adjust",
+        (_, "withdraw") => "withdrawal",
         (_, "class") => "class",
         (_, "leaders") => "leaders",
         _ => "",
@@ -50,7 +63,7 @@ fn hints(phrases: Vec<&Phrase>) -> Vec<String> {
 }
 
 struct Guide<'a> {
-    sources: &'a Sources,
+    text: &'a dyn Fn(FileId) -> &'a str,
     reader: &'a mut Reader,
     /// The position of each diagnostic that has not yet had its advice.
     found: HashMap<(Code, Span), usize>,
@@ -85,7 +98,7 @@ impl Guide<'_> {
 
     /// The value as the GM wrote it, if it fits in a hint.
     fn typed(&self, entry: &KeyValue) -> Option<&str> {
-        let text = self.sources.text(entry.node.span.file);
+        let text = (self.text)(entry.node.span.file);
         let follows_key = text.get(entry.key_span.end as usize..entry.node.span.start as usize)?.trim() == "=";
         text.get(entry.node.span.range()).filter(|value| follows_key && value.len() < 80 && !value.contains('\n'))
     }
@@ -198,7 +211,7 @@ impl Guide<'_> {
         let (at, list) = (self.found.remove(&(Code::BadValue, table.span))?, format!("[{}]", list.join(", ")));
         self.needless
             .extend(table.entries().iter().filter_map(|entry| self.found.get(&(Code::UnknownKey, entry.key_span))));
-        let (text, found) = (self.sources.text(table.span.file), &mut self.reader.diagnostics[at]);
+        let (text, found) = ((self.text)(table.span.file), &mut self.reader.diagnostics[at]);
         found.message = "buildings are a list, and this is a table of counts".into();
         found.hints = vec![format!("write {list}")];
         let is_whole_value = text[..table.span.start as usize].trim_end().ends_with('=');

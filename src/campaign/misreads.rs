@@ -74,6 +74,10 @@ impl Search<'_> {
                 format!("this would be one settlement called \"{text}\""),
                 "give each its name, as in { name = \"Fordham\", hex = \"B3\" }",
             ),
+            (_, "secret") if meant::switch(&text).is_some_and(|it| it.is_sure && it.toml == "true") => refuse(
+                format!("this would be a secret that reads \"{text}\", and the entry itself would be published"),
+                "to keep the whole entry from the players, write `hidden = true`",
+            ),
             ("claim", "hex") => several_hexes(&text, node.span),
             (_, "build") if text.starts_with('-') && !is_number => refuse(
                 format!("`build` cannot take away: \"{text}\""),

@@ -29,7 +29,9 @@ pub fn mark_unread_secrets(sources: &Sources, diagnostics: &mut [Diagnostic]) ->
         let tree = trees.entry(found.span.file).or_insert_with(|| Node::parse(sources, found.span.file));
         // A misplaced line or table has slipped out of a secret, a draft or a hidden turn, for all we know.
         if tree.as_ref().is_ok_and(|tree| found.code == Code::Misplaced || touches_secret(tree, found)) {
-            found.hints.push("a secret may depend on this, so even `--force` builds only the GM's edition".into());
+            found
+                .hints
+                .push("in case this was meant to hide something, even `--force` builds only the GM's edition".into());
             any = true;
         }
     }

@@ -31,7 +31,8 @@ impl Asker {
             }
             Awaited::Decisions => (
                 format!("{question}\n>"),
-                "Type one key of the turn a line, such as `build Inn` or `claim C5`. Enter goes on, and `q` stops.",
+                "Type one key of the turn a line, such as `build Inn` or `claim C5`. Enter goes on.\n\
+                 `q` stops, so that you can change a line in the file; `domesday roll --ask` then goes on.",
             ),
             Awaited::Key(key) => {
                 let rows = lettered().map(|(letter, choice)| format!("  {letter}) {}\n", printable(&choice.label)));

@@ -76,7 +76,8 @@ pub(super) fn report(project: &Project, what: &str, build: &Build, suffix: &str)
     let written = console::count(changes.written, "file");
     console::print(format!("Built {what} in {}: {written} written{others}{suffix}.", build.folder.display()))?;
     if !build.also.is_empty() {
-        console::print(format!("That includes {}, which the folder already held.", list(&build.also, "and")))?;
+        let also = list(&build.also, "and");
+        console::print(format!("That includes {also}, which the folder already held, at the `--turn` that it had."))?;
     }
     if !changes.kept.is_empty() {
         console::remark(describe_kept(&changes.kept));

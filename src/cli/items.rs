@@ -17,8 +17,8 @@ use crate::rules::items::tables::ItemTables;
 pub(super) struct Args {
     /// The campaign whose tables to use [default: the one in this folder, or else the built-in tables]
     path: Option<PathBuf>,
-    /// How potent the items are: minor, medium or major
-    #[arg(long)]
+    /// How potent the items are
+    #[arg(long, value_name = "minor|medium|major")]
     class: Class,
     /// How many to roll
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]

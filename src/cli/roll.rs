@@ -173,7 +173,7 @@ fn choices(Stop { question, at, choices, .. }: &Stop) -> String {
     });
     let (rows, example) = (rows.collect::<String>(), printable(&choices[0].line));
     format!(
-        "{} {}\nAt {at}, write one of these, and run `domesday roll` again:\n{rows}The first would read: {example}",
+        "{} {}\nAt {at}, write one of these inside the entry, and run `domesday roll` again:\n{rows}The first would read: {example}",
         bold("Your move."),
         printable(question)
     )

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::edited::Edited;
+use super::secret_blocks;
 
 const DELIMITERS: [(&str, &str); 2] = [("<!--", "-->"), ("%%", "%%")];
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -36,11 +37,25 @@ pub enum CommentKind {
 
 /// The text that every reader may see, and the comments in their order.
 pub fn separate(text: &str) -> (Edited, Vec<Comment<'_>>) {
+    scan(text, |_| None)
+}
+
+/// The same for a story, in which a secret block is a comment too. In a template it is a directive.
+pub fn separate_story(text: &str) -> (Edited, Vec<Comment<'_>>) {
+    scan(text, secret_blocks::leading)
+}
+
+fn scan(text: &str, secret_block: fn(&str) -> Option<(usize, &str)>) -> (Edited, Vec<Comment<'_>>) {
     let mut scanner =
         Scanner { text, at: 0, public: Edited::of(text), comments: Vec::new(), in_link: false, has_open_fence: false };
     scanner.front_matter();
     while scanner.at < text.len() {
-        scanner.step();
+        let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(|c| BLANKS.contains(c));
+        let begins_line = lead.next().is_none_or(|c| c == '\n');
+        match begins_line.then(|| secret_block(scanner.rest())).flatten() {
+            Some((length, secret)) => scanner.hide(CommentKind::Closed, length, secret),
+            None => scanner.step(),
+        }
     }
     (scanner.public, scanner.comments)
 }
@@ -98,7 +113,7 @@ impl<'a> Scanner<'a> {
         } else {
             let is_escape = rest.starts_with('\\') && rest[1..].starts_with(|c: char| c.is_ascii_punctuation());
             let first = rest.ceil_char_boundary(1 + usize::from(is_escape));
-            let plain = rest[first..].find(['<', '%', '!', '[', ']', '`', '~', '\\']);
+            let plain = rest[first..].find(['<', '>', ':', '%', '!', '[', ']', '`', '~', '\\']);
             self.copy(plain.map_or(rest.len(), |plain| first + plain));
         }
     }

@@ -14,6 +14,7 @@ mod metadata;
 mod parts;
 mod phrasebook;
 mod placeholder;
+mod secret_blocks;
 mod story;
 mod svg;
 mod templates;

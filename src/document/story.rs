@@ -36,7 +36,7 @@ impl Story {
 
     /// Whether the players would be shown anything of it.
     pub fn has_public_text(text: &str) -> bool {
-        !comments::separate(text).0.text.trim().is_empty()
+        !comments::separate_story(text).0.text.trim().is_empty()
     }
 
     /// The story as the players read it, without its comments.
@@ -51,7 +51,7 @@ impl Story {
 
     /// Only what stands between `%%` or `<!--` marks, if anything does.
     pub fn of_comments(text: &str) -> Option<Story> {
-        let (_, mut comments) = comments::separate(text);
+        let (_, mut comments) = comments::separate_story(text);
         comments.retain(|comment| matches!(comment.kind, CommentKind::Closed | CommentKind::Unclosed { .. }));
         let weight = comments.iter().map(|comment| weight::of_markdown(comment.text)).fold(0, usize::saturating_add);
         let fits = text.len() <= MAX_LENGTH && weight <= MAX_WEIGHT;
@@ -69,7 +69,7 @@ impl Story {
         if text.len() > MAX_LENGTH {
             return refusal(format!("a story may be at most {} MB long", MAX_LENGTH >> 20));
         }
-        let (public, mut comments) = comments::separate(text);
+        let (public, mut comments) = comments::separate_story(text);
         let mut errors = Vec::new();
         let filled = placeholder::fill(&public.text, figures, &mut errors);
         let weight_of = |comment: &Comment| weight::of_markdown(comment.text);

@@ -138,7 +138,8 @@ pub fn army(kingdom: &Kingdom, name: &Text) -> Result<Id<Army>, Diagnostic> {
                 .see(old.span(), "it was raised here")
                 .hint("it was defeated or disbanded before this; `recruit` raises a new one"),
             None => {
-                let otherwise = "[[army]] lists the opening's armies; in a turn, `recruit` or `muster` adds one";
+                let otherwise = "[[army]] lists the opening's armies; in a turn, `recruit` adds one of the kingdom's, and \
+                                 `muster = { name = \"Trolls\", owner = \"the wilds\", size = \"small\", cr = 5, hit_die = 8 }` an enemy's";
                 unknown("army", name, kingdom.all_armies().map(|(_, army)| &*army.name), otherwise)
             }
         }

@@ -23,7 +23,7 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("claimed", "owned controlled"),
     ("terrain", "type?"),
     ("water", "waterborders waterborder"),
-    ("cost", "price? bp"),
+    ("cost", "price? bp?"),
     ("gp", "price? value? worth? gold amount?"),
     ("bp", "amount? buildpoints treasury"),
     ("treasury", "bp buildpoints"),

@@ -104,7 +104,7 @@ fn the_wording_varies_from_month_to_month_but_not_from_build_to_build() {
 }
 
 #[test]
-fn an_event_is_told_with_its_dice_its_cost_and_what_is_left_to_the_gm() {
+fn an_event_is_told_with_its_dice_and_its_cost() {
     let folder = journal(&[
         r#"events = [{ type = "Bandit Activity", roll = 1, dice = [6, 2], story = "They wore masks." },
                      { type = "Monster Attack", hex = "C5", roll = "pass" }]"#,
@@ -118,7 +118,6 @@ fn an_event_is_told_with_its_dice_its_cost_and_what_is_left_to_the_gm() {
             "8 bp",
             "| 6 + 2 = 8 |",
             "they wore masks. **monster attack.** a monster made its lair in c5.",
-            "*left to the gm:* choose a wandering monster",
         ],
     );
     let second = month(&folder, "002");

@@ -160,6 +160,15 @@ fn a_damaged_manifest_is_mended() {
 }
 
 #[test]
+fn a_build_without_its_manifest_keeps_no_page_that_is_now_hidden() {
+    let folder = with_lair();
+    folder.run("build --format md").succeeds();
+    std::fs::remove_dir_all(folder.path("out/.domesday")).unwrap();
+    folder.edit("campaign.toml", "# MARK", "hidden = true").run("build --format md").succeeds();
+    assert_eq!(leaks(&folder), [""; 0]);
+}
+
+#[test]
 fn a_folder_of_unknown_edition_never_gets_the_gms() {
     let folder = small_campaign();
     folder.write("site/.domesday/manifest.json", "").write("out-gm/.domesday/manifest.json", "");

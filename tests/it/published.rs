@@ -201,3 +201,14 @@ fn a_control_character_breaks_no_file() {
         }
     }
 }
+
+#[test]
+fn a_secret_block_in_a_story_is_a_comment() {
+    let plain = players_files(&with_story("Before.\n\nAfter."));
+    for block in ["::: secret\nMiller\n\n::: panel\nx\n:::\nMiller\n:::", "  > [!GM]- Miller\n> did it,\nMiller."] {
+        let folder = with_story(&format!("Before.\n\n{block}\n\nAfter."));
+        assert_same(&players_files(&folder), &plain);
+        folder.run("build --format md --gm").succeeds();
+        assert!(folder.read("out-gm/md/chronicle/001.md").contains("Miller"));
+    }
+}

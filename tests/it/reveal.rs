@@ -165,3 +165,18 @@ fn a_milestone_that_only_a_hidden_building_reaches() {
     let is_told = |month| after.page(&format!("chronicle/00{month}")).contains("Fill 4 lots");
     assert_eq!([1, 2, 3].map(is_told), [false, false, true]);
 }
+
+#[test]
+fn a_name_that_two_hidden_things_share_is_pointed_out() {
+    let turn = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
+    let shrines = "gain.buildings = [{ type = 'Shrine', hidden = true }, { type = 'Shrine', hidden = true }]";
+    let folder = Folder::campaign(&format!("{OPENING}{turn}{shrines}\n{turn}reveal = 'Shrine'"));
+    folder.run("check").succeeds().complains("this reveals 2 things called Shrine");
+}
+
+#[test]
+fn a_revealed_grant_tells_its_story() {
+    let [before, after] =
+        editions("grant = { why = 'Bribe', bp = 5, hidden = true, story = 'It came by night.' }", "Bribe");
+    assert!(!before.page("chronicle/001").contains("by night") && after.page("chronicle/003").contains("by night"));
+}

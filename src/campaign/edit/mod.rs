@@ -17,7 +17,7 @@ pub use fixes::{FixEdits, fixes, sure_fix};
 pub use opening::Additions;
 use splice::{Insertions, Layout, Spot, record_of};
 
-use super::{LoadedCampaign, Turn};
+use super::{LoadedCampaign, Turn, misplaced_keys};
 use crate::dice::{Answer, Step};
 use crate::source::{Diagnostic, FileId, Node, Read, Sources, Span};
 
@@ -136,7 +136,10 @@ impl TurnEditor {
     /// Why [`Self::read`] gives nothing.
     pub fn misreadings(&self, content: &LoadedCampaign) -> Vec<Diagnostic> {
         let mut reader = content.reader();
-        self.node().and_then(|node| Turn::read(&node, &mut reader));
+        if let Some(node) = self.node() {
+            Turn::read(&node, &mut reader);
+            misplaced_keys::redirect_in_turn(&node, &self.text, &mut reader);
+        }
         reader.diagnostics
     }
 

@@ -15,6 +15,12 @@ use crate::project::{Attempt, Error};
 pub(crate) const STATE: &str = ".domesday";
 /// The second is read if the first is damaged.
 const COPIES: [&str; 2] = ["manifest.json", "manifest.spare"];
+/// By these a build is known whose manifest is gone, as in a copy made without hidden folders.
+const FIRST_PAGES: [[&str; 2]; 3] = [
+    ["md/index.md", "md/kingdom.md"],
+    ["html/index.html", "html/kingdom.html"],
+    ["pdf/kingdom.pdf", "pdf/turn-sheet.pdf"],
+];
 const EXTENSIONS: [&str; 11] = ["md", "html", "css", "js", "xml", "svg", "png", "jpg", "otf", "txt", "pdf"];
 
 #[derive(Clone, Default, PartialEq)]
@@ -54,7 +60,8 @@ impl Manifest {
                 },
             }
         }
-        Ok(is_damaged.then(|| Self::guess(root)))
+        let was_built = FIRST_PAGES.iter().any(|pages| pages.iter().all(|page| root.join(page).is_file()));
+        Ok((is_damaged || was_built).then(|| Self::guess(root)))
     }
 
     fn of(saved: Saved, root: &Path) -> Self {

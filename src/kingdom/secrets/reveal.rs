@@ -6,15 +6,17 @@ use super::facts::Part;
 use super::{HiddenAction, Shadow, catch_up, hidden_kind_of};
 use crate::kingdom::{Books, Cause, Command, Kingdom, Origin, Tie};
 use crate::rules::Id;
-use crate::source::own_name;
+use crate::source::{Span, own_name};
 
 #[derive(Default)]
 pub struct Revelation {
     pub things: Vec<Cause>,
     /// The names of whatever else came to light.
     pub others: Vec<Arc<str>>,
-    /// The entries of the events among `things`, whose stories can now be told.
-    pub events: Vec<Origin>,
+    /// The entries of the events, grants and modifiers among `things`, whose stories can now be told.
+    pub stories: Vec<Origin>,
+    /// The entries of the people and buildings that came to light, of which the GM may have meant only one.
+    pub namesakes: Vec<Span>,
 }
 
 /// Why nothing came to light.
@@ -57,6 +59,7 @@ pub fn by_name(kingdom: &mut Kingdom, name: &str) -> Result<Revelation, Unreveal
         }
     }
     let mut found = search.found;
+    found.namesakes.dedup();
     // One sentence is enough for a thing and all that came with it.
     found.others.truncate(usize::from(found.things.is_empty()));
     match (found.things.len() + found.others.len(), search.is_a_name) {
@@ -69,11 +72,18 @@ pub fn by_name(kingdom: &mut Kingdom, name: &str) -> Result<Revelation, Unreveal
 /// Gives the actions that made what it reveals, and all things of the name, since their kinds may be hidden.
 fn things(kingdom: &mut Kingdom, search: &mut Search) -> (Vec<Id<HiddenAction>>, Vec<Cause>) {
     let (mut makers, mut namesakes) = (Vec::new(), Vec::new());
+    let notables = kingdom.notables.iter().filter(|it| it.origin.is_hidden() && own_name(&it.name) == search.wanted);
+    search.found.namesakes.extend(notables.map(|it| it.origin.span()));
     each_origin(kingdom, &mut |names, origin, thing| {
         namesakes.extend(thing.filter(|_| names.iter().flatten().any(|name| own_name(name) == search.wanted)));
         if search.matches(names, origin.is_hidden()) {
             origin.revealed = Some(search.turn);
             makers.extend(origin.made_in);
+            match thing {
+                Some(Cause::Reason(_)) => search.found.stories.push(origin.clone()),
+                Some(Cause::Leader(..) | Cause::Building(..)) => search.found.namesakes.push(origin.span()),
+                _ => {}
+            }
             let name = names.iter().flatten().next().filter(|_| thing.is_none());
             search.found.others.extend(name.map(|&name| name.into()));
             search.found.things.extend(thing.filter(|thing| !search.found.things.contains(thing)));
@@ -99,7 +109,7 @@ fn actions(kingdom: &mut Kingdom, search: &mut Search, makers: &[Id<HiddenAction
         search.found.others.extend(named.into_iter().map(Arc::from));
         if let Some(event) = event.map(Cause::Event) {
             events.push(action.id);
-            search.found.events.push(action.origin.clone());
+            search.found.stories.push(action.origin.clone());
             search.found.things.extend((!search.found.things.contains(&event)).then_some(event));
         }
     }

@@ -47,10 +47,16 @@ pub fn change(month: &mut Month) {
 
 fn reveal(month: &mut Month, name: &Text) {
     match reveal::by_name(month.kingdom, name) {
-        Ok(Revelation { things, others, events }) => {
+        Ok(Revelation { things, others, stories, namesakes }) => {
+            if namesakes.len() > 1 {
+                let message = format!("this reveals {} things called {name}", namesakes.len());
+                let doubt = Diagnostic::warning(Code::Suspicious, name.span, message)
+                    .hint("to reveal only one, give it a `name` of its own");
+                month.report([namesakes.into_iter().fold(doubt, |doubt, span| doubt.see(span, "revealed"))]);
+            }
             things.into_iter().for_each(|thing| month.record(Happening::Revealed(thing)));
             others.into_iter().for_each(|name| month.record(Happening::Disclosed(name)));
-            for story in events.into_iter().filter_map(|event| event.notes.story) {
+            for story in stories.into_iter().filter_map(|entry| entry.notes.story) {
                 month.record(Happening::Noted(Box::new(Notes { story: Some(story), ..Notes::at(name.span) })));
             }
         }

@@ -47,7 +47,8 @@ pub fn in_play<'r, T>(month: &mut Month, rules: &'r Option<T>, table: &str) -> R
         let name = table.rsplit('.').next().unwrap_or(table);
         let problem = Diagnostic::error(Code::BadValue, month.span(), format!("the rules for {name} are not in play"));
         let hints = set_that_has(table).map(|set| format!("add \"{set}\" to `rules`, after the set that it builds on"));
-        month.report([hints.into_iter().fold(problem, Diagnostic::hint)]);
+        let otherwise = "or, if your table plays without them, tell it in `story` and give its effects with `adjust`";
+        month.report([hints.into_iter().fold(problem, Diagnostic::hint).hint(otherwise)]);
         Halt
     })
 }
