@@ -19,7 +19,7 @@ pub use diagnostic::{Code, Diagnostic, Severity};
 pub use files::{FileId, Sources, Span};
 pub use fix::{Change, Fix, quoted};
 pub use folder::{CampaignFiles, FileKind, Folder, Found, Unreadable, fold_file_name, refuse_backslashes, simplified};
-pub use names::{Names, as_key, fold, guesses, list, nearest, own_name};
+pub use names::{Names, as_key, fold, guesses, is_typo, list, nearest, own_name};
 pub use node::{KeyValue, Node, Value};
 pub use reader::{Fields, Flat, Key, Read, Reader, Shape};
 pub(crate) use record::{record, words};

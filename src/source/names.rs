@@ -49,7 +49,7 @@ pub fn guesses<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// Whether `typed` is too like `name` to be another word. "Port" is no typo for "Fort", nor "13 a year" for "12 a year".
-pub(super) fn is_typo(typed: &str, name: &str) -> bool {
+pub fn is_typo(typed: &str, name: &str) -> bool {
     let (typed, name) = (fold(typed), fold(name));
     let slips = match typed.len().max(name.len()) {
         0..5 => 0,

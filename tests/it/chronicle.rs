@@ -133,6 +133,12 @@ fn an_event_is_told_with_its_dice_and_its_cost() {
 }
 
 #[test]
+fn what_an_event_leaves_to_the_gm_is_noted() {
+    let folder = journal(&[r#"events = { type = "Treasury Theft", roll = "pass", dice = [1, 2, 3, 4] }"#]);
+    holds(&month(&folder, "001"), &["*left to the gm:* decide which of the council"]);
+}
+
+#[test]
 fn changes_of_office_land_and_buildings_are_all_told() {
     let folder = journal(&[
         r#"

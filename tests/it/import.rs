@@ -475,3 +475,26 @@ fn a_file_or_a_campaign_that_cannot_be_read_changes_nothing() {
     folder.run("import land.csv").exits(1).complains("Nothing was imported");
     assert_eq!(folder.read("campaign.toml"), broken);
 }
+
+#[test]
+fn districts_that_the_campaign_counts_stay_so_many() {
+    let folder = Folder::campaign(&format!("{EMPTY}[[settlement]]\nname = 'Stagfall'\ndistricts = 2\n"));
+    let rows = "Settlement,District,Building\nStagfall,Old Town,House\nStagfall,Harbour,Park\nStagfall,3,Dump";
+    let imported = bring(&folder, rows);
+    assert_notes(
+        &imported,
+        &["unused row 4", "assumed row 2: Old Town was taken to be district 1", "assumed row 2: Harbour"],
+    );
+    assert_has(&imported, r#"{ type = "Park", district = 2 }"#);
+    assert!(folder.read("campaign.toml").contains("districts = 2\n"));
+    assert_has(&bring(&folder, "Stagfall (2nd district)\nA,B,C,D,E,F\nShrine,Jail"), r#""Shrine", district = 2"#);
+}
+
+#[test]
+fn a_slip_in_a_name_or_an_empty_count_is_not_passed_over() {
+    let imported = fresh("Town,Building,Qty\nStagfall,House,2\nStagfall.,Park,1\nＳtagfall,Dump,\nStagfal,Park,1");
+    assert_eq!(imported["added"]["settlements"], 2);
+    assert_notes(&imported, &["assumed row 4: its count is empty", "assumed row 5: Stagfal was taken for a new"]);
+    let stray = fresh("Hex,Terrain,Claimed,Remarks\nC4,hills,yes,seen\nPark,,,seen");
+    assert_notes(&stray, &["unused column D", "unused row 3"]);
+}

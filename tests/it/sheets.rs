@@ -104,7 +104,7 @@ fn markdown_has_the_grid_as_a_table() {
     assert_eq!(row(&sheet, "**2**"), ["House", "The Drowned Stag", "", "", "", ""]);
     assert_eq!(row(&sheet, "**4**"), ["", "", "Castle", "Castle", "", ""]);
     assert_eq!(row(&sheet, "**6**")[0], "Mill (damaged)");
-    assert_eq!(sheet.matches("Smithy (not placed)").count(), 1);
+    assert_eq!(sheet.split("Lot by lot").next().unwrap().matches("Smithy (not placed)").count(), 1);
     assert_eq!(row(&sheet, "House ×2")[0], "B1, A2");
     assert!(sheet.contains("**North:** land, City Wall. **East:** land. **South:** water."), "{sheet}");
 }

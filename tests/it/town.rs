@@ -107,9 +107,10 @@ fn the_gms_picture_is_carried_once_and_small() {
 #[test]
 fn a_hidden_person_is_listed_once_revealed() {
     let people = "people = [{ name = 'Oda', role = 'reeve' }, { name = 'Wren', role = 'fence', hidden = true }]\n\
-                  [[turn]]\nstability_roll = 10\nincome_roll = 10\nevents = []\npeople = { name = 'Lem', role = 'bard' }\n\
-                  [[turn]]\nstability_roll = 10\nincome_roll = 10\nevents = []\nreveal = 'Wren'";
+                  [[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\nset.unrest = 0\nevents = []\npeople = { name = 'Lem', role = 'bard' }\n\
+                  [[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\nset.unrest = 0\nevents = []\nreveal = 'Wren'";
     let folder = town("", people);
+    folder.edit("campaign.toml", "[kingdom]", "allow = ['role-vacant', 'must-lose-hex']\n[kingdom]");
     let listed = |turn: u8| {
         folder.run(&format!("build --format md --turn {turn}")).succeeds();
         let sheet = folder.read("out/md/settlements/stagfall.md");

@@ -107,6 +107,7 @@ fn every_entry_is_shown_for_some_word_of_its_own() {
                 "event" => with("turn", &format!("events = {{ type = 'Feud', {word} = 1 }}")),
                 "hex" => with("hexes", &format!("E1 = {{ {word} = 1 }}")),
                 "adjust" => with("turn", &format!("adjust = {{ {word} = 1 }}")),
+                "withdrawal" => with("turn", &format!("withdraw = {{ {word} = 1 }}")),
                 place => with(place, &format!("{word} = 1")),
             };
             let said = Folder::campaign(&text).run("check").stderr;

@@ -63,6 +63,12 @@ fn value(importer: &Importer, key: &'static str, text: &str) -> Result<(&'static
             let label = land::label(importer, &line);
             let is_hex = importer.has_hex(&label) && !importer.towns.iter().any(|town| town.is_called(&line));
             let is_hex = key == "hex" || is_hex && lookup::find_settlement(importer.opening, &line).is_none();
+            let is_town = importer.settlement_names().iter().any(|name| own_name(name) == own_name(&line));
+            if !is_hex && !is_town && lookup::find_settlement(importer.opening, &line).is_none() {
+                return Err(format!(
+                    "there is no settlement {line}; bring in the settlements, and then this file again"
+                ));
+            }
             return Ok(if is_hex { ("hex", label.into()) } else { (key, line.into()) });
         }
         _ => line.into(),

@@ -160,9 +160,7 @@ fn settlement(
             Err(why) => importer.note(Remark::Unused, source, why),
         }
     }
-    let counts = row.table.column(Header::Key("count")).into_iter().flat_map(|column| row.table.texts(column));
-    if count.is_none() && places.is_empty() && all.len() == 1 && counts.into_iter().any(|text| count_of(text) == Ok(1))
-    {
+    if count.is_none() && places.is_empty() && all.len() == 1 && row.table.has("count") {
         importer.note(Remark::Assumed, source, "its count is empty, and was taken as 1");
     }
     if all.is_empty() && hex.is_none() && !capital && water.is_empty() {

@@ -30,7 +30,7 @@ fn are_modifiers(table: &Table) -> bool {
 
 /// A number, and whether it has a sign. Of "18 (+4)" it is the first.
 fn figure(text: &str) -> Result<(i64, bool), Why> {
-    let text = cells::bracketed(text).map_or(text, |(score, _)| score);
+    let text = cells::bracketed(text).filter(|(score, _)| !score.is_empty()).map_or(text, |(score, _)| score);
     cells::whole(text).map(|number| (number, number < 0 || text.starts_with('+')))
 }
 

@@ -53,7 +53,7 @@ fn label_of(importer: &Importer, row: Row) -> Result<String, Why> {
 
 fn hex(importer: &mut Importer, row: Row, source: &Source) -> Result<(), Why> {
     let (rules, label) = (importer.rules, label_of(importer, row)?);
-    if row.lone_text().is_some() {
+    if row.cells().filter(|(_, text)| !text.is_empty()).count() < 2 {
         return Err(format!("it says nothing of \"{label}\""));
     }
     let terrain = row.given("terrain")?.map(|text| cells::named(&rules.terrain, &text)).transpose()?;

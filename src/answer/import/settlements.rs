@@ -1,6 +1,9 @@
 //! Joining what the tables say of a settlement with what the campaign has of it, so that no building counts twice.
 
+use std::collections::BTreeSet;
+
 use toml::{Table as Keys, Value};
+use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{Mention, Why};
 use super::grids::Grid;
@@ -11,7 +14,7 @@ use crate::campaign::{GridPlace, SettlementEntry, Side};
 use crate::kingdom::settlements::placement;
 use crate::kingdom::{Spot, lookup};
 use crate::rules::{Building, Id};
-use crate::source::{Span, fold, own_name};
+use crate::source::{Span, fold, is_typo, own_name};
 
 const MOST_DISTRICTS: usize = 100;
 const MOST_SETTLEMENTS: usize = 500;
@@ -45,6 +48,17 @@ impl Town {
     }
 
     pub fn named<'i>(importer: &'i mut Importer, name: &str, source: &Source) -> Result<&'i mut Self, Why> {
+        let (known, plain) = (importer.settlement_names(), |name: &str| fold(&name.nfkc().collect::<String>()));
+        let same = known.iter().find(|it| own_name(it) == own_name(name));
+        let same = same.or_else(|| known.iter().find(|it| plain(it) == plain(name)));
+        if let Some(near) = known.iter().find(|it| same.is_none() && is_typo(name, it)) {
+            importer.note(
+                Remark::Assumed,
+                source,
+                format!("{name} was taken for a new settlement, and not for {near}"),
+            );
+        }
+        let name = same.map_or(name, String::as_str);
         if let Some(index) = importer.towns.iter().position(|town| town.is_called(name)) {
             return Ok(&mut importer.towns[index]);
         }
@@ -89,25 +103,33 @@ struct Districts {
     all: Vec<(Option<String>, Vec<Side>)>,
     /// How many of them the campaign has written.
     written: usize,
-    /// Whether a table has spoken of the first.
-    is_first_taken: bool,
+    /// Whether it gives only their number, so that there is no list to add a name or a district to.
+    is_counted: bool,
+    /// Those that a table has spoken of.
+    taken: BTreeSet<usize>,
 }
 
 impl Districts {
-    /// A new name goes to the first district while that has no entry, and else to a new one.
+    /// A new name goes to the first district that has no entry and is not taken, and else to a new one.
     fn index(&mut self, text: &str) -> Result<usize, Why> {
         let number = super::cells::whole(text.to_lowercase().trim_start_matches("district").trim()).ok();
         let is_it = |(name, _): &(Option<String>, _)| name.as_ref().is_some_and(|name| fold(name) == fold(text));
+        let without_entry = if self.is_counted { self.written } else { usize::from(self.written == 0) };
         let index = match (self.all.iter().position(is_it), number) {
             (Some(index), _) => index,
             (_, Some(number)) => usize::try_from(number - 1).unwrap_or(MOST_DISTRICTS),
-            _ if self.written == 0 && !self.is_first_taken => 0,
-            _ => self.all.len(),
+            _ => (0..without_entry).find(|index| !self.taken.contains(index)).unwrap_or(self.all.len()),
         };
         if index >= MOST_DISTRICTS {
             return Err(format!("there can be no district {text}; they are numbered from 1 to {MOST_DISTRICTS}"));
         }
-        self.is_first_taken |= index == 0;
+        if self.is_counted && index >= self.written {
+            return Err(format!(
+                "the campaign has `districts = {}` here; raise it to make room for {text}",
+                self.written
+            ));
+        }
+        self.taken.insert(index);
         self.all.resize(self.all.len().max(index + 1), Default::default());
         if number.is_none() {
             self.all[index].0.get_or_insert_with(|| text.to_owned());
@@ -129,8 +151,9 @@ pub fn settle(importer: &mut Importer, town: Town) {
     let old = there.into_iter().flat_map(|there| &there.districts);
     let mut all: Vec<_> = old.map(|it| (it.name.as_deref().map(str::to_owned), it.water.clone())).collect();
     all.resize(all.len().max(1), Default::default());
-    let mut districts =
-        Districts { all, written: entry.map_or(0, |entry| entry.districts.0.len()), is_first_taken: false };
+    let written = entry.map_or(&[][..], |entry| &entry.districts.0);
+    let is_counted = written.first().is_some_and(|first| first.notes.allow_site.is_none());
+    let mut districts = Districts { all, written: written.len(), is_counted, taken: BTreeSet::new() };
     let old = there.into_iter().flat_map(|there| &there.buildings);
     let mut standing: Vec<_> = old.map(|it| Standing { kind: it.kind, district: it.district, spot: it.spot }).collect();
     let in_campaign = standing.len();
@@ -155,10 +178,21 @@ pub fn settle(importer: &mut Importer, town: Town) {
             }
         }
     }
+    let is_drawn = |kind| town.drawn.iter().any(|one| one.mention.kind == kind);
+    let is_placed = |kind| standing.iter().any(|it| it.kind == kind && it.spot != Spot::Unplaced);
+    if standing.iter().zip(&seen).any(|(it, &seen)| seen && is_drawn(it.kind) && !is_placed(it.kind)) {
+        let message = "the campaign has some of these buildings without lots; delete them there to bring the lots in";
+        importer.note(Remark::Unused, &town.source, message);
+    }
     importer.already += seen.into_iter().filter(|&seen| seen).count();
 
     let name = entry.map_or(town.name.clone(), |entry| entry.name.to_string());
     let keys = own_keys(importer, &town, entry, &mut districts);
+    for (index, (own, _)) in districts.all.iter_mut().enumerate().filter(|_| is_counted) {
+        if let Some(own) = own.take() {
+            importer.note(Remark::Assumed, &town.source, format!("{own} was taken to be district {}", index + 1));
+        }
+    }
     importer.entries.push(Entry { kind: Kind::Settlement, key: name.clone(), keys, source: town.source.clone() });
     let mut groups: Vec<(&Wanted, Option<usize>, Vec<Spot>)> = Vec::new();
     for (one, building) in new.into_iter().zip(&standing[in_campaign..]) {

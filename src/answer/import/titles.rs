@@ -63,10 +63,20 @@ fn words(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The 2 of "District 2".
+/// The 2 of "District 2" or "2nd district".
 fn numbered(text: &str) -> Option<String> {
-    let words = words(text);
-    words.windows(2).find(|two| fold(two[0]) == "district" && two[1].parse::<u8>().is_ok()).map(|two| two[1].to_owned())
+    let ordinal = |word: &str| {
+        let written = ["first", "second", "third", "fourth", "fifth", "sixth"].iter().position(|it| *it == word);
+        let digits = || ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)?.parse().ok());
+        written.map(|at| at as u8 + 1).or_else(digits)
+    };
+    let words: Vec<String> = words(text).into_iter().map(fold).collect();
+    let number = words.windows(2).find_map(|two| match (&*two[0], &*two[1]) {
+        ("district", number) => number.parse().ok(),
+        (word, "district") => ordinal(word),
+        _ => None,
+    });
+    number.map(|number: u8| number.to_string())
 }
 
 /// What is left of a short title without its common words, if that can be a name.
