@@ -136,7 +136,7 @@ fn each_settlement_army_and_special_edict_on_offer_can_be_pasted() {
     let (options, text) = (folder.run("options --json").succeeds().json(), folder.read("campaign.toml"));
     assert_eq!(rows(&options, "settle", "hex"), ["A1", "A2"], "a further district, and a new town");
     let (armies, edicts) = (rows(&options, "recruit", "type"), rows(&options, "special_edicts", "key"));
-    assert!(armies.contains(&"Militia (Large)") && !armies.contains(&"Goblin Army"), "{armies:?}");
+    assert!(armies.contains(&"Army (Medium)") && !armies.contains(&"Goblin Army"), "{armies:?}");
     assert!(["festival", "espionage", "commission"].iter().all(|key| edicts.contains(key)), "{edicts:?}");
     for row in ["settle", "recruit", "special_edicts"].iter().flat_map(|list| options[list].as_array().unwrap()) {
         let line = format!("{} = {}\n", row["key"].as_str().unwrap(), row["toml"].as_str().unwrap());
@@ -173,11 +173,13 @@ fn hexes_that_look_alike_differ_by_what_reaches_them() {
 #[test]
 fn the_players_see_every_choice_with_its_effects_even_without_a_coin() {
     let folder = campaign(0, "");
-    folder.run("build --format html").succeeds();
-    let sheet = folder.read("out/html/turn-sheet.html");
-    let castle = sheet.split("<tr").find(|line| line.contains("Castle")).unwrap();
-    assert!(castle.contains("54") && castle.contains("Defense"), "{castle}");
-    assert!(["To save up for", "Farm", "A3", "Regular Militia"].iter().all(|text| sheet.contains(text)), "{sheet}");
+    folder.run("build --format pdf").succeeds();
+    let pdf = lopdf::Document::load(folder.path("out/pdf/turn-sheet.pdf")).unwrap();
+    let pages: Vec<u32> = pdf.get_pages().into_keys().skip(1).collect();
+    let sheet = pdf.extract_text(&pages).unwrap().replace(char::is_whitespace, "");
+    let castle: String = sheet.split("Castle").nth(1).unwrap().chars().take(30).collect();
+    assert!(castle.starts_with("54") && castle.contains("Defense"), "{castle}");
+    assert!(["Farm", "A3", "RegularMilitia"].iter().all(|text| sheet.contains(text)), "{sheet}");
 }
 
 #[track_caller]

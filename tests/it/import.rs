@@ -349,7 +349,7 @@ fn entries_join_the_opening_however_it_is_written() {
             let folder = Folder::campaign(&format!("rules = 'kingmaker'\n{opening}\n{turn}").replace('\n', ending));
             folder.write("towns.toml", "[[settlement]]\nname = 'Stagfall'\n");
             assert_notes(&bring(&folder, text), &[]);
-            let (shown, written) = (folder.show(), folder.read("campaign.toml"));
+            let (shown, written) = (folder.run("show --turn 0 --json").json(), folder.read("campaign.toml"));
             let names =
                 (&shown["settlements"][0]["name"], &shown["settlements"][1]["name"], &shown["armies"][0]["name"]);
             assert_eq!((&shown["size"], names), (&json!(2), (&json!("Stagfall"), &json!("Tatzlford"), &json!("Levy"))));
