@@ -11,8 +11,9 @@
   /**
    * @template {keyof HTMLElementTagNameMap} Tag
    * @param {Tag} tag
-   * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+   * @param {object} properties
    * @param {(Node | string)[]} children
+   * @returns {HTMLElementTagNameMap[Tag]}
    */
   function make(tag, properties, ...children) {
     const element = Object.assign(document.createElement(tag), properties);
@@ -25,7 +26,8 @@
    * @param {string} name
    * @param {() => void} onclick
    */
-  const button = (sign, name, onclick) => make("button", { type: "button", ariaLabel: name, title: name, onclick }, sign);
+  const button = (sign, name, onclick) =>
+    make("button", { type: "button", ariaLabel: name, title: name, onclick }, sign);
 
   /**
    * The picture grows inside a frame that scrolls, so touch, wheel and arrow keys pan it as they do a page.

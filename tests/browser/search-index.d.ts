@@ -1,0 +1,2 @@
+// What the generated search-index.js gives search.js.
+declare const searchIndex: Entry[];
