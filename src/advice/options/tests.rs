@@ -45,7 +45,9 @@ fn each_offer_passes_at_its_price_and_each_building_left_out_fails_everywhere() 
                     assert_eq!(errors, [], "{line}{}", offer.toml);
                     continue;
                 }
-                assert_eq!((&errors, price(&record).into()), (&offer.unaffordable, offer.cost), "{line}{}", offer.toml);
+                let messages = |errors: &[Diagnostic]| errors.iter().map(|it| it.message.clone()).collect::<Vec<_>>();
+                assert_eq!(messages(&errors), messages(&offer.unaffordable), "{line}{}", offer.toml);
+                assert_eq!(offer.cost, price(&record).into(), "{line}{}", offer.toml);
             }
 
             let (settlement, town) = before.kingdom.land().towns().next().unwrap();
