@@ -359,9 +359,10 @@ follow! {
     Realm {
         values: [
             ruler, alignment, size, attitude, relation, treaty, alliance, sponsor, vassal, subdued_for, at_war, united,
+            goodwill by |goodwill| goodwill.as_ref().map(|&(_, until)| until),
             figures, agreed by Origin::span, embassy by |house| house.as_ref().map(|(_, bought)| bought.span())
         ],
-        lists: [grudges by |&grudge| grudge, hexes by |&hex| hex],
-        rest: [name, regards, refusals, goodwill, treasury, unrest, origin]
+        lists: [grudges by |&it| it, hexes by |&hex| hex, regards by |&it| it, refusals by |&it| it],
+        rest: [name, treasury, unrest, origin]
     }
 }
