@@ -16,6 +16,8 @@ record! {
         paper: Option<Paper>,
         /// How a district is drawn: "illustrated", or "plan" to spare ink.
         grid: GridStyle,
+        /// The language of your stories, such as "de" or "pt-BR", for programs that read aloud.
+        language: Option<Language>,
         /// Colours, each like "#7a1f1f".
         colors: Colors,
         /// The size of the text, in points.
@@ -71,6 +73,26 @@ impl Read for BaseUrl {
             _ => "the site's address must start with https:// or http://, and then a host",
         };
         reader.bad(node.span, fault, format!("give the address of the site's folder, as in {EXAMPLE}"))
+    }
+
+    fn shape() -> Shape {
+        Shape::Text
+    }
+}
+
+/// A tag of BCP 47.
+#[derive(Clone, Debug)]
+pub struct Language(pub String);
+
+impl Read for Language {
+    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
+        let is_tag = |tag: &&str| {
+            let is_code = |part: &str| (2..=3).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_alphabetic());
+            let is_subtag = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_alphanumeric());
+            tag.split('-').next().is_some_and(is_code) && tag.split('-').all(is_subtag)
+        };
+        let tag = node.as_name().filter(is_tag).or_else(|| reader.expected(node, "a language's code", "\"de\""))?;
+        Some(Self(tag.to_owned()))
     }
 
     fn shape() -> Shape {

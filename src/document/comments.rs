@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::edited::Edited;
-use super::secret_blocks;
+use super::{embeds, secret_blocks};
 
 const DELIMITERS: [(&str, &str); 2] = [("<!--", "-->"), ("%%", "%%")];
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -31,28 +31,28 @@ pub enum CommentKind {
     FrontMatter,
     /// What `[[target|text]]` or `[[note#heading]]` leads to.
     LinkTarget,
-    /// `![[file]]`.
+    /// `![[file]]`, if that is no picture.
     Embed,
 }
 
 /// The text that every reader may see, and the comments in their order.
 pub fn separate(text: &str) -> (Edited, Vec<Comment<'_>>) {
-    scan(text, |_| None)
+    scan(text, false)
 }
 
 /// The same for a story, in which a secret block is a comment too. In a template it is a directive.
 pub fn separate_story(text: &str) -> (Edited, Vec<Comment<'_>>) {
-    scan(text, secret_blocks::leading)
+    scan(text, true)
 }
 
-fn scan(text: &str, secret_block: fn(&str) -> Option<(usize, &str)>) -> (Edited, Vec<Comment<'_>>) {
+fn scan(text: &str, is_story: bool) -> (Edited, Vec<Comment<'_>>) {
     let mut scanner =
-        Scanner { text, at: 0, public: Edited::of(text), comments: Vec::new(), in_link: false, has_open_fence: false };
+        Scanner { text, is_story, at: 0, public: Edited::of(text), comments: Vec::new(), in_link: false, in_image: false, has_open_fence: false };
     scanner.front_matter();
     while scanner.at < text.len() {
         let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(|c| BLANKS.contains(c));
         let begins_line = lead.next().is_none_or(|c| c == '\n');
-        match begins_line.then(|| secret_block(scanner.rest())).flatten() {
+        match (is_story && begins_line).then(|| secret_blocks::leading(scanner.rest())).flatten() {
             Some((length, secret)) => scanner.hide(CommentKind::Closed, length, secret),
             None => scanner.step(),
         }
@@ -62,11 +62,15 @@ fn scan(text: &str, secret_block: fn(&str) -> Option<(usize, &str)>) -> (Edited,
 
 struct Scanner<'a> {
     text: &'a str,
+    /// Only a story shows pictures.
+    is_story: bool,
     at: usize,
     public: Edited,
     comments: Vec<Comment<'a>>,
     /// Whether the `]]` of a wiki link is still to come.
     in_link: bool,
+    /// Whether the `]` of an image is.
+    in_image: bool,
     /// After a fence that is never closed nothing counts as code, since the fence may be a slip.
     has_open_fence: bool,
 }
@@ -101,13 +105,17 @@ impl<'a> Scanner<'a> {
             }
             self.close_gap();
         } else if let Some(file) = rest.strip_prefix("![[").and_then(embedded_file) {
-            self.hide(CommentKind::Embed, file.len() + "![[]]".len(), file);
-            self.close_gap();
+            self.embed(file);
+        } else if rest.starts_with("![") && !rest.starts_with("![[") {
+            self.in_image = self.is_story;
+            self.copy(2);
         } else if rest.starts_with("[[") {
             self.wiki_link();
         } else if self.in_link && rest.starts_with("]]") {
             self.in_link = false;
             self.skip(2);
+        } else if self.in_image && rest.starts_with(']') {
+            self.image_path();
         } else if rest.starts_with(['`', '~']) {
             self.code();
         } else {
@@ -149,11 +157,40 @@ impl<'a> Scanner<'a> {
         self.skip(skipped);
     }
 
+    /// Writes `text` for the next `length` bytes, so that its two ends are traced to theirs.
+    fn rewrite(&mut self, length: usize, text: &str) {
+        let (most, last) = text.split_at(text.len() - 1);
+        self.public.text.push_str(most);
+        self.skip(length - 1);
+        self.public.text.push_str(last);
+        self.skip(1);
+    }
+
+    fn embed(&mut self, file: &'a str) {
+        let length = file.len() + "![[]]".len();
+        match embeds::as_image(file).filter(|_| self.is_story && !has_comment(file)) {
+            Some(image) => self.rewrite(length, &image),
+            None => {
+                self.hide(CommentKind::Embed, length, file);
+                self.close_gap();
+            }
+        }
+    }
+
+    /// Markdown takes a path with spaces only between angle brackets.
+    fn image_path(&mut self) {
+        self.in_image = false;
+        match self.rest().strip_prefix("](").and_then(embeds::spaced_path).filter(|path| !has_comment(path)) {
+            Some(path) => self.rewrite(2 + path.len(), &format!("](<{}>", path.trim())),
+            None => self.copy(1),
+        }
+    }
+
     /// Keeps only the words that Obsidian shows for the link.
     fn wiki_link(&mut self) {
         let inside = &self.rest()[2..];
         let (target, after) = inside.split_at(inside.find(['[', ']', '|']).unwrap_or(inside.len()));
-        let is_target = !DELIMITERS.iter().any(|(opening, _)| target.contains(opening))
+        let is_target = !has_comment(target)
             && !target.split('\n').skip(1).any(|line| line.trim().is_empty());
         if is_target && after.starts_with('|') {
             // In a table the bar is written `\|`.
@@ -192,6 +229,10 @@ impl<'a> Scanner<'a> {
         };
         self.copy(marks + length.unwrap_or(0));
     }
+}
+
+fn has_comment(text: &str) -> bool {
+    DELIMITERS.iter().any(|(opening, _)| text.contains(opening))
 }
 
 /// What stands before the `]]` of an embed.
@@ -238,13 +279,15 @@ mod tests {
             ("a <!-- x\n\nx ->", "a"),
             ("|a|\n|-|\n%% x %%\n|[[x\\|b]]|", "|a|\n|-|\n|b|"),
             ("[[x|the\nmill]] [[x\nx|b %% x %%]] [[x|c]", "the\nmill b c]"),
-            ("[[Oda]] [[x/Oda#x]] [[#Top]] ![[x.png|300]].", "Oda Oda Top."),
+            ("[[Oda]] [[x/Oda#x]] [[#Top]] ![[x.pdf|300]].", "Oda Oda Top."),
             ("\u{feff}---\r\ntags:\r\n  - x\r\n---\r\na", "a"),
             ("---\n---\na", "a"),
+            ("a ![[x.png|%% x %%]] ![b](c %% x %%.png)", "a ![b](c.png)"),
+            ("![a](b c (1).png \"d.png\") ![e](f) g h.png)", "![a](<b c (1).png> \"d.png\") ![e](f) g h.png)"),
             ("it`s %% x %%\nit`s", "it`s\nit`s"),
             ("```\n%% x %%\na", "```\na"),
         ] {
-            assert_eq!(separate(typed).0.text, public, "{typed}");
+            assert_eq!(separate_story(typed).0.text, public, "{typed}");
         }
     }
 

@@ -21,7 +21,8 @@ const PRINT_PIXELS: u32 = 2200;
 const INSET_PIXELS: u32 = 400;
 const POINTS_PER_PIXEL: f32 = 0.75;
 
-/// Finds the image at a path relative to the campaign, or says in a sentence why it cannot.
+/// Finds the image at a path relative to the campaign, or says in a sentence why it cannot. The path may start with
+/// [`ANYWHERE`](super::ANYWHERE).
 pub type ImageLoader<'a> = dyn Fn(&str) -> Result<Arc<Image>, String> + Sync + 'a;
 
 pub struct Image {

@@ -3,7 +3,7 @@
 use super::directive::{Directive, Line};
 use super::tree::*;
 use super::walk::{Anchors, plain_text};
-use super::{Parts, markdown, weight};
+use super::{Parts, footnotes, markdown, weight};
 
 const MAX_DEPTH: usize = 16;
 const MAX_COLUMNS: usize = 12;
@@ -12,7 +12,7 @@ const MAX_COLUMNS: usize = 12;
 pub fn parse(text: &str, path: &str, parts: &Parts, limit: Option<usize>) -> Result<(Document, usize), String> {
     let print = PrintSettings { level: 1, ..PrintSettings::default() };
     let document = Document { path: path.to_owned(), print, ..Document::default() };
-    let mut parser = Parser { rest: text, parts, document, anchors: Anchors::default(), depth: 0, weight: 0, limit };
+    let mut parser = Parser { rest: text, parts, document, anchors: Anchors::default(), notes: 0, depth: 0, weight: 0, limit };
     parser.weigh(|| weight::of_markdown(text))?;
     let blocks = parser.blocks(None)?;
     let mut document = Document { blocks, ..parser.document };
@@ -28,6 +28,8 @@ struct Parser<'a> {
     parts: &'a Parts,
     document: Document,
     anchors: Anchors,
+    /// How many footnotes the page has so far.
+    notes: usize,
     depth: usize,
     weight: usize,
     limit: Option<usize>,
@@ -232,6 +234,7 @@ impl<'a> Parser<'a> {
             None => return Err(directive.error(&format!("this page has no story `{id}`"))),
         };
         self.anchors.assign(&mut blocks, shift);
+        self.notes = footnotes::count_on(&mut blocks, self.notes);
         Ok(Some(Block::Group(manner, blocks)))
     }
 }

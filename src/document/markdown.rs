@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use pulldown_cmark::{self as cmark, Event, LinkType, OffsetIter, Options, Tag};
 
-use super::Image;
 use super::directive::Directive;
 use super::escape::unescape;
+use super::footnotes::{self, Footnotes};
 use super::tree::*;
 use super::walk::plain_text;
+use super::{Image, embeds};
 
 /// Markup nested deeper than this keeps only its text.
 const MAX_DEPTH: usize = 12;
@@ -50,29 +51,49 @@ pub fn parse_inlines(text: &str) -> Vec<Inline> {
 
 /// A GM's Markdown, in which HTML is only text. Also gives, for each outermost element, where it starts in `text` and
 /// among the blocks.
-pub fn parse_story<'a>(text: &'a str, images: &'a mut ImageFinder<'a>) -> (Vec<Block>, Vec<(usize, usize)>) {
-    let mut reader = Reader::new(text, Some(images));
-    (reader.blocks(), reader.starts)
+pub fn parse_story<'a>(
+    text: &'a str,
+    images: &'a mut ImageFinder<'a>,
+    footnotes: &mut Footnotes,
+) -> (Vec<Block>, Vec<(usize, usize)>) {
+    let mut reader = Reader { footnotes: std::mem::take(footnotes), ..Reader::new(text, Some(images)) };
+    let blocks = reader.blocks();
+    *footnotes = reader.footnotes;
+    (blocks, reader.starts)
+}
+
+/// Whether a story has anything besides the texts of footnotes.
+pub fn has_body(text: &str) -> bool {
+    let mut no_images = |_: &str, _| None;
+    let mut reader = Reader::new(text, Some(&mut no_images));
+    while let Some((Event::Start(Tag::FootnoteDefinition(_)), _)) = reader.events.peek() {
+        reader.enter();
+        reader.enclosed_text();
+    }
+    reader.events.peek().is_some()
 }
 
 struct Reader<'a> {
+    text: &'a str,
     events: Peekable<OffsetIter<'a>>,
     /// Present for a story, absent for a template.
     images: Option<&'a mut ImageFinder<'a>>,
     /// Images met in running text, which are placed after it.
     figures: Vec<Block>,
+    footnotes: Footnotes,
     starts: Vec<(usize, usize)>,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, images: Option<&'a mut ImageFinder<'a>>) -> Reader<'a> {
-        let options = Options::ENABLE_TABLES
+        let mut options = Options::ENABLE_TABLES
             | Options::ENABLE_STRIKETHROUGH
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_SMART_PUNCTUATION;
+        options.set(Options::ENABLE_FOOTNOTES, images.is_some());
         let events = cmark::Parser::new_ext(text, options).into_offset_iter().peekable();
-        Reader { events, images, figures: Vec::new(), starts: Vec::new(), depth: 0 }
+        Reader { text, events, images, figures: Vec::new(), footnotes: Footnotes::default(), starts: Vec::new(), depth: 0 }
     }
 
     fn is_template(&self) -> bool {
@@ -92,9 +113,9 @@ impl<'a> Reader<'a> {
                 self.starts.push((range.start, blocks.len()));
             }
             match next {
-                Some((Event::Start(tag), _)) => {
+                Some((Event::Start(tag), range)) => {
                     self.depth += 1;
-                    blocks.extend(self.block(tag));
+                    blocks.extend(self.block(tag, range));
                     self.depth -= 1;
                 }
                 Some((Event::Rule, _)) => blocks.push(Block::Rule),
@@ -103,7 +124,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn block(&mut self, tag: Tag) -> Option<Block> {
+    fn block(&mut self, tag: Tag, range: Range<usize>) -> Option<Block> {
         match tag {
             Tag::Paragraph => paragraph(self.enclosed_inlines()),
             Tag::Heading { level, .. } => Some(Block::Heading(Heading {
@@ -120,9 +141,18 @@ impl<'a> Reader<'a> {
                 }
                 Some(Block::List(List { start, items }))
             }
+            Tag::FootnoteDefinition(label) => {
+                let blocks = if self.depth < MAX_DEPTH { self.blocks() } else { self.flattened().into_iter().collect() };
+                self.footnotes.define(&label, range, blocks);
+                None
+            }
             Tag::Table(alignments) => self.table(&alignments),
-            _ => paragraph(vec![Inline::Text(self.enclosed_text().split_whitespace().collect::<Vec<_>>().join(" "))]),
+            _ => self.flattened(),
         }
+    }
+
+    fn flattened(&mut self) -> Option<Block> {
+        paragraph(vec![Inline::Text(self.enclosed_text().split_whitespace().collect::<Vec<_>>().join(" "))])
     }
 
     /// Steps into the next child element, or else out of the current one.
@@ -151,17 +181,19 @@ impl<'a> Reader<'a> {
         (table.head.is_some() || !table.rows.is_empty()).then_some(Block::Table(table))
     }
 
-    /// The bare text up to the end of the enclosing element, without recursion.
+    /// The bare text up to the end of the enclosing element, without recursion. A footnote's text is no part of it.
     fn enclosed_text(&mut self) -> String {
-        let (mut text, mut open) = (String::new(), 1);
-        for (event, _) in self.events.by_ref() {
+        let (mut text, mut open, mut note_end) = (String::new(), 1, 0);
+        for (event, range) in self.events.by_ref() {
             match event {
+                Event::Start(Tag::FootnoteDefinition(_)) => (open, note_end) = (open + 1, range.end.max(note_end)),
                 Event::Start(_) => open += 1,
                 Event::End(_) if open == 1 => break,
                 Event::End(end) => {
                     open -= 1;
                     text.extend(matches!(end, cmark::TagEnd::Paragraph | cmark::TagEnd::Item).then_some(' '));
                 }
+                _ if range.start < note_end => {}
                 Event::Text(piece) | Event::Code(piece) | Event::Html(piece) | Event::InlineHtml(piece) => {
                     text.push_str(&piece)
                 }
@@ -184,7 +216,8 @@ impl<'a> Reader<'a> {
         while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event)) {
             match event {
                 Event::Text(text) if self.is_template() => push_text(&mut content, text.trim_start_matches(GUARD)),
-                Event::Text(text) => push_text(&mut content, &text),
+                Event::Text(text) => self.story_text(&text, range, &mut content),
+                Event::FootnoteReference(label) => content.push(self.footnotes.mark(&label, range)),
                 Event::Code(code) => content.push(Inline::Code(unescape(&code))),
                 Event::SoftBreak => push_text(&mut content, " "),
                 Event::HardBreak => content.push(Inline::Break),
@@ -205,6 +238,18 @@ impl<'a> Reader<'a> {
         content
     }
 
+    /// The parser leaves as text the mark of a footnote that it has not seen, which may be one in a comment.
+    fn story_text(&mut self, text: &str, range: Range<usize>, content: &mut Vec<Inline>) {
+        let start = range.end.saturating_sub(1);
+        let is_bracket = matches!(text, "[" | "![") && !self.text[..range.start].ends_with('\\');
+        let label = self.text.get(start..).filter(|_| is_bracket).and_then(footnotes::label_at);
+        let Some(label) = label else { return push_text(content, text) };
+        let end = start + label.len() + "[^]".len();
+        while self.events.next_if(|(event, range)| matches!(event, Event::Text(_)) && range.end <= end).is_some() {}
+        push_text(content, text.trim_end_matches('['));
+        content.push(self.footnotes.mark(label, start..end));
+    }
+
     fn span(&mut self, tag: Tag, range: Range<usize>, content: &mut Vec<Inline>) {
         let inner = self.enclosed_inlines();
         match tag {
@@ -222,7 +267,9 @@ impl<'a> Reader<'a> {
                 let image = self.images.as_mut().and_then(|find| find(&dest_url, range));
                 match (image, self.target(&dest_url)) {
                     (Some(image), _) => {
-                        let mut figure = Figure::new(Art::Image(image), plain_text(&inner));
+                        let label = plain_text(&inner);
+                        let (alt, width) = embeds::sized(&label);
+                        let mut figure = Figure { width, ..Figure::new(Art::Image(image), alt.to_owned()) };
                         push_text(&mut figure.caption, &title);
                         self.figures.push(Block::Figure(figure));
                     }

@@ -3,10 +3,12 @@
 mod comments;
 mod directive;
 mod edited;
+mod embeds;
 mod engine;
 mod error;
 mod escape;
 mod filters;
+mod footnotes;
 mod image;
 mod layout;
 mod markdown;
@@ -25,6 +27,7 @@ mod walk;
 mod weight;
 pub mod zlib;
 
+pub use embeds::ANYWHERE;
 pub use engine::{Engine, PAGE_ALLOWANCE};
 pub use error::{StoryError, TemplateError};
 pub use filters::{signed, thousands};

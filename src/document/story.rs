@@ -8,6 +8,7 @@ use tera::Context;
 use super::comments::{self, Comment, CommentKind};
 use super::edited::Edited;
 use super::error::StoryError;
+use super::footnotes::Footnotes;
 use super::tree::{Block, Inline, Panel, Style};
 use super::{ImageLoader, markdown, placeholder, walk, weight};
 
@@ -31,40 +32,43 @@ impl Story {
 
     /// Whether [`Story::render`] could find a fault: plain prose has none.
     pub fn can_be_faulty(text: &str) -> bool {
-        text.len() > MAX_LENGTH || ["{", "![", "%%", "<!--", "|"].iter().any(|mark| text.contains(mark))
+        text.len() > MAX_LENGTH || ["{", "![", "[^", "%%", "<!--", "|"].iter().any(|mark| text.contains(mark))
     }
 
     /// Whether the players would be shown anything of it.
     pub fn has_public_text(text: &str) -> bool {
-        !comments::separate_story(text).0.text.trim().is_empty()
+        let public = comments::separate_story(text).0.text;
+        if public.contains("[^") && text.len() <= MAX_LENGTH { markdown::has_body(&public) } else { !public.trim().is_empty() }
     }
 
     /// The story as the players read it, without its comments.
     pub fn render(text: &str, figures: &Context, images: &ImageLoader) -> (Story, Vec<StoryError>) {
-        Story::read(text, figures, images, |_| false)
+        Story::read(text, figures, images, false)
     }
 
-    /// The same, with each comment as a secret below the paragraph that it stood in.
+    /// The same, with each comment as a secret below the paragraph that it stood in, and at its end, as
+    /// another, the footnotes that the players do not get.
     pub fn render_for_gm(text: &str, figures: &Context, images: &ImageLoader) -> (Story, Vec<StoryError>) {
-        Story::read(text, figures, images, |comment| !comment.text.is_empty())
+        Story::read(text, figures, images, true)
     }
 
-    /// Only what stands between `%%` or `<!--` marks, if anything does.
+    /// Only what stands between `%%` or `<!--` marks, if anything does, with its footnotes.
     pub fn of_comments(text: &str) -> Option<Story> {
-        let (_, mut comments) = comments::separate_story(text);
+        let (public, mut comments) = comments::separate_story(text);
         comments.retain(|comment| matches!(comment.kind, CommentKind::Closed | CommentKind::Unclosed { .. }));
-        let weight = comments.iter().map(|comment| weight::of_markdown(comment.text)).fold(0, usize::saturating_add);
-        let fits = text.len() <= MAX_LENGTH && weight <= MAX_WEIGHT;
-        let story = fits.then(|| Story { blocks: comments.iter().flat_map(shown).collect(), weight });
-        story.filter(|story| !story.blocks.is_empty())
+        let weight = weigh(&public.text, &comments);
+        if comments.is_empty() || text.len() > MAX_LENGTH || weight > MAX_WEIGHT {
+            return None;
+        }
+        let mut footnotes = Footnotes::default();
+        markdown::parse_story(&public.text, &mut |_, _| None, &mut footnotes);
+        let mut blocks: Vec<Block> = comments.iter().flat_map(|comment| shown(comment, &mut footnotes)).collect();
+        let notes = footnotes.settle(&mut blocks);
+        blocks.extend(notes);
+        (!blocks.is_empty()).then(|| Story { blocks: blocks.into(), weight })
     }
 
-    fn read(
-        text: &str,
-        figures: &Context,
-        images: &ImageLoader,
-        is_shown: fn(&Comment) -> bool,
-    ) -> (Story, Vec<StoryError>) {
+    fn read(text: &str, figures: &Context, images: &ImageLoader, for_gm: bool) -> (Story, Vec<StoryError>) {
         let refusal = |message| (Story::default(), vec![StoryError::new(0..0, message)]);
         if text.len() > MAX_LENGTH {
             return refusal(format!("a story may be at most {} MB long", MAX_LENGTH >> 20));
@@ -72,29 +76,43 @@ impl Story {
         let (public, mut comments) = comments::separate_story(text);
         let mut errors = Vec::new();
         let filled = placeholder::fill(&public.text, figures, &mut errors);
-        let weight_of = |comment: &Comment| weight::of_markdown(comment.text);
-        let weight = comments.iter().map(weight_of).fold(weight::of_markdown(&filled.text), usize::saturating_add);
+        let weight = weigh(&filled.text, &comments);
         if weight > MAX_WEIGHT {
             return refusal(format!("with its tables written out, a story may be at most {} MB", MAX_WEIGHT >> 20));
         }
-        let (blocks, mut starts) = parse(&filled, images, &mut errors);
+        let mut footnotes = Footnotes::default();
+        let (mut blocks, mut starts) = parse(&filled, images, &mut footnotes, &mut errors);
+        errors.extend(footnotes.warnings(comments.iter().map(|comment| comment.text)).into_iter().map(|error| {
+            StoryError { range: filled.original(error.range.start)..filled.original(error.range.end), ..error }
+        }));
         for StoryError { range, .. } in &mut errors {
             *range = public.original(range.start)..public.original(range.end.saturating_sub(1)) + 1;
         }
         errors.extend(comments.iter().filter_map(warning));
         errors.sort_by_key(|error| error.range.start);
 
-        starts.iter_mut().for_each(|(start, _)| *start = public.original(filled.original(*start)));
-        comments.retain(is_shown);
-        let mut story = Story { blocks: with_secrets(blocks, &starts, &comments).into(), weight };
+        if for_gm {
+            starts.iter_mut().for_each(|(start, _)| *start = public.original(filled.original(*start)));
+            comments.retain(|comment| !comment.text.is_empty());
+            blocks = with_secrets(blocks, &starts, &comments, footnotes);
+        } else {
+            let notes = footnotes.settle(&mut blocks);
+            blocks.extend(notes);
+        }
+        let mut story = Story { blocks: blocks.into(), weight };
         story.weight += walk::arts(&story.blocks).into_iter().map(weight::of_art).sum::<usize>();
         (story, errors)
     }
 
-    /// Without its secrets.
+    /// Without its secrets and footnotes.
     pub fn plain_text(&self) -> String {
-        walk::words(self.blocks.iter().filter(|block| !matches!(block, Block::Secret(_))))
+        walk::words(self.blocks.iter().filter(|block| !matches!(block, Block::Secret(_) | Block::Footnotes(_))))
     }
+}
+
+fn weigh(public: &str, comments: &[Comment]) -> usize {
+    let texts = comments.iter().map(|comment| comment.text).chain([public]);
+    texts.map(weight::of_markdown).fold(0, usize::saturating_add)
 }
 
 /// Says so where the players get less than the GM may have meant them to.
@@ -105,34 +123,49 @@ fn warning(comment: &Comment) -> Option<StoryError> {
             StoryError::new(comment.range.clone(), message)
                 .with_help(format!("end the comment with `{closing}`; to print the marks, write `\\{opening}`"))
         }
-        CommentKind::Embed => StoryError::new(comment.range.clone(), "an embedded note or picture is left out")
-            .with_help("to show a picture, write its path as in `![](art/map.png)`"),
+        CommentKind::Embed => StoryError::new(comment.range.clone(), "this embedded file is left out")
+            .with_help("only a picture is shown, by its whole name and with no comment inside, as in `![[map.png]]`"),
         _ => return None,
     };
     Some(error.into_warning())
 }
 
 /// `starts` says where in the story each outermost element starts, and which block it begins with.
-fn with_secrets(blocks: Vec<Block>, starts: &[(usize, usize)], comments: &[Comment]) -> Vec<Block> {
+fn with_secrets(
+    mut blocks: Vec<Block>,
+    starts: &[(usize, usize)],
+    comments: &[Comment],
+    mut footnotes: Footnotes,
+) -> Vec<Block> {
     let place = |comment: &Comment| {
         // A link's words stand where its target ends.
         let at = if comment.kind == CommentKind::LinkTarget { comment.range.end } else { comment.range.start };
         starts.get(starts.partition_point(|(start, _)| *start <= at)).map_or(usize::MAX, |(_, block)| *block)
     };
-    let (mut all, mut blocks, mut taken) = (Vec::new(), blocks.into_iter(), 0);
+    let public = footnotes.so_far();
+    let mut secrets: Vec<(usize, Vec<Block>)> = Vec::new();
     for group in comments.chunk_by(|first, second| place(first) == place(second)) {
-        let place = place(&group[0]).max(taken);
+        secrets.push((place(&group[0]), group.iter().flat_map(|comment| shown(comment, &mut footnotes)).collect()));
+    }
+    let (open_notes, hidden_notes) = footnotes.settle_for_gm(&mut blocks, secrets.iter_mut().map(|(_, it)| it), public);
+
+    let secret = |blocks: Vec<Block>| {
+        let title = vec![Inline::Text("Secret".to_owned())];
+        (!blocks.is_empty()).then(|| Block::Secret(Panel { title, note: Vec::new(), blocks }))
+    };
+    let (mut all, mut blocks, mut taken) = (Vec::new(), blocks.into_iter(), 0);
+    for (place, hidden) in secrets {
+        let place = place.max(taken);
         all.extend(blocks.by_ref().take(place - taken));
         taken = place;
-        let title = vec![Inline::Text("Secret".to_owned())];
-        all.push(Block::Secret(Panel { title, note: Vec::new(), blocks: group.iter().flat_map(shown).collect() }));
+        all.extend(secret(hidden));
     }
-    all.extend(blocks);
+    all.extend(blocks.chain(open_notes).chain(secret(hidden_notes.into_iter().collect())));
     all
 }
 
 /// A comment's placeholders stay as typed, and its pictures are not read.
-fn shown(comment: &Comment) -> Vec<Block> {
+fn shown(comment: &Comment, footnotes: &mut Footnotes) -> Vec<Block> {
     let named = |label: &str| {
         let name = Inline::Styled(Style::Emphasis, vec![Inline::Text(comment.text.to_owned())]);
         vec![Block::Paragraph(vec![Inline::Text(label.to_owned()), name])]
@@ -141,11 +174,11 @@ fn shown(comment: &Comment) -> Vec<Block> {
         CommentKind::FrontMatter => vec![Block::Code(comment.text.replace('\r', ""))],
         CommentKind::LinkTarget => named("Links to "),
         CommentKind::Embed => named("Embeds "),
-        CommentKind::Closed | CommentKind::Unclosed { .. } => markdown::parse_story(comment.text, &mut |_, _| None).0,
+        CommentKind::Closed | CommentKind::Unclosed { .. } => markdown::parse_story(comment.text, &mut |_, _| None, footnotes).0,
     }
 }
 
-fn parse(filled: &Edited, images: &ImageLoader, errors: &mut Vec<StoryError>) -> (Vec<Block>, Vec<(usize, usize)>) {
+fn parse(filled: &Edited, images: &ImageLoader, footnotes: &mut Footnotes, errors: &mut Vec<StoryError>) -> (Vec<Block>, Vec<(usize, usize)>) {
     let mut count = 0;
     let mut find_image = |path: &str, range: Range<usize>| {
         let range = filled.original(range.start)..filled.original(range.end);
@@ -173,5 +206,5 @@ fn parse(filled: &Edited, images: &ImageLoader, errors: &mut Vec<StoryError>) ->
             }
         }
     };
-    markdown::parse_story(&filled.text, &mut find_image)
+    markdown::parse_story(&filled.text, &mut find_image, footnotes)
 }

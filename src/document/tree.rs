@@ -42,6 +42,8 @@ pub enum Block {
     Heading(Heading),
     Paragraph(Vec<Inline>),
     List(List),
+    /// At the end of a story. They are numbered through their document.
+    Footnotes(List),
     Quote(Vec<Block>),
     Code(String),
     Rule,
@@ -161,6 +163,8 @@ pub enum Art {
 pub enum Width {
     /// The picture's own size, or less if there is no room.
     Natural,
+    /// This many points, or less if there is no room.
+    Wanted(f32),
     /// A share of the available width, from 0 to 1.
     Share(f32),
     /// Exactly this many points on paper.
@@ -209,6 +213,8 @@ pub enum Inline {
     Styled(Style, Vec<Inline>),
     Link(Target, Vec<Inline>),
     Break,
+    /// The number of a footnote.
+    NoteMark(usize),
     /// A rule to write on, this many ems wide.
     Blank(f32),
     TickBox {
@@ -237,6 +243,18 @@ pub enum Target {
     Relative(String),
     /// Another document by its path, and perhaps an anchor in it.
     Document { path: String, anchor: Option<String> },
+}
+
+impl List {
+    /// Each item with its number.
+    pub fn numbered(&self) -> impl Iterator<Item = (usize, &Vec<Block>)> {
+        (self.start.unwrap_or(1) as usize..).zip(&self.items)
+    }
+}
+
+/// No heading's anchor has a full stop.
+pub fn note_anchor(number: usize) -> String {
+    format!("note.{number}")
 }
 
 impl Art {

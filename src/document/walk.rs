@@ -26,7 +26,7 @@ impl Block {
     /// The lists of blocks directly inside this one.
     fn children(&self) -> Vec<&Vec<Block>> {
         match self {
-            Block::List(list) => list.items.iter().collect(),
+            Block::List(list) | Block::Footnotes(list) => list.items.iter().collect(),
             Block::Quote(blocks) | Block::Flow { blocks, .. } | Block::Group(_, blocks) | Block::Only(_, blocks) => {
                 vec![blocks]
             }
@@ -139,6 +139,32 @@ pub(super) fn arts(blocks: &[Block]) -> Vec<&Art> {
     arts
 }
 
+/// Lets `edit` change the number of each footnote's mark in a story, in reading order, and say whether it stays.
+pub(super) fn each_mark(blocks: &mut [Block], edit: &mut impl FnMut(&mut usize) -> bool) {
+    for block in blocks {
+        match block {
+            Block::Heading(Heading { content, .. }) | Block::Paragraph(content) => marks_in(content, edit),
+            Block::Table(table) => {
+                table.head.iter_mut().chain(&mut table.rows).flatten().for_each(|cell| marks_in(cell, edit));
+            }
+            Block::List(list) | Block::Footnotes(list) => list.items.iter_mut().for_each(|item| each_mark(item, edit)),
+            Block::Quote(blocks) | Block::Secret(Panel { blocks, .. }) => each_mark(blocks, edit),
+            _ => {}
+        }
+    }
+}
+
+fn marks_in(content: &mut Vec<Inline>, edit: &mut impl FnMut(&mut usize) -> bool) {
+    content.retain_mut(|inline| match inline {
+        Inline::NoteMark(number) => edit(number),
+        Inline::Styled(_, inner) | Inline::Link(_, inner) => {
+            marks_in(inner, edit);
+            true
+        }
+        _ => true,
+    });
+}
+
 pub(super) fn words<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
     let mut words = String::new();
     let mut add = |text: &str| words.extend(text.split_ascii_whitespace().flat_map(|word| [word, " "]));
@@ -158,7 +184,7 @@ pub fn plain_text(inlines: &[Inline]) -> String {
             Inline::Text(piece) | Inline::Code(piece) => text.push_str(piece),
             Inline::Styled(_, content) | Inline::Link(_, content) => text.push_str(&plain_text(content)),
             Inline::Break => text.push(' '),
-            Inline::Blank(_) | Inline::TickBox { .. } | Inline::Boxes(_) | Inline::Die => {}
+            Inline::NoteMark(_) | Inline::Blank(_) | Inline::TickBox { .. } | Inline::Boxes(_) | Inline::Die => {}
         }
     }
     text
@@ -181,7 +207,7 @@ impl Anchors {
                     heading.anchor = self.next(&plain_text(&heading.content));
                 }
                 Block::Quote(blocks) => self.assign(blocks, shift),
-                Block::List(list) => list.items.iter_mut().for_each(|item| self.assign(item, shift)),
+                Block::List(list) | Block::Footnotes(list) => list.items.iter_mut().for_each(|item| self.assign(item, shift)),
                 _ => {}
             }
         }

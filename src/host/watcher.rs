@@ -77,7 +77,9 @@ impl Watcher {
                 self.folders.retain(|folder| !folder.starts_with(path));
                 matters = true;
             }
-            matters |= self.could_be_input(path) || (moved && is_searched(path));
+            // An embedded picture is found by its name, in any folder.
+            let is_namesake = || self.inputs.iter().any(|input| input.file_name() == path.file_name());
+            matters |= self.could_be_input(path) || (moved && (is_searched(path) || is_namesake()));
         }
         matters
     }

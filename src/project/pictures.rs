@@ -49,6 +49,19 @@ pub(super) fn read(folder: &Folder, typed: &str) -> Result<Vec<u8>, String> {
     folder.read(&find(folder, typed)?, MAX_MEGABYTES).map_err(|why| explain(&why, typed))
 }
 
+/// The path of a picture that may be anywhere. Of several, none is chosen, since one of them may be a secret.
+pub(super) fn located<'a>(folder: &'a Folder, typed: &'a str) -> Result<&'a str, String> {
+    let Some(name) = typed.strip_prefix(crate::document::ANYWHERE) else { return Ok(typed) };
+    if find(folder, name).is_ok() {
+        return Ok(name);
+    }
+    match folder.named(name)[..] {
+        [] => Ok(name),
+        [path] => Ok(path),
+        [first, second, ..] => Err(format!("`{name}` could be `{first}` or `{second}`; write its whole path")),
+    }
+}
+
 fn find(folder: &Folder, typed: &str) -> Result<Found, String> {
     refuse_backslashes(typed)?;
     let path = simplified(Path::new(typed)).ok_or(Unreadable::Outside);

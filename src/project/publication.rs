@@ -17,6 +17,7 @@ pub(crate) type Files = BTreeMap<String, Arc<[u8]>>;
 pub(super) struct Publication {
     /// The kingdom's.
     pub name: String,
+    pub language: String,
     pub gm: bool,
     /// The site's address, if it has a feed. The GM's edition is never at that address.
     pub base_url: Option<String>,
@@ -58,6 +59,7 @@ impl Publication {
         let pages: Vec<Result<_, TemplateError>> = pages.into_par_iter().map(fill).collect();
         Ok(Self {
             name: campaign.kingdom.name.to_string(),
+            language: campaign.style.language.as_ref().map_or("en", |language| &language.0).to_owned(),
             gm: options.gm,
             base_url: campaign.site.base_url.as_ref().filter(|_| !options.gm).map(|url| url.0.clone()),
             pages: pages.into_iter().collect::<Result<_, _>>()?,

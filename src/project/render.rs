@@ -133,6 +133,7 @@ impl Project {
     }
 
     fn picture(&self, typed: &str) -> Result<Arc<Image>, String> {
+        let typed = super::pictures::located(&self.sources.folder, typed)?;
         // Decoding under the lock also keeps several large pictures from being unpacked at once.
         self.pictures.lock().unwrap_or_else(PoisonError::into_inner).get(&self.sources.folder, typed)
     }

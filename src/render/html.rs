@@ -75,6 +75,11 @@ impl Writer<'_> {
             Block::Heading(heading) => self.heading(heading, ""),
             Block::Paragraph(content) => self.text("p", content),
             Block::List(list) => self.list(list),
+            Block::Footnotes(notes) => self.element(r#"ol class="footnotes""#, |writer| {
+                for (number, blocks) in notes.numbered() {
+                    writer.container(&format!(r#"li id="{}" value="{number}""#, note_anchor(number)), blocks);
+                }
+            }),
             Block::Quote(blocks) => self.container("blockquote", blocks),
             Block::Code(code) => writeln!(self, "<pre><code>{}</code></pre>", escape(code)),
             Block::Rule => writeln!(self, "<hr>"),
@@ -209,7 +214,7 @@ impl Writer<'_> {
         let width = match figure.width {
             Width::Natural => format!("--natural:{:.0}pt", figure.art.size().0),
             Width::Share(share) => format!("--width:{:.0}%", share * 100.0),
-            Width::Exact(points) => format!("--width:{points:.1}pt"),
+            Width::Exact(points) | Width::Wanted(points) => format!("--width:{points:.1}pt"),
         };
         let mut opening = format!(r#"{opening} style="{width}""#);
         if let Art::Scene { id, scene } = &figure.art
@@ -284,6 +289,10 @@ impl Writer<'_> {
                     self.text(&format!(r#"a href="{}""#, escape(&link::address(self.path, target, "html"))), content);
                 }
                 Inline::Break => write!(self, "<br>"),
+                Inline::NoteMark(number) => {
+                    let anchor = note_anchor(*number);
+                    write!(self, r##"<sup><a href="#{anchor}" role="doc-noteref">{number}</a></sup>"##);
+                }
                 Inline::Blank(width) => write!(self, r#"<span class="blank" style="--width:{width}em"></span>"#),
                 Inline::TickBox { checked: true } => {
                     write!(self, r#"<span class="box checked" role="img" aria-label="ticked"></span>"#);

@@ -33,6 +33,10 @@ impl Writer<'_> {
             }
             Block::Paragraph(content) => self.paragraph(content),
             Block::List(list) => self.list(list),
+            Block::Footnotes(notes) => join(notes.numbered().map(|(number, blocks)| {
+                let note = format!("[^{number}]: {}", self.blocks(blocks).replace('\n', "\n    "));
+                note.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+            })),
             Block::Quote(blocks) => quote(&self.blocks(blocks)),
             Block::Code(code) => format!("{0}\n{1}\n{0}", fence(code, 3), printable(code)),
             Block::Rule => "***".to_owned(),
@@ -99,7 +103,9 @@ impl Writer<'_> {
     }
 
     fn figure(&self, figure: &Figure) -> String {
-        let image = format!("![{}]({})", escape(&figure.alt), link::relative(self.path, &figure.art.file()));
+        // Obsidian reads the width, in pixels.
+        let width = if let Width::Wanted(points) = figure.width { format!("|{:.0}", points / 0.75) } else { String::new() };
+        let image = format!("![{}{width}]({})", escape(&figure.alt), link::relative(self.path, &figure.art.file()));
         join([image, self.aside(&figure.caption)])
     }
 
@@ -146,9 +152,13 @@ impl Writer<'_> {
     /// A line break comes out as a bare newline, for the caller to mark as its place requires.
     fn inlines(&self, content: &[Inline]) -> String {
         let mut text = String::new();
-        for inline in content {
-            if matches!(inline, Inline::Link(..)) && text.ends_with('!') {
+        for (index, inline) in content.iter().enumerate() {
+            if matches!(inline, Inline::Link(..) | Inline::NoteMark(_)) && text.ends_with('!') {
                 text.insert(text.len() - 1, '\\');
+            }
+            // These would make a link, or a footnote's text, of the mark before them.
+            if matches!(&content[..=index], [.., Inline::NoteMark(_), Inline::Text(next)] if next.starts_with(['(', ':'])) {
+                text.push('\\');
             }
             text += &match inline {
                 Inline::Text(text) => escape(text),
@@ -163,6 +173,7 @@ impl Writer<'_> {
                     format!("[{}]({address})", self.inlines(content))
                 }
                 Inline::Break => "\n".to_owned(),
+                Inline::NoteMark(number) => format!("[^{number}]"),
                 Inline::Blank(width) => "\\_".repeat((*width as usize).clamp(2, 20)),
                 Inline::TickBox { checked } => if *checked { "☑" } else { "☐" }.to_owned(),
                 Inline::Boxes(count) => "☐".repeat(*count),

@@ -37,18 +37,20 @@ fn chart(title: &str, calendar: &Calendar, records: &[&Record], lines: &[(Headli
     Chart { title: title.to_owned(), months: labels(calendar, records), series: lines.iter().map(series).collect() }
 }
 
-/// Years for a long run, and else months. The opening shares the first month's name, and so has none.
+/// Years for a run that sees two of them begin, and else months with their years. The opening shares the first month's
+/// name, and so has none.
 pub(super) fn labels(calendar: &Calendar, records: &[&Record]) -> Vec<String> {
-    let by_year = records.len() > 30;
-    let label = |(index, record): (usize, &&Record)| {
-        let before = index.checked_sub(1).and_then(|before| records[before].date);
-        match record.date {
-            _ if records.get(index + 1).is_some_and(|next| next.name == record.name) => String::new(),
-            None => record.number.to_string(),
-            Some(date) if !by_year => calendar.month_name(date).into(),
-            Some(date) if before.is_some_and(|before| before.year != date.year) => date.year.to_string(),
-            Some(_) => String::new(),
+    let year = |index: usize| records[index].date.map(|date| date.year);
+    let new_years: Vec<usize> = (1..records.len()).filter(|&index| year(index) != year(index - 1)).collect();
+    let label = |(index, record): (usize, &&Record)| match record.date {
+        // The first year is named too, unless that would crowd out the second.
+        Some(date) if new_years.len() > 1 => {
+            let is_named = new_years.contains(&index) || (index == 0 && new_years[0] * 6 >= records.len());
+            if is_named { date.year.to_string() } else { String::new() }
         }
+        _ if records.get(index + 1).is_some_and(|next| next.name == record.name) => String::new(),
+        Some(date) => format!("{} {}", calendar.month_name(date), date.year),
+        None => record.number.to_string(),
     };
     records.iter().enumerate().map(label).collect()
 }

@@ -1,11 +1,16 @@
 //! The campaign's folder: the one way in for its text, pictures and fonts, and the one place that keeps paths inside it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fmt, io};
 
 use unicode_normalization::UnicodeNormalization;
+
+/// The folder that marks an output folder, and holds its manifest.
+pub const OUTPUT_STATE: &str = ".domesday";
+/// A campaign file may lie in a home folder, with a whole disk below it.
+const MAX_SEARCHED: usize = 50_000;
 
 /// Where a campaign's files are kept: on a disk, in an editor or in memory. Paths start at the campaign's folder.
 pub trait CampaignFiles: Send + Sync {
@@ -110,6 +115,8 @@ pub struct Folder {
     files: Arc<dyn CampaignFiles>,
     /// Every path asked for, found or not: creating a missing one must also start a rebuild.
     requested: Mutex<BTreeSet<PathBuf>>,
+    /// For [`Self::named`].
+    all: OnceLock<Vec<String>>,
 }
 
 impl Default for Folder {
@@ -126,7 +133,7 @@ impl fmt::Debug for Folder {
 
 impl Folder {
     pub fn new(files: impl CampaignFiles + 'static) -> Self {
-        Self { files: Arc::new(files), requested: Mutex::default() }
+        Self { files: Arc::new(files), requested: Mutex::default(), all: OnceLock::new() }
     }
 
     /// The same files, as they would be if these were saved.
@@ -163,6 +170,33 @@ impl Folder {
         let found = self.find_anywhere(&self.locate(typed))?;
         let is_inside = found.real.components().all(|part| matches!(part, Component::Normal(_)));
         if is_inside { Ok(found) } else { Err(Unreadable::Outside) }
+    }
+
+    /// The files whose paths end in `tail`, at any depth, but not in a hidden folder, an output folder or behind a link.
+    pub fn named(&self, tail: &str) -> Vec<&str> {
+        let tail = fold_file_name(&format!("/{tail}"));
+        let all = self.all.get_or_init(|| self.search()).iter().map(String::as_str);
+        all.filter(|path| fold_file_name(&format!("/{path}")).ends_with(&tail)).collect()
+    }
+
+    fn search(&self) -> Vec<String> {
+        let (mut files, mut folders, mut left) = (Vec::new(), VecDeque::from([String::new()]), MAX_SEARCHED);
+        while let Some(folder) = folders.pop_front() {
+            let names: BTreeSet<PathBuf> = self.list(Path::new(&folder)).into_iter().collect();
+            if !folder.is_empty() && names.contains(Path::new(OUTPUT_STATE)) {
+                continue;
+            }
+            for name in names.iter().filter_map(|name| name.to_str()).filter(|name| !name.starts_with('.')).take(left) {
+                let path = format!("{folder}{name}");
+                left -= 1;
+                match self.files.inspect(Path::new(&path)) {
+                    Ok((FileKind::File(_), _)) => files.push(path),
+                    Ok((FileKind::Folder, real)) if real == Path::new(&path) => folders.push_back(path + "/"),
+                    _ => {}
+                }
+            }
+        }
+        files
     }
 
     /// A file that the user names in a command.

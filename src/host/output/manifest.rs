@@ -12,7 +12,7 @@ use crate::host::disk::all_below;
 use crate::project::{Attempt, Error};
 
 /// The folder, inside an output folder, that holds the manifest and files on their way in.
-pub(crate) const STATE: &str = ".domesday";
+pub(crate) const STATE: &str = crate::source::OUTPUT_STATE;
 /// The second is read if the first is damaged.
 const COPIES: [&str; 2] = ["manifest.json", "manifest.spare"];
 /// By these a build is known whose manifest is gone, as in a copy made without hidden folders.

@@ -18,7 +18,7 @@ use super::look::Look;
 use super::publication::{Files, Printed, Publication};
 use super::templates::{Overrides, SITE_FILES};
 use crate::document::{Document, Engine, Format, PAGE_ALLOWANCE, TemplateError};
-use crate::render::{html, link, printable};
+use crate::render::{html, link, pdf, printable};
 use crate::report::Page;
 
 #[derive(Clone, Serialize)]
@@ -31,6 +31,7 @@ struct Link<'a> {
 #[derive(Serialize)]
 struct About<'a> {
     name: &'a str,
+    language: &'a str,
     gm: bool,
     home: String,
     nav: Vec<Link<'a>>,
@@ -69,10 +70,16 @@ pub(super) struct Website<'a> {
 
 impl<'a> Website<'a> {
     pub fn new(publication: &'a Publication, overrides: &'a Overrides) -> Result<Self, TemplateError> {
-        // A page that has a PDF to itself offers that, and any other the shortest PDF that holds it.
+        // A page that has a PDF to itself offers that, and any other the shortest PDF that holds it, opened there.
         let mut books: Vec<_> = publication.books.iter().collect();
         books.sort_by_key(|book| std::cmp::Reverse(book.pages.len()));
-        let pdf_of = books.iter().flat_map(|book| book.pages.iter().map(|page| (page, pdf_url(&book.route)))).collect();
+        let mut pdf_of = BTreeMap::new();
+        for book in books {
+            for (index, page) in book.pages.iter().enumerate() {
+                let place = (index > 0).then(|| format!("#nameddest={}", pdf::destination_name(page)));
+                pdf_of.insert(page, pdf_url(&book.route) + &link::encode(&place.unwrap_or_default()));
+            }
+        }
 
         let mut website = Self { publication, overrides, engine: Engine::default(), pdf_of };
         let mut tera = Tera::default();
@@ -136,6 +143,7 @@ impl<'a> Website<'a> {
             (!publication.books.is_empty()).then(|| Link { title: "Downloads", url: "downloads.html".into() });
         About {
             name: &publication.name,
+            language: &publication.language,
             gm: publication.gm,
             home: publication.listed().next().map(|(page, _)| url(page)).unwrap_or_default(),
             nav: publication.listed().filter_map(in_bar).chain(downloads).collect(),

@@ -20,3 +20,8 @@ use crate::document::Document;
 pub fn write(documents: &[&Document], options: &Options) -> Pdf {
     output::save(layout::book(documents, options), options)
 }
+
+/// What follows `#nameddest=` in an address that opens a book at the document with this path.
+pub fn destination_name(path: &str) -> String {
+    path.replace('/', ".")
+}

@@ -9,6 +9,8 @@ pub struct Options<'a> {
     pub theme: &'a Theme,
     /// For the viewer's title bar and a book's running header.
     pub title: &'a str,
+    /// A tag such as `en-GB`, for a viewer that reads aloud.
+    pub language: &'a str,
     /// A warning to print at the top of every page.
     pub banner: Option<&'a str>,
 }

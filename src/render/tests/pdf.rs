@@ -48,7 +48,7 @@ fn own_fonts_replace_or_back_up_the_built_in_ones() {
     let asset = |index: usize| typst_assets::fonts().nth(index).unwrap().to_vec();
     let (maths, roman) = (asset(8), asset(9));
     let write = |fonts: &Fonts| {
-        let options = Options { fonts, theme: &Theme::default(), title: "", banner: None };
+        let options = Options { fonts, theme: &Theme::default(), title: "", language: "en", banner: None };
         crate::render::pdf::write(&[&document("Sum ⨌")], &options)
     };
     assert_eq!(write(&FONTS).missing, ['⨌']);
@@ -65,6 +65,17 @@ fn a_long_table_continues_under_its_header() {
     assert!(pages.len() >= 3);
     assert!(pages.iter().all(|page| page.matches("HeadingAmount").count() == 1));
     assert!((1..=150).all(|n| pages.concat().matches(&format!("Row{n}end")).count() == 1));
+}
+
+#[test]
+fn no_page_gets_fewer_than_three_rows_of_a_table_or_one_item_of_a_list() {
+    for height in (600..750).step_by(10) {
+        let space = format!("Top\n:: space height={height}pt\n");
+        for (body, fewest) in [(rows(8), 3), ("- Row\n".repeat(8), 2)] {
+            let counts: Vec<_> = pages(&(space.clone() + &body)).iter().map(|page| page.matches("Row").count()).collect();
+            assert!(counts.iter().all(|&count| count == 0 || count >= fewest), "{height}: {counts:?}");
+        }
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ impl Setter<'_> {
             Block::Heading(heading) => self.heading(heading),
             Block::Paragraph(content) => self.paragraph(content),
             Block::List(list) => self.list(list),
+            Block::Footnotes(notes) => self.footnotes(notes),
             Block::Quote(blocks) => self.quote(blocks),
             Block::Code(code) => self.code(code),
             Block::Rule => vec![self.ornament()],

@@ -21,6 +21,7 @@ impl Setter<'_> {
         let scale = match figure.width {
             Width::Exact(points) => points / self.zoom / width,
             Width::Share(share) => (share * self.width / width).min(tallest / height),
+            Width::Wanted(points) => (points.min(self.width) / width).min(tallest / height),
             Width::Natural => (self.width / width).min(tallest / height).min(1.0),
         };
         let mut frame = Frame::new(height * scale);

@@ -87,7 +87,7 @@ impl Setter<'_> {
                 sticky: heads_more(index),
                 ..setter.contents_line(entry, is_nested && entry.level == 1)
             });
-            lines.collect::<Vec<_>>()
+            flow::without_widows(lines.collect())
         };
         if entries.len() <= ONE_COLUMN_CONTENTS || self.in_flow {
             return flow::spaced(column(self), 0.5 * self.em(), self.em());

@@ -6,7 +6,7 @@ use unicode_bidi::Level;
 use unicode_linebreak::BreakOpportunity;
 
 use super::setter::Setter;
-use crate::document::{Inline, Style, Target};
+use crate::document::{Inline, Style, Target, note_anchor};
 use crate::draw::scene::{Path, Point, Segment, Shape, Stroke};
 use crate::render::link;
 use crate::render::pdf::bidi::Levels;
@@ -15,6 +15,8 @@ use crate::render::pdf::word::{Variant, Word};
 
 /// Stands in the text for a box, which line breaking treats like a letter.
 const OBJECT: &str = "x";
+/// The same for a footnote's mark, which no line may begin with.
+const WORD_JOINER: &str = "\u{2060}";
 
 #[derive(Clone)]
 pub struct Atom {
@@ -75,7 +77,11 @@ impl Flat {
     }
 
     fn push_drawing(&mut self, atom: Atom) {
-        self.text.push_str(OBJECT);
+        self.push_as(OBJECT, atom);
+    }
+
+    fn push_as(&mut self, stand_in: &str, atom: Atom) {
+        self.text.push_str(stand_in);
         self.spans.push((self.text.len(), atom.look.clone(), Some(atom)));
     }
 }
@@ -106,7 +112,7 @@ impl Setter<'_> {
 
     fn flatten(self, content: &[Inline], look: &Look, flat: &mut Flat) {
         let with = |text: Type| Look { text, ..look.clone() };
-        for inline in content {
+        for (index, inline) in content.iter().enumerate() {
             match inline {
                 Inline::Text(text) => flat.push(text, look),
                 Inline::Code(code) => flat.push(code, &with(look.text.monospace())),
@@ -125,6 +131,10 @@ impl Setter<'_> {
                     let link = self.destination(target);
                     let text = if link.is_some() { look.text.coloured(self.theme.accent) } else { look.text };
                     self.flatten(content, &Look { link, ..with(text) }, flat);
+                }
+                Inline::NoteMark(number) => {
+                    let comma = if matches!(content.get(index + 1), Some(Inline::NoteMark(_))) { "," } else { "" };
+                    flat.push_as(WORD_JOINER, self.note_mark(*number, comma, look));
                 }
                 Inline::Blank(ems) => flat.push_drawing(self.blank(*ems, look)),
                 Inline::TickBox { checked } => flat.push_drawing(self.tick_box(*checked, 0.1, look)),
@@ -157,6 +167,17 @@ impl Setter<'_> {
                 self.paths.contains(path).then(|| Destination::Anchor(name.into()))
             }
         }
+    }
+
+    fn note_mark(self, number: usize, after: &str, look: &Look) -> Atom {
+        let em = look.text.size;
+        let text = Type { variant: Variant::default(), ..look.text.scaled(0.68).coloured(self.theme.accent) };
+        let word = self.fonts.word(&format!("{number}{after}"), text.variant);
+        let width = word.width * text.size + 0.05 * em;
+        let mut frame = Frame::default();
+        frame.put(0.05 * em, -0.36 * em, Item::Word(word, text));
+        let link = Some(Destination::Anchor(self.anchor_name(&note_anchor(number)).into()));
+        drawing(frame, width, (0.0, 0.0), &Look { link, ..look.clone() })
     }
 
     fn blank(self, ems: f32, look: &Look) -> Atom {

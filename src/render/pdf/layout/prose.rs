@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::flow::{self, Body, Piece, anchor};
 use super::lines::{self, Indent, Line};
 use super::setter::Setter;
-use crate::document::{Alignment, Block, Heading, Inline, List, Panel, plain_text};
+use crate::document::{Alignment, Block, Heading, Inline, List, Panel, note_anchor, plain_text};
 use crate::draw::scene::{Path, Point, Segment, Shape, Stroke};
 use crate::render::pdf::frame::{Frame, Item, colour, pen};
 use crate::render::text::is_right_to_left;
@@ -106,7 +106,20 @@ impl Setter<'_> {
             item.last_mut().into_iter().for_each(|last| last.below = 0.15 * self.em());
             all.append(&mut item);
         }
-        flow::spaced(all, 0.0, PARAGRAPH_GAP * self.em())
+        flow::spaced(flow::without_widows(all), 0.0, PARAGRAPH_GAP * self.em())
+    }
+
+    /// In small type, under a short rule.
+    pub(super) fn footnotes(self, notes: &List) -> Vec<Piece> {
+        let marked = |(number, blocks): (usize, &Vec<Block>)| {
+            [Block::Anchor(note_anchor(number))].into_iter().chain(blocks.iter().cloned()).collect()
+        };
+        let list = List { start: notes.start, items: notes.numbered().map(marked).collect() };
+        let mut rule = Frame::new(0.35 * self.em());
+        rule.rule(0.0, 0.0, self.width / 5.0, pen(self.theme.rule, 0.5));
+        let mut pieces = vec![Piece::fixed(rule).sticky()];
+        pieces.extend(Setter { leading: 1.22, ..self.with_type(self.text.scaled(0.82)) }.list(&list));
+        flow::spaced(pieces, 0.7 * self.em(), 0.7 * self.em())
     }
 
     pub(super) fn quote(self, blocks: &[Block]) -> Vec<Piece> {

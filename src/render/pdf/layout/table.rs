@@ -14,8 +14,8 @@ use crate::render::pdf::frame::{Frame, Item, pen};
 const MIN_SCALE: f32 = 0.68;
 /// A row of more lines than this may be broken.
 const UNBROKEN_LINES: usize = 6;
-/// A table of no more rows than this stays on one page.
-const UNBROKEN_ROWS: usize = 5;
+/// A table is broken only where that leaves this many rows on either side.
+const FEWEST_ROWS: usize = 3;
 
 type Cells = Vec<Vec<Atom>>;
 
@@ -136,7 +136,7 @@ impl<'a> Measured<'a> {
                 0 if !self.is_grid() => None,
                 _ => hairline,
             };
-            if index <= 1 || after == 0 || self.rows.len() <= UNBROKEN_ROWS {
+            if index < FEWEST_ROWS || after + 1 < FEWEST_ROWS {
                 pieces.last_mut().into_iter().for_each(|previous| previous.sticky = true);
             }
             let row = self.row(cells, &widths, index == 0 && self.head.is_none(), rule);

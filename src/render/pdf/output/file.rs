@@ -1,6 +1,6 @@
 //! Assembles the file: printpdf writes its pages, fonts, pictures and links, and the rest is added to its object tree.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use lopdf::{Dictionary, Object, ObjectId, Stream, StringFormat, dictionary};
 use printpdf::{Mm, PdfDocument, PdfPage, PdfSaveOptions};
@@ -13,7 +13,7 @@ use super::text::utf16;
 use crate::document::zlib;
 use crate::render::pdf::frame::{OutlineEntry, Spot};
 use crate::render::pdf::layout::Book;
-use crate::render::pdf::{Options, Pdf};
+use crate::render::pdf::{Options, Pdf, destination_name};
 use crate::render::text::printable;
 
 /// Higher levels take twice the time to save a third of the size.
@@ -46,7 +46,8 @@ pub fn save(book: Book, options: &Options) -> Pdf {
         stream
     });
     fill_pages(&mut file, contents.collect()).expect("printpdf writes a tree of pages");
-    describe(&mut file, options.title);
+    describe(&mut file, options);
+    add_destinations(&mut file, &anchors, &page_heights);
     add_bookmarks(&mut file, &outline, &anchors, &page_heights);
     compress(&mut file);
     // Writing takes one thread, which leaves the others free for this.
@@ -80,15 +81,35 @@ fn text(text: &str) -> Object {
 }
 
 /// Replaces printpdf's description, which has dates, an empty claim to be PDF/X, and ids from a counter.
-fn describe(file: &mut lopdf::Document, title: &str) {
+fn describe(file: &mut lopdf::Document, options: &Options) {
     file.version = "1.7".to_owned();
     file.trailer.remove(b"ID");
     if let Ok(info) = file.trailer.get(b"Info").and_then(Object::as_reference) {
-        file.set_object(info, dictionary! { "Title" => text(title), "Creator" => text("Domesday") });
+        file.set_object(info, dictionary! { "Title" => text(options.title), "Creator" => text("Domesday") });
     }
     if let Ok(catalog) = file.catalog_mut() {
+        catalog.set("Lang", Object::string_literal(options.language));
         // Tiles only fit their grid if neither is scaled by the print dialog.
         catalog.set("ViewerPreferences", dictionary! { "DisplayDocTitle" => true, "PrintScaling" => "None" });
+    }
+}
+
+fn destination(spot: &Spot, pages: &[ObjectId], heights: &[f32]) -> Vec<Object> {
+    let top = round(heights[spot.page] - spot.y);
+    vec![pages[spot.page].into(), "XYZ".into(), Object::Null, top.into(), Object::Null]
+}
+
+/// Names the start of each document after its path, so that an address can open the book there.
+fn add_destinations(file: &mut lopdf::Document, anchors: &HashMap<String, Spot>, heights: &[f32]) {
+    let pages: Vec<ObjectId> = file.page_iter().collect();
+    let starts: BTreeMap<_, _> = anchors.iter().filter(|(name, _)| !name.contains('#')).collect();
+    if starts.len() < 2 {
+        return;
+    }
+    let named = starts.into_iter().map(|(path, spot)| (destination_name(path), destination(spot, &pages, heights).into()));
+    let names = file.add_object(named.collect::<Dictionary>());
+    if let Ok(catalog) = file.catalog_mut() {
+        catalog.set("Dests", names);
     }
 }
 
@@ -101,9 +122,7 @@ fn add_bookmarks(
 ) {
     let pages: Vec<ObjectId> = file.page_iter().collect();
     let marks = outline.iter().filter_map(|entry| {
-        let spot = anchors.get(&entry.anchor)?;
-        let top = round(heights[spot.page] - spot.y);
-        let target = vec![pages[spot.page].into(), "XYZ".into(), Object::Null, top.into(), Object::Null];
+        let target = destination(anchors.get(&entry.anchor)?, &pages, heights);
         Some((entry.level, dictionary! { "Title" => text(&entry.title), "Dest" => target }))
     });
     let marks: Vec<(usize, Dictionary)> = marks.collect();
