@@ -322,3 +322,22 @@ test("the players' page does not reload into the GM's edition on the same port",
   for (const _ of [1, 2]) await page.waitForResponse((response) => response.status() === 404);
   assert.doesNotMatch(await page.content(), /not for the players/);
 });
+
+test("printing leaves no page fewer than three rows of a table", async (t) => {
+  const rows = Array.from({ length: 12 }, (_, row) => `| Wolf ${row} | ${row} |`).join("\\n");
+  const site = build(campaignFile(CAMPAIGN.replace("Wolves came", `| Who | Sheep |\\n|-|-|\\n${rows}\\n\\nWolves came`)));
+  const page = await open(t, site);
+  await page.goto(site + "chronicle/entry-002.html");
+  await page.emulateMedia({ media: "print" });
+  // Columns of one height are broken by the same rules as pages, and can be measured.
+  const counts = await page.evaluate(() => {
+    const counts = [];
+    for (let height = 200; height < 500; height += 10) {
+      document.querySelector("main").style = `columns: 700px auto; width: 700px; height: ${height}px`;
+      const pages = Map.groupBy(document.querySelectorAll("tbody tr"), (row) => row.getBoundingClientRect().left);
+      counts.push(...[...pages.values()].map((rows) => rows.length));
+    }
+    return counts;
+  });
+  assert.equal(Math.min(...counts), 3);
+});
