@@ -116,14 +116,15 @@ impl Map {
         scene
     }
 
-    /// Several parts of one map, in two columns if there is more than one, over one key.
+    /// Several parts of one map, in two columns if there is more than one, over one key. A tall part is given
+    /// more than its share of the height.
     pub fn draw_parts(parts: &[Self], width: f32, height: f32) -> Scene {
         let columns = parts.len().min(2);
         let (across, down) = (width / columns as f32, height / columns as f32 + 25.0 * (columns - 1) as f32);
         let mut scene = Scene::new(width, 0.0, parts.iter().map(Self::description).collect::<Vec<_>>().join(". "));
         for row in parts.chunks(columns) {
             let (top, left) = (scene.height, (width - across * row.len() as f32) / 2.0);
-            let layouts: Vec<Layout> = row.iter().map(|part| Layout::fit(part, across, down)).collect();
+            let layouts: Vec<Layout> = row.iter().map(|part| Layout::legible(part, across, down)).collect();
             for (column, (part, layout)) in row.iter().zip(layouts).enumerate() {
                 let part = part.draw_framed(layout);
                 scene.height = scene.height.max(top + part.height);

@@ -37,6 +37,13 @@ impl Layout {
         Self { scale, ..Self::centred(extent, radius, size) }
     }
 
+    /// The same, but higher if it is the height that would make the hexes small.
+    pub fn legible(map: &Map, width: f32, height: f32) -> Self {
+        let extent = map.extent();
+        let radius = (1.3 * SMALLEST_RADIUS).min(width / extent.width);
+        Self::fit(map, width, height.max(extent.height * radius + 4.0 * MARGIN))
+    }
+
     pub fn centred(extent: Rect, radius: f32, size: Point) -> Self {
         let frame = rect(0.0, 0.0, size.x, size.y).grown(-MARGIN);
         Self { radius, origin: frame.centre() - extent.centre() * radius, frame, scale: 1.0 }

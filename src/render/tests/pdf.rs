@@ -79,6 +79,17 @@ fn no_page_gets_fewer_than_three_rows_of_a_table_or_one_item_of_a_list() {
 }
 
 #[test]
+fn a_book_never_ends_on_a_scrap() {
+    let ending = format!(":: document flow\n{}::: columns\n::: column\n{}:::\n:::", "Words\n\n".repeat(20), rows(9));
+    let last = try_document("last", &ending, "", "").unwrap();
+    for height in (100..400).step_by(25) {
+        let first = document(&format!("Top\n:: space height={height}pt"));
+        let page = page_texts(&typeset(&[&first, &last], None)).pop().unwrap();
+        assert!(page.contains("WordsHeading") && page.matches("Row").count() == 9, "{height}: {page}");
+    }
+}
+
+#[test]
 fn columns_run_over_pages_and_lose_nothing() {
     let side_by_side = format!("::: columns\n::: column\n{}:::\n::: column\nBeside\n:::\n:::\nAfter", rows(150));
     let newspaper = format!("::: flow columns=2\n{}:::\nAfter", rows(150));

@@ -56,19 +56,21 @@ impl<'a> Atlas<'a> {
         if groups.len() > MOST_VIEWS { Vec::new() } else { groups }
     }
 
-    /// For each group of changes, those hexes and their neighbours.
+    /// For each group of changes, those hexes and, if there is room to read them, their neighbours.
     pub fn changes(&self, leaf: &ChroniclePage) -> Vec<Map> {
         let turn = leaf.record.number;
+        let groups = if self.turns.contains(&turn) { self.changed(leaf) } else { Vec::new() };
+        let is_alone = groups.len() == 1;
         let view = |group: Vec<Cell>| {
             let near = around(group.iter().copied(), 2);
             let mut map = self.edition.map(self.kingdom_after(turn)?, turn - 1, |cell| near.contains(&cell))?;
-            let beside: Vec<Cell> = group.iter().flat_map(|&cell| map.stagger.neighbours(cell)).collect();
+            let beside: Vec<Cell> = group.iter().filter(|_| is_alone || group.len() == 1).flat_map(|&cell| map.stagger.neighbours(cell)).collect();
             map.hexes
                 .iter_mut()
                 .for_each(|hex| hex.is_beyond = !group.contains(&hex.cell) && !beside.contains(&hex.cell));
             Some(map)
         };
-        if self.turns.contains(&turn) { self.changed(leaf).into_iter().filter_map(view).collect() } else { Vec::new() }
+        groups.into_iter().filter_map(view).collect()
     }
 
     /// After `turn`, with the claims made after `since` marked as new.

@@ -78,7 +78,7 @@ pub fn page(edition: &Edition, leaf: &ChroniclePage, atlas: &Atlas) -> Page {
     let views = atlas.changes(leaf);
     if !views.is_empty() {
         let id = format!("claims-{:03}", record.number);
-        month.map = edition.draw(&mut page, &id, || Map::draw_parts(&views, 250.0, 190.0));
+        month.map = edition.draw(&mut page, &id, || Map::draw_parts(&views, 225.0, 165.0));
     }
     if edition.draws {
         page.set("month", &month);

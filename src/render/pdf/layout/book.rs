@@ -87,7 +87,10 @@ impl Setter<'_> {
 
     /// The pages of documents that follow one another without a break; at least one.
     fn paginate(self, run: &[&Document]) -> Vec<Frame> {
-        let pieces: Vec<Vec<Piece>> = run.par_iter().map(|document| self.document(document)).collect();
+        let mut pieces: Vec<Vec<Piece>> = run.par_iter().map(|document| self.document(document)).collect();
+        if let [_, .., last] = &mut pieces[..] {
+            flow::with_full_ending(last, self.page_height);
+        }
         let mut queue: Queue = pieces.into_iter().flatten().collect();
         let mut pages = Vec::new();
         while !queue.is_empty() {

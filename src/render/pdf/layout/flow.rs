@@ -163,6 +163,22 @@ pub fn without_widows(mut pieces: Vec<Piece>) -> Vec<Piece> {
     pieces
 }
 
+/// Keeps the end of a text together, so that its last page is at least a quarter full; a short text is not broken.
+pub fn with_full_ending(pieces: &mut [Piece], page: f32) {
+    let least = if height(&*pieces) < 0.45 * page { f32::INFINITY } else { page / 4.0 };
+    let mut kept = 0.0;
+    for (from_end, piece) in pieces.iter_mut().rev().enumerate() {
+        if kept >= least || kept + piece.height() > page / 2.0 {
+            break;
+        }
+        kept += piece.height() + piece.below;
+        piece.sticky |= from_end > 0;
+        if matches!(piece.body, Body::Columns { .. }) && !piece.stretches() {
+            piece.body = Piece::fixed(stack(vec![Piece::new(piece.body.clone())])).body;
+        }
+    }
+}
+
 /// The height of pieces up to the first page break, if nothing is stretched or shrunk.
 pub fn height<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> f32 {
     let mut cursor = Cursor::default();
