@@ -88,10 +88,14 @@ impl Read for Language {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let is_tag = |tag: &str| {
             let is_code = |part: &str| (2..=3).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_alphabetic());
-            let is_subtag = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_alphanumeric());
+            let is_subtag =
+                |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_alphanumeric());
             tag.split('-').next().is_some_and(is_code) && tag.split('-').all(is_subtag)
         };
-        let tag = node.as_name().filter(|tag| is_tag(tag)).or_else(|| reader.expected(node, "a language's code", "\"de\""))?;
+        let tag = node
+            .as_name()
+            .filter(|tag| is_tag(tag))
+            .or_else(|| reader.expected(node, "a language's code", "\"de\""))?;
         Some(Self(tag.to_string()))
     }
 

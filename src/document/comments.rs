@@ -46,8 +46,16 @@ pub fn separate_story(text: &str) -> (Edited, Vec<Comment<'_>>) {
 }
 
 fn scan(text: &str, is_story: bool) -> (Edited, Vec<Comment<'_>>) {
-    let mut scanner =
-        Scanner { text, is_story, at: 0, public: Edited::of(text), comments: Vec::new(), in_link: false, in_image: false, has_open_fence: false };
+    let mut scanner = Scanner {
+        text,
+        is_story,
+        at: 0,
+        public: Edited::of(text),
+        comments: Vec::new(),
+        in_link: false,
+        in_image: false,
+        has_open_fence: false,
+    };
     scanner.front_matter();
     while scanner.at < text.len() {
         let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(|c| BLANKS.contains(c));
@@ -190,8 +198,7 @@ impl<'a> Scanner<'a> {
     fn wiki_link(&mut self) {
         let inside = &self.rest()[2..];
         let (target, after) = inside.split_at(inside.find(['[', ']', '|']).unwrap_or(inside.len()));
-        let is_target = !has_comment(target)
-            && !target.split('\n').skip(1).any(|line| line.trim().is_empty());
+        let is_target = !has_comment(target) && !target.split('\n').skip(1).any(|line| line.trim().is_empty());
         if is_target && after.starts_with('|') {
             // In a table the bar is written `\|`.
             self.hide(CommentKind::LinkTarget, target.len() + 3, target.trim_end_matches('\\'));

@@ -63,15 +63,19 @@ impl Footnotes {
                 .with_help(format!("add a line `[^{label}]: …` to this story; to print the mark, write `\\[^{label}]`"))
         });
         let unused = self.notes.iter().enumerate().filter_map(|(index, Note { label, range, .. })| {
-            let (fault, help) = if self.by_label[label] != index {
-                ("is given twice", "give this one another label".to_owned())
+            let (fault, help, end) = if self.by_label[label] != index {
+                ("is given twice", "give this one another label".to_owned(), range.end)
             } else if !marked.contains(label) && !hidden.contains(label) {
-                ("has no mark", format!("write `[^{label}]` where it belongs in this story"))
+                (
+                    "has no mark",
+                    format!("write `[^{label}]` where it belongs in this story"),
+                    range.start + label.len() + "[^]:".len(),
+                )
             } else {
                 return None;
             };
             let message = format!("the footnote `[^{label}]` {fault}, so the players do not see this text");
-            Some(StoryError::new(range.start..range.start + label.len() + 3, message).with_help(help))
+            Some(StoryError::new(range.start..end, message).with_help(help))
         });
         bare.chain(unused).map(StoryError::into_warning).collect()
     }

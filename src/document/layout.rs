@@ -12,7 +12,8 @@ const MAX_COLUMNS: usize = 12;
 pub fn parse(text: &str, path: &str, parts: &Parts, limit: Option<usize>) -> Result<(Document, usize), String> {
     let print = PrintSettings { level: 1, ..PrintSettings::default() };
     let document = Document { path: path.to_owned(), print, ..Document::default() };
-    let mut parser = Parser { rest: text, parts, document, anchors: Anchors::default(), notes: 0, depth: 0, weight: 0, limit };
+    let mut parser =
+        Parser { rest: text, parts, document, anchors: Anchors::default(), notes: 0, depth: 0, weight: 0, limit };
     parser.weigh(|| weight::of_markdown(text))?;
     let blocks = parser.blocks(None)?;
     let mut document = Document { blocks, ..parser.document };

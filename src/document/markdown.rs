@@ -93,7 +93,15 @@ impl<'a> Reader<'a> {
             | Options::ENABLE_SMART_PUNCTUATION;
         options.set(Options::ENABLE_FOOTNOTES, images.is_some());
         let events = cmark::Parser::new_ext(text, options).into_offset_iter().peekable();
-        Reader { text, events, images, figures: Vec::new(), footnotes: Footnotes::default(), starts: Vec::new(), depth: 0 }
+        Reader {
+            text,
+            events,
+            images,
+            figures: Vec::new(),
+            footnotes: Footnotes::default(),
+            starts: Vec::new(),
+            depth: 0,
+        }
     }
 
     fn is_template(&self) -> bool {
@@ -142,7 +150,8 @@ impl<'a> Reader<'a> {
                 Some(Block::List(List { start, items }))
             }
             Tag::FootnoteDefinition(label) => {
-                let blocks = if self.depth < MAX_DEPTH { self.blocks() } else { self.flattened().into_iter().collect() };
+                let blocks =
+                    if self.depth < MAX_DEPTH { self.blocks() } else { self.flattened().into_iter().collect() };
                 self.footnotes.define(&label, range, blocks);
                 None
             }

@@ -38,7 +38,11 @@ impl Story {
     /// Whether the players would be shown anything of it.
     pub fn has_public_text(text: &str) -> bool {
         let public = comments::separate_story(text).0.text;
-        if public.contains("[^") && text.len() <= MAX_LENGTH { markdown::has_body(&public) } else { !public.trim().is_empty() }
+        if public.contains("[^") && text.len() <= MAX_LENGTH {
+            markdown::has_body(&public)
+        } else {
+            !public.trim().is_empty()
+        }
     }
 
     /// The story as the players read it, without its comments.
@@ -174,11 +178,18 @@ fn shown(comment: &Comment, footnotes: &mut Footnotes) -> Vec<Block> {
         CommentKind::FrontMatter => vec![Block::Code(comment.text.replace('\r', ""))],
         CommentKind::LinkTarget => named("Links to "),
         CommentKind::Embed => named("Embeds "),
-        CommentKind::Closed | CommentKind::Unclosed { .. } => markdown::parse_story(comment.text, &mut |_, _| None, footnotes).0,
+        CommentKind::Closed | CommentKind::Unclosed { .. } => {
+            markdown::parse_story(comment.text, &mut |_, _| None, footnotes).0
+        }
     }
 }
 
-fn parse(filled: &Edited, images: &ImageLoader, footnotes: &mut Footnotes, errors: &mut Vec<StoryError>) -> (Vec<Block>, Vec<(usize, usize)>) {
+fn parse(
+    filled: &Edited,
+    images: &ImageLoader,
+    footnotes: &mut Footnotes,
+    errors: &mut Vec<StoryError>,
+) -> (Vec<Block>, Vec<(usize, usize)>) {
     let mut count = 0;
     let mut find_image = |path: &str, range: Range<usize>| {
         let range = filled.original(range.start)..filled.original(range.end);

@@ -207,7 +207,9 @@ impl Anchors {
                     heading.anchor = self.next(&plain_text(&heading.content));
                 }
                 Block::Quote(blocks) => self.assign(blocks, shift),
-                Block::List(list) | Block::Footnotes(list) => list.items.iter_mut().for_each(|item| self.assign(item, shift)),
+                Block::List(list) | Block::Footnotes(list) => {
+                    list.items.iter_mut().for_each(|item| self.assign(item, shift))
+                }
                 _ => {}
             }
         }

@@ -75,8 +75,13 @@ impl Publication {
     fn print(&self, look: &Look) -> Vec<Printed> {
         let print = |book: &Book| {
             let documents: Vec<&Document> = book.pages.iter().map(|route| &self.pages[route].1).collect();
-            let options =
-                pdf::Options { fonts: &look.fonts, theme: &look.theme, title: &book.title, language: &self.language, banner: self.banner() };
+            let options = pdf::Options {
+                fonts: &look.fonts,
+                theme: &look.theme,
+                title: &book.title,
+                language: &self.language,
+                banner: self.banner(),
+            };
             let pdf::Pdf { bytes, pages, missing } = pdf::write(&documents, &options);
             Printed { bytes: bytes.into(), pages, missing }
         };

@@ -104,7 +104,8 @@ impl Writer<'_> {
 
     fn figure(&self, figure: &Figure) -> String {
         // Obsidian reads the width, in pixels.
-        let width = if let Width::Wanted(points) = figure.width { format!("|{:.0}", points / 0.75) } else { String::new() };
+        let width =
+            if let Width::Wanted(points) = figure.width { format!("|{:.0}", points / 0.75) } else { String::new() };
         let image = format!("![{}{width}]({})", escape(&figure.alt), link::relative(self.path, &figure.art.file()));
         join([image, self.aside(&figure.caption)])
     }
@@ -157,7 +158,8 @@ impl Writer<'_> {
                 text.insert(text.len() - 1, '\\');
             }
             // These would make a link, or a footnote's text, of the mark before them.
-            if matches!(&content[..=index], [.., Inline::NoteMark(_), Inline::Text(next)] if next.starts_with(['(', ':'])) {
+            if matches!(&content[..=index], [.., Inline::NoteMark(_), Inline::Text(next)] if next.starts_with(['(', ':']))
+            {
                 text.push('\\');
             }
             text += &match inline {

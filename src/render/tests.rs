@@ -52,7 +52,10 @@ fn document(template: &str) -> Document {
 }
 
 fn typeset(documents: &[&Document], banner: Option<&str>) -> Pdf {
-    super::pdf::write(documents, &Options { fonts: &FONTS, theme: &Theme::default(), title: "Annals", language: "en", banner })
+    super::pdf::write(
+        documents,
+        &Options { fonts: &FONTS, theme: &Theme::default(), title: "Annals", language: "en", banner },
+    )
 }
 
 /// The text of each page as a PDF reader finds it, without any white space.

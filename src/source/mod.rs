@@ -18,7 +18,9 @@ mod values;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use files::{FileId, Sources, Span};
 pub use fix::{Change, Fix, quoted};
-pub use folder::{CampaignFiles, FileKind, Folder, Found, OUTPUT_STATE, Unreadable, fold_file_name, refuse_backslashes, simplified};
+pub use folder::{
+    CampaignFiles, FileKind, Folder, Found, OUTPUT_STATE, Unreadable, fold_file_name, refuse_backslashes, simplified,
+};
 pub use names::{Names, as_key, fold, guesses, is_typo, list, nearest, own_name};
 pub use node::{KeyValue, Node, Value};
 pub use reader::{Fields, Flat, Key, Read, Reader, Shape};

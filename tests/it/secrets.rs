@@ -129,7 +129,7 @@ fn the_secrets_page_lists_drafts_and_the_comments_of_stories() {
 fn a_picture_that_only_a_secret_shows_leaves_neither_its_file_nor_its_name() {
     let folder = Folder::campaign(
         "rules = 'cities-and-kings'\n[kingdom]\nsecret = '![Qzx](qzx1.svg)'\n\
-         story = '![](open.svg) %% ![Qzx](qzx2.svg) %% ![[qzx3.svg]]'\n\
+         story = '![](open.svg) %% ![Qzx](qzx2.svg) %% <!-- ![[qzx3.svg]] -->'\n\
          [[settlement]]\nname = 'Lair'\nhidden = true\nstory = '![Qzx](qzx4.svg)'\n\
          [[turn]]\nhidden = true\nstory = '![Qzx](qzx5.svg)'\n[[turn]]\ndraft = true\nstory = '![Qzx](qzx6.svg)'\n",
     );

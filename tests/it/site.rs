@@ -64,7 +64,8 @@ fn check_links(files: &BTreeMap<String, Vec<u8>>, front_page: &str) {
             let target = resolve(&name, path).filter(|target| files.contains_key(target));
             let target = target.unwrap_or_else(|| panic!("{name}: {address} leads nowhere"));
             if !anchor.is_empty() && !target.ends_with(".md") {
-                let mark = anchor.strip_prefix("nameddest=").map_or(format!(" id=\"{anchor}\""), |name| format!("/{name}["));
+                let mark =
+                    anchor.strip_prefix("nameddest=").map_or(format!(" id=\"{anchor}\""), |name| format!("/{name}["));
                 let has_anchor = String::from_utf8_lossy(&files[&target]).contains(&mark);
                 assert!(has_anchor, "{name}: {address} has no such anchor");
             }

@@ -12,8 +12,9 @@ fn telling(story: &str) -> Folder {
 
 /// The story in the Markdown tree, after a build with these flags.
 fn told(folder: &Folder, flags: &str) -> String {
-    folder.run(format!("build --out out {flags}").trim()).succeeds();
-    folder.read(&format!("out/md/{ENTRY}.md")).split_once("# The ford").unwrap().1.trim().to_owned()
+    let out = if flags.contains("--gm") { "gm" } else { "out" };
+    folder.run(format!("build --out {out} {flags}").trim()).succeeds();
+    folder.read(&format!("{out}/md/{ENTRY}.md")).split_once("# The ford").unwrap().1.trim().to_owned()
 }
 
 /// Each page's text, without white space.
@@ -60,20 +61,20 @@ fn the_stories_of_one_page_share_its_numbers() {
 
 #[test]
 fn a_footnote_that_is_secret_or_only_marked_in_secret_leaves_no_trace() {
-    let deep = format!("{0}Deep.\n{0}\n{0}[^qzx8]: Qzx8.", "> ".repeat(14));
+    let deep = format!("{0}Deep.\n{0}\n{0}[^qzx9]: Qzx9.", "> ".repeat(14));
     let story = format!(
-        "Dry![^qzx1] %% Or not[^qzx2][^qzx8] %% Cold.[^a][^qzx5]\n\n<!-- [^qzx1]: Qzx1. -->\n\n\
+        "Dry![^qzx1] %% Or not[^qzx2][^qzx9] %% Cold.[^a][^qzx5]\n\n<!-- [^qzx1]: Qzx1. -->\n\n\
          [^qzx2]: Qzx2.[^qzx3]\n\n    Qzx7. ![](qzx.svg)\n\n[^qzx3]: Qzx3.\n\n[^a]: Very. %% Qzx4. %%\n\n\
-         [^qzx5]: %% Qzx5. %%\n\n[^qzx6]: Qzx6.\n\n{deep}\n'''\nsecret = '''See[^qzx6]."
+         [^qzx5]: %% Qzx5. %%\n\n[^qzx6]: Qzx6.\n\n::: secret\nSo[^qzx8].\n\n[^qzx8]: Qzx8.\n:::\n\n{deep}\n'''\nsecret = '''See[^qzx6]."
     );
-    let (folder, plain) = (telling(&story), telling(&format!("Dry! Cold.[^a]\n\n[^a]: Very.\n\n{}Deep.", "> ".repeat(14))));
+    let (folder, plain) =
+        (telling(&story), telling(&format!("Dry! Cold.[^a]\n\n[^a]: Very.\n\n{}Deep.", "> ".repeat(14))));
     folder.write("qzx.svg", PICTURE);
     assert_eq!(told(&folder, ""), told(&plain, ""));
     let published = |folder: &Folder| ["md", "html", "pdf"].map(|format| folder.files(&format!("out/{format}")));
     assert!(published(&folder) == published(&plain));
 
-    folder.run("build --gm --format md --out gm").succeeds();
-    let text = folder.read(&format!("gm/md/{ENTRY}.md"));
+    let text = told(&folder, "--gm --format md");
     assert!(text.contains("Cold.[^1]") && text.contains("\n[^1]: Very."), "{text}");
     for secret in (1..=8).map(|number| format!("Qzx{number}.")) {
         assert!(text.lines().any(|line| line.starts_with('>') && line.contains(&secret)), "{secret}\n{text}");
@@ -130,7 +131,10 @@ fn a_pictures_path_may_have_spaces() {
     folder.write("my art/the ford (2).svg", PICTURE);
     let text = told(&folder, "--format md");
     assert!(text.matches("](../images/theford2-").count() == 2 && text.contains("*In spring*"), "{text}");
-    assert_eq!(problems(&telling("Here.\n![](no such.png)")), ["7: there is no file `no such.png` in the campaign's folder"]);
+    assert_eq!(
+        problems(&telling("Here.\n![](no such.png)")),
+        ["7: there is no file `no such.png` in the campaign's folder"]
+    );
 }
 
 #[test]
@@ -184,6 +188,7 @@ fn a_year_opens_a_page_and_holds_its_months_and_a_months_link_opens_the_book_the
 fn charts_and_the_timeline_name_their_years() {
     for (months, named, unnamed) in [(4, ">Neth 4711<", ">Neth<"), (16, ">4713<", ">Abadius")] {
         let folder = reign(months);
+        folder.edit("campaign.toml", "story = 'Tale2end'", "leaders = { ruler = 'Bryn' }");
         folder.run("build --format html").succeeds();
         for page in ["charts", "council"] {
             let page = folder.read(&format!("out/html/{page}.html"));

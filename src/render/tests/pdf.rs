@@ -72,7 +72,8 @@ fn no_page_gets_fewer_than_three_rows_of_a_table_or_one_item_of_a_list() {
     for height in (600..750).step_by(10) {
         let space = format!("Top\n:: space height={height}pt\n");
         for (body, fewest) in [(rows(8), 3), ("- Row\n".repeat(8), 2)] {
-            let counts: Vec<_> = pages(&(space.clone() + &body)).iter().map(|page| page.matches("Row").count()).collect();
+            let counts: Vec<_> =
+                pages(&(space.clone() + &body)).iter().map(|page| page.matches("Row").count()).collect();
             assert!(counts.iter().all(|&count| count == 0 || count >= fewest), "{height}: {counts:?}");
         }
     }

@@ -64,7 +64,11 @@ impl<'a> Atlas<'a> {
         let view = |group: Vec<Cell>| {
             let near = around(group.iter().copied(), 2);
             let mut map = self.edition.map(self.kingdom_after(turn)?, turn - 1, |cell| near.contains(&cell))?;
-            let beside: Vec<Cell> = group.iter().filter(|_| is_alone || group.len() == 1).flat_map(|&cell| map.stagger.neighbours(cell)).collect();
+            let beside: Vec<Cell> = group
+                .iter()
+                .filter(|_| is_alone || group.len() == 1)
+                .flat_map(|&cell| map.stagger.neighbours(cell))
+                .collect();
             map.hexes
                 .iter_mut()
                 .for_each(|hex| hex.is_beyond = !group.contains(&hex.cell) && !beside.contains(&hex.cell));

@@ -106,7 +106,8 @@ fn add_destinations(file: &mut lopdf::Document, anchors: &HashMap<String, Spot>,
     if starts.len() < 2 {
         return;
     }
-    let named = starts.into_iter().map(|(path, spot)| (destination_name(path), destination(spot, &pages, heights).into()));
+    let named =
+        starts.into_iter().map(|(path, spot)| (destination_name(path), destination(spot, &pages, heights).into()));
     let names = file.add_object(named.collect::<Dictionary>());
     if let Ok(catalog) = file.catalog_mut() {
         catalog.set("Dests", names);
