@@ -280,7 +280,7 @@ impl Writer<'_> {
     }
 
     fn inlines(&mut self, content: &[Inline]) {
-        for inline in content {
+        for (index, inline) in content.iter().enumerate() {
             match inline {
                 Inline::Text(text) => self.out.push_str(&escape(text)),
                 Inline::Code(code) => write!(self, "<code>{}</code>", escape(code)),
@@ -291,7 +291,8 @@ impl Writer<'_> {
                 Inline::Break => write!(self, "<br>"),
                 Inline::NoteMark(number) => {
                     let anchor = note_anchor(*number);
-                    write!(self, r##"<sup><a href="#{anchor}" role="doc-noteref">{number}</a></sup>"##);
+                    let comma = if matches!(content.get(index + 1), Some(Inline::NoteMark(_))) { "," } else { "" };
+                    write!(self, r##"<sup><a href="#{anchor}" role="doc-noteref">{number}</a>{comma}</sup>"##);
                 }
                 Inline::Blank(width) => write!(self, r#"<span class="blank" style="--width:{width}em"></span>"#),
                 Inline::TickBox { checked: true } => {
