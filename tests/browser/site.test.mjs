@@ -325,7 +325,7 @@ test("the players' page does not reload into the GM's edition on the same port",
 
 test("printing leaves no page fewer than three rows of a table", async (t) => {
   const rows = Array.from({ length: 12 }, (_, row) => `| Wolf ${row} | ${row} |`).join("\\n");
-  const site = build(campaignFile(CAMPAIGN.replace("Wolves came", `| Who | Sheep |\\n|-|-|\\n${rows}\\n\\nWolves came`)));
+  const site = build(campaignFile(CAMPAIGN.replace("Wolves came", `A tally:\\n\\n| Who | Sheep |\\n|-|-|\\n${rows}\\n\\nWolves came`)));
   const page = await open(t, site);
   await page.goto(site + "chronicle/entry-002.html");
   await page.emulateMedia({ media: "print" });
