@@ -49,7 +49,7 @@ pub struct Realm {
     pub agreed: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Regard {
     Ally,
     Treaty,
