@@ -21,6 +21,7 @@
 
 mod advice;
 mod answer;
+pub mod assist;
 mod campaign;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]

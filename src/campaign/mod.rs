@@ -57,10 +57,11 @@ pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};
 pub use settlements::{
     Adjoins, AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, NotableEntry, Opposing, Settle,
-    SettlementEntry, Survey,
+    SettlementEntry, Survey, counted,
 };
 pub use style::{Color, GridStyle, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};
+pub use vocabulary::example;
 pub use war::Military;
 pub use war::armies::{
     ArmyEntry, Combine, Commander, Deploy, Disband, Equip, Garrison, NewOrders, Orders, Ransom, Recruit, Rest, Split,

@@ -44,8 +44,12 @@ pub fn example(key: &str) -> Option<&'static Phrase> {
 impl Phrase {
     /// The key of a turn that the entry uses.
     pub fn key(&self) -> Option<&str> {
-        let Entry::InTurn(line) = &self.entry else { return None };
-        line.split(' ').next()
+        self.line()?.split(' ').next()
+    }
+
+    /// The entry, if it is one line of a turn.
+    pub fn line(&self) -> Option<&str> {
+        if let Entry::InTurn(line) = &self.entry { Some(line) } else { None }
     }
 
     pub fn hint(&self) -> String {

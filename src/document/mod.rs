@@ -34,6 +34,7 @@ pub use filters::{signed, thousands};
 pub use image::{Bitmap, Image, ImageLoader, Picture};
 pub use parts::Parts;
 pub use phrasebook::{Fact, Sentence};
+pub use placeholder::FILTERS as STORY_FILTERS;
 pub use story::Story;
 pub use templates::Templates;
 pub use tree::*;

@@ -17,7 +17,7 @@ const MAX_EXPRESSION: usize = 200;
 const MAX_VALUE: usize = 4000;
 /// How much longer its placeholders may make a story.
 const MAX_GROWTH: usize = 4000;
-const FILTERS: [&str; 17] = [
+pub const FILTERS: [&str; 17] = [
     "abs",
     "and_list",
     "capitalize",

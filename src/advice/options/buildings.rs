@@ -4,9 +4,11 @@ use rayon::prelude::*;
 
 use super::trial::{Trial, Verdict, table};
 use super::{Offer, Spots, Subject, Way};
+use crate::campaign::{LoadedCampaign, Turn};
 use crate::kingdom::manors::{self, villages};
 use crate::kingdom::settlements::{layout, placement, prices};
 use crate::kingdom::{Kingdom, Manor, Origin, PlacedBuilding, Plan, Saving, Settlement, Spot};
+use crate::replay::History;
 use crate::rules::{Building, Id, Step};
 use crate::source::{Code, Diagnostic};
 
@@ -16,6 +18,47 @@ pub fn weigh_all(trial: &Trial, wanted: Spots) -> Vec<(Subject, Verdict)> {
         (Subject::Building { kind, settlement, way }, weigh(trial, kind, settlement, way, wanted))
     };
     subjects(kingdom).into_par_iter().map(weigh).collect()
+}
+
+/// The kingdom as a further `build` of this turn would find it.
+pub fn building_site(
+    content: &LoadedCampaign,
+    before: &History,
+    turn: &Turn,
+    manor: Option<Id<Manor>>,
+) -> Option<Kingdom> {
+    Trial::new(content, before, turn, manor).kingdom_at(Step::Build).cloned()
+}
+
+/// That kingdom, and one verdict on each kind of building. Unless `choose` names a settlement, it is for the one that
+/// suits the building best: a trial in each would take too long between two keys.
+pub fn weigh_buildings(
+    content: &LoadedCampaign,
+    before: &History,
+    turn: &Turn,
+    manor: Option<Id<Manor>>,
+    choose: impl FnOnce(&Kingdom) -> (Option<Id<Settlement>>, Way),
+) -> Option<(Kingdom, Vec<(Id<Building>, Verdict)>)> {
+    let trial = Trial::new(content, before, turn, manor);
+    let kingdom = trial.kingdom_at(Step::Build)?;
+    let (named, way) = choose(kingdom);
+    let weigh = |kind: Id<Building>| {
+        let drawbacks = |&town: &Id<Settlement>| {
+            let plan = unplaced(kingdom, kind, town, way);
+            (trial.unwaived(placement::check_building(kingdom, &plan)).is_err(), prices::quote(kingdom, &plan).price)
+        };
+        let town = named.or_else(|| manors::kept_settlements(kingdom).map(|(id, _)| id).min_by_key(drawbacks))?;
+        Some((kind, weigh(&trial, kind, town, way, Spots::First)))
+    };
+    let kinds: Vec<_> = kingdom.rules.buildings.iter().map(|(kind, _)| kind).collect();
+    Some((kingdom.clone(), kinds.into_par_iter().filter_map(weigh).collect()))
+}
+
+/// A plan for each spot that the grid's rules allow, whatever else the month forbids.
+pub fn fitting_plans(kingdom: &Kingdom, kind: Id<Building>, settlement: Id<Settlement>, way: Way) -> Vec<Plan> {
+    let mut plans = placed(kingdom, &unplaced(kingdom, kind, settlement, way), way);
+    plans.retain(|plan| !placement::check_site(kingdom, plan).iter().any(Diagnostic::is_error));
+    plans
 }
 
 fn subjects(kingdom: &Kingdom) -> Vec<(Id<Building>, Id<Settlement>, Way)> {

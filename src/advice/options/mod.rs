@@ -14,6 +14,7 @@ mod trial;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+pub use buildings::{building_site, fitting_plans, weigh_buildings};
 pub use subject::{Kind, Subject, Way};
 use trial::{Trial, Verdict};
 

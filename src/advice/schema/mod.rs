@@ -13,6 +13,13 @@ use crate::source::{Key, Names, Read, Shape};
 /// The reader takes a key in any case and with any separators. Those spellings are left for `check` to judge.
 const UNUSUAL_KEY: &str = "[^a-z_]";
 
+/// The keys that any table of a house rule takes, with their help.
+pub const HOUSE_FLAGS: [(&str, &str); 3] = [
+    ("remove", "Deletes this from the rules."),
+    ("replace", "Starts afresh, not from the rules' own."),
+    ("hidden", "Keeps this house rule from the players until a turn reveals it."),
+];
+
 /// Draft 7, which Taplo reads. Nothing is required at the top, so that it suits an included file too.
 pub fn schema(content: &LoadedCampaign) -> Value {
     let mut writer = Writer { content, definitions: Map::new(), is_house: false };
@@ -134,11 +141,7 @@ impl Writer<'_> {
     }
 
     fn object(&mut self, mut properties: Map<String, Value>, others: Value) -> Value {
-        for (flag, help) in [
-            ("remove", "Deletes this from the rules."),
-            ("replace", "Starts afresh, not from the rules' own."),
-            ("hidden", "Keeps this house rule from the players until a turn reveals it."),
-        ] {
+        for (flag, help) in HOUSE_FLAGS {
             if self.is_house {
                 let flag_schema = self.define(flag, |_| json!({ "description": help, "type": "boolean" }));
                 properties.entry(flag).or_insert(flag_schema);

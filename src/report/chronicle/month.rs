@@ -106,6 +106,18 @@ impl<'a> Month<'a> {
     }
 }
 
+impl Edition<'_> {
+    /// What the story of this chronicle entry is filled from, or else a story of the latest month.
+    pub fn story_figures(&self, entry: Option<&ChronicleEntry>) -> tera::Context {
+        let given = |entry: &ChronicleEntry| {
+            let is_its =
+                |leaf: &&ChroniclePage| matches!(leaf.matter, PageKind::Entry(own, _) if std::ptr::eq(own, entry));
+            super::pages::leaves(self).iter().find(is_its).map(|leaf| as_given(leaf, entry))
+        };
+        self.context(entry.and_then(given).as_ref().unwrap_or(self.now()))
+    }
+}
+
 /// A story's figures are the entry's own, where it gives them.
 fn as_given(leaf: &ChroniclePage, entry: &ChronicleEntry) -> Record {
     let mut record = Record { name: leaf.month.clone(), ..leaf.record.clone() };

@@ -81,6 +81,11 @@ impl Reference {
         Self { title: rules.name.to_string(), sections, house_rules }
     }
 
+    /// Without telling house rules apart, for which the built-in sets must be read again.
+    pub fn unmarked(rules: &Rules) -> Self {
+        Self { title: rules.name.to_string(), sections: describe(rules), house_rules: Vec::new() }
+    }
+
     /// Without the GM's own events, lairs and the like, which the players are to meet in play.
     pub fn without_surprises(mut self) -> Self {
         for section in self.sections.iter_mut().filter(|section| section.is_met_in_play) {
