@@ -46,7 +46,7 @@ pub use cli::run_command_line;
 #[cfg(feature = "cli")]
 pub use host::{Built, Changes, load};
 pub use project::{BuildOptions, Edit, Error, Fix, Format, Paper, Place, Problem, Project, Rendered};
-pub use source::{CampaignFiles, FileKind};
+pub use source::{Cache, CampaignFiles, FileKind};
 
 /// Freeing a long campaign's history or pages takes as long as writing its files, and nobody need wait for it.
 fn free_later(spent: impl Send + 'static) {

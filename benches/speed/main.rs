@@ -1,6 +1,7 @@
 //! Measures the program against its targets: `cargo bench --bench speed`. The manual's chapter on speed gives the method.
 
 mod campaign;
+mod photos;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -20,6 +21,10 @@ const RUNS: usize = 7;
 fn main() -> Result {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
+    photos::measure(&folder.join("photos"))?;
+    if std::env::args().any(|argument| argument == "photos") {
+        return Ok(());
+    }
     fs::write(folder.join("long.toml"), campaign::campaign(MONTHS, MONTHS)?)?;
     write_peer_sources(folder)?;
 
@@ -52,8 +57,12 @@ struct Cost {
 
 /// Runs a program in `folder`, with nothing built there yet.
 fn run(folder: &Path, program: &str, arguments: &str) -> Result<Cost> {
+    let _ = fs::remove_dir_all(folder.join("out"));
+    run_again(folder, program, arguments)
+}
+
+fn run_again(folder: &Path, program: &str, arguments: &str) -> Result<Cost> {
     let out = folder.join("out");
-    let _ = fs::remove_dir_all(&out);
     let mut command = Command::new(program);
     command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
     let start = Instant::now();

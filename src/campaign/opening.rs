@@ -59,7 +59,7 @@ record! {
         title: Option<Text>,
         /// The kingdom's motto.
         motto: Option<Arc<str>>,
-        /// The coat of arms: a PNG, JPEG or SVG file.
+        /// The coat of arms: a PNG, JPEG, WebP, GIF or SVG file.
         arms: Option<Text>,
         [flat] notes: Notes,
     }

@@ -1,46 +1,73 @@
-//! A GM's picture: checked once, and kept in the forms that the writers need.
+//! A GM's picture: checked and scaled once for each use, and kept in the forms that the writers need.
 
 use std::fmt;
-use std::io::Cursor;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use image::codecs::jpeg::JpegEncoder;
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbImage, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult, RgbImage};
 
-use super::{metadata, svg, zlib};
+use super::raster::{self, Raster, Room};
+use super::{svg, zlib};
+use crate::draw::map::{Cutting, MapImage};
 use crate::draw::scene::Inset;
+use crate::source::{Memo, digest};
 
-const MAX_FILE: usize = 20 << 20;
-const MAX_PIXELS: u64 = 40_000_000;
 /// A picture with more is unpacked only while no other such is.
-const MANY_PIXELS: u64 = 8_000_000;
-/// Enough for 300 dots an inch across a page.
-const PRINT_PIXELS: u32 = 2200;
-/// Enough for 240 dots an inch across four lots of a town.
-const INSET_PIXELS: u32 = 400;
+const MANY_PIXELS: u64 = 16_000_000;
 const POINTS_PER_PIXEL: f32 = 0.75;
 
 /// Finds the image at a path relative to the campaign, or says in a sentence why it cannot. The path may start with
 /// [`ANYWHERE`](super::ANYWHERE).
-pub type ImageLoader<'a> = dyn Fn(&str) -> Result<Arc<Image>, String> + Sync + 'a;
+pub type ImageLoader<'a> = dyn Fn(&str, Purpose) -> Result<Arc<Image>, String> + Sync + 'a;
+
+/// What a picture is shown as, which decides how large it need be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Purpose {
+    Story,
+    Arms,
+    Building,
+    Map,
+}
+
+impl Purpose {
+    /// None for the map, which is scaled only after it has been masked.
+    fn room(self) -> Option<Room> {
+        match self {
+            // 250 dots an inch at the size that a PDF gives a photograph, so pages and PDFs share one copy. The output
+            // holds it four times: for Markdown, for the site, in the chronicle's PDF and in the site's download of that.
+            Self::Story => Some(Room { side: 8000, pixels: 1_700_000, bytes: 330_000 }),
+            // 300 dots an inch on the chronicle's title page.
+            Self::Arms => Some(Room { side: 800, pixels: 800 * 800, bytes: 200_000 }),
+            // 240 dots an inch across four lots of a town.
+            Self::Building => Some(Room { side: 400, pixels: 400 * 400, bytes: 60_000 }),
+            Self::Map => None,
+        }
+    }
+}
 
 pub struct Image {
     /// Where the image goes in the output, named after its content so that two never clash.
     pub file: String,
-    /// The file to publish, without metadata. An SVG is written anew from its shapes, which leaves no script or
-    /// outside reference.
+    /// The file to publish: a scaled copy, or an SVG written anew from its shapes, which leaves no script or outside
+    /// reference. Empty for the map.
     pub bytes: Arc<[u8]>,
-    /// The natural width and height, in points.
+    /// The natural width and height of the GM's file, in points.
     pub size: (f32, f32),
-    /// How many the file unpacks to; none for an SVG.
+    /// How many the GM's file unpacks to; none for an SVG.
     pub pixels: u64,
     /// What was left out of the picture.
     pub warning: Option<&'static str>,
+    media_type: &'static str,
     vector: Option<usvg::Tree>,
     bitmap: OnceLock<Option<Bitmap>>,
-    inset: OnceLock<Option<Arc<Inset>>>,
-    flattened: OnceLock<Option<Arc<RgbImage>>>,
+    original: Option<Original>,
+}
+
+/// The GM's own file of a map, which is unpacked only for a cutting that has not been kept.
+struct Original {
+    file: Vec<u8>,
+    digest: u128,
+    memo: Memo,
+    pixels: OnceLock<Option<RgbImage>>,
 }
 
 /// An image as a PDF takes it.
@@ -49,12 +76,12 @@ pub enum Picture<'a> {
     Bitmap(&'a Bitmap),
 }
 
-/// Upright RGB pixels, at no more than print resolution.
+/// Upright RGB pixels.
 pub struct Bitmap {
     pub width: u32,
     pub height: u32,
     /// A JPEG file if `is_jpeg`, or else zlib data.
-    pub colour: Vec<u8>,
+    pub colour: Arc<[u8]>,
     pub is_jpeg: bool,
     /// One byte a pixel, as zlib data.
     pub alpha: Option<Vec<u8>>,
@@ -63,55 +90,71 @@ pub struct Bitmap {
 }
 
 impl Image {
-    /// `name` is the path as the GM typed it. The error is a whole sentence.
-    pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Image, String> {
-        let image = match image::guess_format(&bytes) {
-            _ if bytes.len() > MAX_FILE => Err(format!("it is larger than {} MB", MAX_FILE >> 20)),
-            Ok(ImageFormat::Png) => Image::raster(name, "png", &bytes, metadata::strip_png),
-            Ok(ImageFormat::Jpeg) => Image::raster(name, "jpg", &bytes, metadata::strip_jpeg),
-            _ if name.to_lowercase().ends_with(".svg") => Image::vector(name, &bytes),
-            _ => Err("it is not a PNG, JPEG or SVG file".to_owned()),
-        };
-        image.map_err(|reason| format!("the image `{name}` cannot be used: {reason}"))
-    }
-
-    fn new(name: &str, extension: &str, bytes: Vec<u8>, (width, height): (f32, f32)) -> Image {
-        let file = file_name(name, extension, &bytes);
-        let size = (width * POINTS_PER_PIXEL, height * POINTS_PER_PIXEL);
-        Image {
-            file,
-            bytes: bytes.into(),
-            size,
-            pixels: 0,
-            warning: None,
-            vector: None,
-            bitmap: OnceLock::new(),
-            inset: OnceLock::new(),
-            flattened: OnceLock::new(),
-        }
-    }
-
-    fn raster(
+    /// `name` is the path as the GM typed it. With the file's `stamp`, a copy that was kept is found without `read`.
+    /// The error is a whole sentence.
+    pub fn load(
         name: &str,
-        extension: &str,
-        file: &[u8],
-        strip: fn(&[u8], Orientation) -> Vec<u8>,
+        purpose: Purpose,
+        memo: &Memo,
+        stamp: Option<String>,
+        read: impl FnOnce() -> Result<Vec<u8>, String>,
     ) -> Result<Image, String> {
-        let mut original = decoder(file).map_err(|error| error.to_string())?;
-        let (width, height) = original.dimensions();
-        let pixels = u64::from(width) * u64::from(height);
-        if pixels > MAX_PIXELS {
-            return Err(format!("it has more than {} million pixels", MAX_PIXELS / 1_000_000));
+        let stamp = stamp.filter(|_| purpose != Purpose::Map);
+        let known = stamp.as_ref().and_then(|stamp| memo.recall(stamp)?.try_into().ok()).map(u128::from_le_bytes);
+        if let Some(image) = known.and_then(|digest| Image::of_entry(name, &memo.recall((digest, purpose))?)) {
+            return Ok(image);
         }
-        let bytes = strip(file, original.orientation().map_err(|error| error.to_string())?);
-        let upright = upright_pixels(&bytes).map_err(|error| error.to_string())?;
-        Ok(Image { pixels, ..Image::new(name, extension, bytes, (upright.width() as f32, upright.height() as f32)) })
+
+        let (file, refusal) = (read()?, |reason: String| format!("the image `{name}` cannot be used: {reason}"));
+        if !raster::is_raster(&file) {
+            return Image::vector(name, &file).map_err(refusal);
+        }
+        let digest = digest(&file);
+        let entry = memo.get_or_make((digest, purpose), || entry(&file, purpose)).map_err(refusal)?;
+        stamp.inspect(|stamp| memo.keep(stamp, &digest.to_le_bytes()));
+        let image = Image::of_entry(name, &entry).ok_or_else(|| refusal("its scaled copy is damaged".to_owned()))?;
+        let original = || Original { file, digest, memo: memo.clone(), pixels: OnceLock::new() };
+        Ok(Image { original: (purpose == Purpose::Map).then(original), ..image })
+    }
+
+    #[cfg(test)]
+    pub fn decode(name: &str, file: Vec<u8>) -> Result<Image, String> {
+        Image::load(name, Purpose::Story, &Memo::default(), None, || Ok(file))
+    }
+
+    /// The picture that a drawing carries, which has been checked and scaled already.
+    pub fn of_inset(inset: &Inset) -> Option<Image> {
+        match raster::is_raster(&inset.bytes) {
+            true => Some(Image::new(&inset.file, inset.bytes.clone(), inset.size)),
+            false => Image::vector(&inset.file, &inset.bytes).ok(),
+        }
+    }
+
+    fn new(name: &str, bytes: Arc<[u8]>, size: (f32, f32)) -> Image {
+        let (extension, media_type) = match image::guess_format(&bytes) {
+            Ok(ImageFormat::Png) => ("png", "image/png"),
+            Ok(ImageFormat::Jpeg) => ("jpg", "image/jpeg"),
+            _ => ("svg", "image/svg+xml"),
+        };
+        let (file, bitmap) = (file_name(name, extension, &bytes), OnceLock::new());
+        Image { file, bytes, size, pixels: 0, warning: None, media_type, vector: None, bitmap, original: None }
+    }
+
+    fn of_entry(name: &str, entry: &[u8]) -> Option<Image> {
+        let (width, rest) = entry.split_first_chunk()?;
+        let (height, copy) = rest.split_first_chunk()?;
+        let [width, height] = [*width, *height].map(u32::from_le_bytes);
+        let size = (width as f32 * POINTS_PER_PIXEL, height as f32 * POINTS_PER_PIXEL);
+        Some(Image { pixels: u64::from(width) * u64::from(height), ..Image::new(name, copy.into(), size) })
     }
 
     fn vector(name: &str, bytes: &[u8]) -> Result<Image, String> {
+        if !name.to_lowercase().ends_with(".svg") {
+            return Err("it is not a PNG, JPEG, WebP, GIF or SVG file; save it as one of those".to_owned());
+        }
         let (tree, warning) = svg::read(bytes)?;
-        let clean = svg::write(&tree).into_bytes();
-        let image = Image::new(name, "svg", clean, (tree.size().width(), tree.size().height()));
+        let size = (tree.size().width() * POINTS_PER_PIXEL, tree.size().height() * POINTS_PER_PIXEL);
+        let image = Image::new(name, svg::write(&tree).into_bytes().into(), size);
         Ok(Image { warning, vector: Some(tree), ..image })
     }
 
@@ -120,42 +163,25 @@ impl Image {
         self.vector.is_none().then(|| <[f32; 2]>::from(self.size).map(|points| (points / POINTS_PER_PIXEL).round()))
     }
 
-    /// Its pixels, laid on white paper.
-    pub fn flattened(&self) -> Option<Arc<RgbImage>> {
-        let flatten = || {
-            let pixels = upright_pixels(&self.bytes).ok()?;
-            if !pixels.has_alpha() {
-                return Some(pixels.into_rgb8().into());
-            }
-            let mut paper = RgbaImage::from_pixel(pixels.width(), pixels.height(), [u8::MAX; 4].into());
-            image::imageops::overlay(&mut paper, &pixels.into_rgba8(), 0, 0);
-            Some(DynamicImage::from(paper).into_rgb8().into())
-        };
-        self.flattened.get_or_init(flatten).clone()
-    }
-
-    /// A small copy, for a drawing to carry.
-    pub fn inset(&self) -> Option<Arc<Inset>> {
-        let shrink = || {
-            let (media_type, bytes) = match self.vector {
-                Some(_) => ("image/svg+xml", self.bytes.clone()),
-                None => thumbnail(&self.bytes).ok()?,
-            };
-            Some(Arc::new(Inset { file: self.file.clone(), media_type, bytes, size: self.size }))
-        };
-        self.inset.get_or_init(shrink).clone()
+    /// The same, for a drawing to carry.
+    pub fn inset(&self) -> Arc<Inset> {
+        let (file, bytes) = (self.file.clone(), self.bytes.clone());
+        Arc::new(Inset { file, media_type: self.media_type, bytes, size: self.size })
     }
 
     pub fn picture(&self) -> Option<Picture<'_>> {
-        static UNPACKING: Mutex<()> = Mutex::new(());
-        let unpack = || {
-            let _alone = (self.pixels > MANY_PIXELS).then(|| UNPACKING.lock());
-            bitmap(&self.bytes).ok()
-        };
         match &self.vector {
             Some(tree) => Some(Picture::Vector(tree)),
-            None => self.bitmap.get_or_init(unpack).as_ref().map(Picture::Bitmap),
+            None => self.bitmap.get_or_init(|| bitmap(&self.bytes).ok()).as_ref().map(Picture::Bitmap),
         }
+    }
+}
+
+impl MapImage for Image {
+    fn cut(&self, cutting: &Cutting) -> Option<Vec<u8>> {
+        let Original { file, digest, memo, pixels } = self.original.as_ref()?;
+        let cut = || cutting.apply(pixels.get_or_init(|| Raster::read(file).ok().map(Raster::flattened)).as_ref()?);
+        memo.get_or_make((digest, Purpose::Map, cutting), || cut().ok_or(())).ok()
     }
 }
 
@@ -165,59 +191,35 @@ impl fmt::Debug for Image {
     }
 }
 
-fn decoder(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
-    ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()
+/// What is kept of a sound file: its upright width and height, and then its copy for this purpose.
+fn entry(file: &[u8], purpose: Purpose) -> Result<Vec<u8>, String> {
+    static UNPACKING: Mutex<()> = Mutex::new(());
+    let _alone = (raster::count_pixels(file)? > MANY_PIXELS).then(|| UNPACKING.lock());
+    let raster = Raster::read(file).map_err(raster::damaged)?;
+    let size = raster.upright_size().map(u32::to_le_bytes);
+    let copy = purpose.room().map(|room| raster.copy(room)).transpose().map_err(raster::damaged)?;
+    Ok([size.as_flattened(), &copy.unwrap_or_default()].concat())
 }
 
-/// The pixels, turned as the camera's note says, which is how a browser shows them.
-fn upright_pixels(bytes: &[u8]) -> ImageResult<DynamicImage> {
-    let mut decoder = decoder(bytes)?;
-    let orientation = decoder.orientation()?;
-    let mut pixels = DynamicImage::from_decoder(decoder)?;
-    pixels.apply_orientation(orientation);
-    Ok(pixels)
-}
-
-fn thumbnail(bytes: &[u8]) -> ImageResult<(&'static str, Arc<[u8]>)> {
-    let mut pixels = upright_pixels(bytes)?;
-    if pixels.width().max(pixels.height()) > INSET_PIXELS {
-        pixels = pixels.thumbnail(INSET_PIXELS, INSET_PIXELS);
-    }
-    let (pixels, format): (DynamicImage, _) = match pixels.has_alpha() {
-        true => (pixels.into_rgba8().into(), ImageFormat::Png),
-        false => (pixels.into_rgb8().into(), ImageFormat::Jpeg),
-    };
-    let mut file = Cursor::new(Vec::new());
-    pixels.write_to(&mut file, format)?;
-    Ok((format.to_mime_type(), file.into_inner().into()))
-}
-
-fn bitmap(bytes: &[u8]) -> ImageResult<Bitmap> {
-    let mut pixels = upright_pixels(bytes)?;
-    if pixels.width().max(pixels.height()) > PRINT_PIXELS {
-        pixels = pixels.thumbnail(PRINT_PIXELS, PRINT_PIXELS);
-    }
+/// `copy` is a file of our own, so a JPEG is upright and in colour, and goes into a PDF as it is.
+fn bitmap(copy: &Arc<[u8]>) -> ImageResult<Bitmap> {
     let deflate = |bytes: &[u8]| zlib::compress(bytes, 3);
-    let alpha = pixels.has_alpha().then(|| deflate(&pixels.to_rgba8().pixels().map(|p| p[3]).collect::<Vec<u8>>()));
-    let rgb = pixels.into_rgb8();
-    let is_jpeg = image::guess_format(bytes)? == ImageFormat::Jpeg;
-    let mut colour = Vec::new();
-    if is_jpeg {
-        JpegEncoder::new_with_quality(&mut colour, 90).encode_image(&rgb)?;
-    } else {
-        colour = deflate(&rgb);
+    let mut decoder = raster::decoder(copy)?;
+    let ((width, height), profile) = (decoder.dimensions(), decoder.icc_profile()?.as_deref().map(deflate));
+    if image::guess_format(copy)? == ImageFormat::Jpeg {
+        return Ok(Bitmap { width, height, colour: copy.clone(), is_jpeg: true, alpha: None, profile });
     }
-    // A profile of greys or inks no longer fits the pixels.
-    let profile = decoder(bytes)?.icc_profile()?.filter(|profile| profile.get(16..20) == Some(b"RGB "));
-    let profile = profile.as_deref().map(deflate);
-    Ok(Bitmap { width: rgb.width(), height: rgb.height(), colour, is_jpeg, alpha, profile })
+    let pixels = DynamicImage::from_decoder(decoder)?;
+    let alpha = pixels.as_rgba8().map(|pixels| deflate(&pixels.pixels().map(|pixel| pixel[3]).collect::<Vec<u8>>()));
+    Ok(Bitmap { width, height, colour: deflate(&pixels.into_rgb8()).into(), is_jpeg: false, alpha, profile })
 }
 
 fn file_name(name: &str, extension: &str, bytes: &[u8]) -> String {
     let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let slug: String = stem.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(40).collect();
-    // FNV-1a, which is the same on every platform and in every release.
-    let hash = bytes.iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
+    // FNV-1a, which keeps the names of earlier releases, but is too slow for a photograph.
+    let fnv = || bytes.iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
+    let hash = if extension == "svg" { fnv() } else { digest(bytes) as u32 };
     format!("images/{}-{hash:08x}.{extension}", slug.to_lowercase())
 }

@@ -10,7 +10,7 @@ use super::edited::Edited;
 use super::error::StoryError;
 use super::footnotes::Footnotes;
 use super::tree::{Block, Inline, Panel, Style};
-use super::{ImageLoader, markdown, placeholder, walk, weight};
+use super::{ImageLoader, Purpose, markdown, placeholder, walk, weight};
 
 const MAX_LENGTH: usize = 1 << 20;
 /// With the short rows of its tables filled up.
@@ -206,7 +206,7 @@ fn parse(
             );
             return None;
         }
-        match images(&percent_encoding::percent_decode_str(path).decode_utf8_lossy()) {
+        match images(&percent_encoding::percent_decode_str(path).decode_utf8_lossy(), Purpose::Story) {
             Ok(image) => {
                 errors.extend(image.warning.map(|message| StoryError::new(range, message).into_warning()));
                 Some(image)

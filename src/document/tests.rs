@@ -17,7 +17,7 @@ fn run(template: &str) -> Result<Document, TemplateError> {
 }
 
 fn story(text: &str) -> (Story, Vec<StoryError>) {
-    Story::render(text, &figures(), &|path| Err(format!("no {path}")))
+    Story::render(text, &figures(), &|path, _| Err(format!("no {path}")))
 }
 
 /// The text at fault, the message and the help of a story's only error.
@@ -131,7 +131,7 @@ fn a_story_cannot_reach_the_page_around_it() {
 
 #[test]
 fn only_relative_images_reach_the_loader() {
-    let loader = |path: &str| -> Result<Arc<Image>, String> { panic!("asked for {path}") };
+    let loader = |path: &str, _| -> Result<Arc<Image>, String> { panic!("asked for {path}") };
     let (_, errors) = Story::render("![a](https://example.org/a.png) ![b](/b.png) ![c](C:/c.png)", &figures(), &loader);
     assert_eq!(errors.iter().filter(|error| error.warning).count(), 3);
 }
@@ -157,9 +157,12 @@ fn a_broken_or_huge_image_is_refused_by_name() {
         bytes
     };
     let refusal = |bytes: Vec<u8>| Image::decode("a.png", bytes).unwrap_err();
-    assert_eq!(refusal(b"GIF89a".to_vec()), "the image `a.png` cannot be used: it is not a PNG, JPEG or SVG file");
+    assert_eq!(
+        refusal(b"BM".to_vec()),
+        "the image `a.png` cannot be used: it is not a PNG, JPEG, WebP, GIF or SVG file; save it as one of those"
+    );
     assert!(refusal(png(50, 50)[..50].to_vec()).starts_with("the image `a.png` cannot be used"));
-    assert!(refusal(png(8000, 5001)).ends_with("more than 40 million pixels"));
+    assert!(refusal(png(10_000, 7001)).contains("more than 70 million pixels"));
 }
 
 #[test]

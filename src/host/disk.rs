@@ -3,9 +3,11 @@
 use std::fs::{self, FileType};
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
+use super::cache::DiskCache;
 use crate::project::{Attempt, Error};
-use crate::source::{CampaignFiles, FileKind, Folder};
+use crate::source::{Cache, CampaignFiles, FileKind, Folder};
 
 /// A folder, by its absolute path with links resolved.
 pub(super) struct Disk(pub PathBuf);
@@ -44,6 +46,10 @@ impl CampaignFiles for Disk {
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         fs::read(self.0.join(path))
+    }
+
+    fn cache(&self) -> Option<Arc<dyn Cache>> {
+        Some(Arc::new(DiskCache::beside(&self.0)?))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The compiler on a computer: reads a campaign from the disk, and alone writes files.
 
 mod build;
+mod cache;
 mod disk;
 mod home;
 mod output;

@@ -18,7 +18,6 @@ mod templates;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 pub(crate) use error::Attempt;
 pub use error::Error;
@@ -47,7 +46,7 @@ pub struct Project {
     /// `None` if the files are too broken to mean anything.
     pub(crate) content: Option<LoadedCampaign>,
     overrides: templates::Overrides,
-    pictures: Mutex<pictures::Pictures>,
+    pictures: pictures::Pictures,
     /// What reading found wrong.
     misreadings: Vec<Diagnostic>,
     /// Whether some of that may have been meant to keep something from the players.
@@ -67,7 +66,7 @@ impl Project {
             loaded.map_err(|reason| Error::new(format!("cannot read {}: {reason}", file.display())))?;
         let has_unread_secret = content.is_some() && campaign::mark_unread_secrets(&sources, &mut misreadings);
         let overrides = templates::Overrides::read(&mut sources, &mut misreadings);
-        Ok(Self { file, sources, content, overrides, pictures: Mutex::default(), misreadings, has_unread_secret })
+        Ok(Self { file, sources, content, overrides, pictures: Default::default(), misreadings, has_unread_secret })
     }
 
     /// The campaign as it would be after these changes to files that it has.

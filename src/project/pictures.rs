@@ -3,44 +3,53 @@
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::document::Image;
-use crate::source::{Folder, Found, Unreadable, refuse_backslashes, simplified};
+use crate::document::{Image, Purpose};
+use crate::source::{FileKind, Folder, Found, Memo, Unreadable, refuse_backslashes, simplified};
 
-/// Room for a font of all Chinese or a full-page scan.
+/// Room for a font of all Chinese or a photograph of 48 megapixels.
 const MAX_MEGABYTES: u64 = 32;
-const MAX_MEGABYTES_OF_PICTURES: usize = 256;
+const MAX_MEGABYTES_OF_PICTURES: u64 = 4000;
 /// A small file can unpack to a very large picture.
-const MAX_MILLIONS_OF_PIXELS: u64 = 1000;
+const MAX_MILLIONS_OF_PIXELS: u64 = 10_000;
 
-/// Each picture is decoded once, however many stories show it.
+type Slot = Arc<OnceLock<Result<Arc<Image>, String>>>;
+
+/// Each picture is loaded once for each purpose, however many pages show it, and several can be loaded at once.
 #[derive(Default)]
 pub(super) struct Pictures {
-    by_path: BTreeMap<PathBuf, Result<Arc<Image>, String>>,
-    bytes: usize,
-    pixels: u64,
+    slots: Mutex<BTreeMap<(PathBuf, Purpose), Slot>>,
+    memo: OnceLock<Memo>,
+    bytes: AtomicU64,
+    pixels: AtomicU64,
 }
 
 impl Pictures {
     /// The picture at a path as the GM typed it, or a sentence saying why not.
-    pub fn get(&mut self, folder: &Folder, typed: &str) -> Result<Arc<Image>, String> {
-        let (Self { by_path, bytes, pixels }, path) = (self, find(folder, typed)?.path);
-        let load = || {
-            let file = read(folder, typed)?;
-            *bytes += file.len();
-            if *bytes > MAX_MEGABYTES_OF_PICTURES << 20 {
-                return Err(format!(
-                    "the campaign's pictures are over the limit of {MAX_MEGABYTES_OF_PICTURES} MB in all"
-                ));
-            }
-            if *pixels > MAX_MILLIONS_OF_PIXELS * 1_000_000 {
-                let limit = format!("{MAX_MILLIONS_OF_PIXELS} million pixels");
-                return Err(format!("the campaign's pictures are over the limit of {limit} in all"));
-            }
-            Image::decode(typed, file).inspect(|image| *pixels += image.pixels).map(Arc::new)
-        };
-        by_path.entry(path).or_insert_with(load).clone()
+    pub fn get(&self, folder: &Folder, typed: &str, purpose: Purpose) -> Result<Arc<Image>, String> {
+        let found = find(folder, typed)?;
+        let key = (found.path.clone(), purpose);
+        let slot = self.slots.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        slot.get_or_init(|| self.load(folder, &found, typed, purpose)).clone()
+    }
+
+    fn load(&self, folder: &Folder, found: &Found, typed: &str, purpose: Purpose) -> Result<Arc<Image>, String> {
+        let over = |limit: String| Err(format!("the campaign's pictures are over the limit of {limit} in all"));
+        if self.bytes.load(Relaxed) > MAX_MEGABYTES_OF_PICTURES << 20 {
+            return over(format!("{MAX_MEGABYTES_OF_PICTURES} MB"));
+        }
+        if self.pixels.load(Relaxed) > MAX_MILLIONS_OF_PIXELS * 1_000_000 {
+            return over(format!("{MAX_MILLIONS_OF_PIXELS} million pixels"));
+        }
+        if let FileKind::File(size) = found.kind {
+            self.bytes.fetch_add(size.min(MAX_MEGABYTES << 20), Relaxed);
+        }
+        let memo = self.memo.get_or_init(|| folder.memo());
+        let image = Image::load(typed, purpose, memo, memo.stamp(&found.real), || read(folder, typed))?;
+        self.pixels.fetch_add(image.pixels, Relaxed);
+        Ok(Arc::new(image))
     }
 }
 

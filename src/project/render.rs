@@ -1,7 +1,7 @@
 //! From a loaded campaign to its documents, as files in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use super::error::Error;
 use super::formats::Published;
@@ -11,7 +11,7 @@ use super::problem::Problem;
 use super::publication::{Files, Publication};
 use super::{Project, in_order, published_turns, turns_through};
 use crate::campaign::LoadedCampaign;
-use crate::document::Image;
+use crate::document::{Image, Purpose};
 use crate::free_later;
 use crate::replay;
 use crate::report::{self, Edition, Outline};
@@ -36,7 +36,7 @@ pub(crate) struct Rendering {
 }
 
 impl Project {
-    /// Makes the sheets, the chronicle and the website, and writes nothing.
+    /// Makes the sheets, the chronicle and the website, and writes none of them.
     ///
     /// # Errors
     ///
@@ -100,7 +100,7 @@ impl Project {
     ) -> Outline {
         let mut history =
             if options.gm { replay::replay(content, turns) } else { replay::known::replay(content, turns) };
-        let images = |path: &str| self.picture(path);
+        let images = |path: &str, purpose| self.picture(path, purpose);
         let known = (!options.gm).then(|| replay::known::history(&history));
         let edition = Edition::new(content, known.as_ref().unwrap_or(&history), &self.sources, &images, options.gm);
         let edition =
@@ -120,7 +120,9 @@ impl Project {
         let Some(content) = &self.content else { return self.diagnostics(None) };
         let history = replay::replay(content, usize::MAX);
         let mut found = self.diagnostics(Some(&history));
-        found.extend(report::check_stories(content, &history, &self.sources, &|path| self.picture(path)));
+        found.extend(report::check_stories(content, &history, &self.sources, &|path, purpose| {
+            self.picture(path, purpose)
+        }));
         free_later(history);
         // Only a build can tell whether a font or a template works, and most campaigns have neither.
         let style = &content.campaign.style;
@@ -132,10 +134,9 @@ impl Project {
         in_order(found)
     }
 
-    fn picture(&self, typed: &str) -> Result<Arc<Image>, String> {
+    fn picture(&self, typed: &str, purpose: Purpose) -> Result<Arc<Image>, String> {
         let typed = super::pictures::located(&self.sources.folder, typed)?;
-        // Decoding under the lock also keeps several large pictures from being unpacked at once.
-        self.pictures.lock().unwrap_or_else(PoisonError::into_inner).get(&self.sources.folder, typed)
+        self.pictures.get(&self.sources.folder, typed, purpose)
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use tera::Context;
 
 use super::pdf::{Fonts, Options, Pdf, Theme};
-use crate::document::{Document, Image, Parts, Story, TemplateError, Templates};
+use crate::document::{Document, Image, Parts, Purpose, Story, TemplateError, Templates};
 
 const SPECIMEN: &str = include_str!("tests/specimen.md");
 const STORY: &str = "The first fine days of spring found the officers of the realm at the ford, where the river runs \
@@ -24,7 +24,7 @@ const SHIELD: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="100" hei
 
 static FONTS: LazyLock<Fonts> = LazyLock::new(|| Fonts::new(Vec::new(), Vec::new()).unwrap());
 
-fn load_image(path: &str) -> Result<Arc<Image>, String> {
+fn load_image(path: &str, _: Purpose) -> Result<Arc<Image>, String> {
     let mut bytes = SHIELD.as_bytes().to_vec();
     if let Ok(format) = image::ImageFormat::from_path(path) {
         let pixels =
@@ -42,7 +42,7 @@ fn try_document(path: &str, template: &str, name: &str, story: &str) -> Result<D
     let mut context = Context::new();
     context.insert("name", name);
     let mut parts = Parts::default();
-    parts.add_image("arms", load_image("arms.svg").unwrap());
+    parts.add_image("arms", load_image("arms.svg", Purpose::Arms).unwrap());
     parts.add_story("story", Story::render(story, &context, &load_image).0);
     Templates::load(&[("page.md", template)], &[])?.document("page.md", path, &context, &parts)
 }

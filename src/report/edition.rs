@@ -9,7 +9,7 @@ use tera::Context;
 use super::Page;
 use super::lens::Named;
 use crate::campaign::{LoadedCampaign, Notes};
-use crate::document::{Image, ImageLoader, Story, StoryError};
+use crate::document::{Image, ImageLoader, Purpose, Story, StoryError};
 use crate::draw::growth::Step;
 use crate::draw::{self, Scene};
 use crate::kingdom::secrets::known;
@@ -257,7 +257,7 @@ impl<'a> Edition<'a> {
     /// Puts the kingdom's arms, or else a seal, on `page`, and returns the figure's id.
     pub(super) fn arms(&self, page: &mut Page) -> String {
         let identity = &self.content.campaign.kingdom;
-        let Some(image) = self.arms.get_or_init(|| self.image(identity.arms.as_ref()?)) else {
+        let Some(image) = self.arms.get_or_init(|| self.image(identity.arms.as_ref()?, Purpose::Arms)) else {
             return self.draw(page, "seal", || draw::seal(&identity.name, 96.0));
         };
         page.parts.add_image("arms", image.clone());
@@ -265,9 +265,9 @@ impl<'a> Edition<'a> {
     }
 
     /// The GM's picture at `path`, unless something is wrong with it, which is reported.
-    pub(super) fn image(&self, path: &Text) -> Option<Arc<Image>> {
+    pub(super) fn image(&self, path: &Text, purpose: Purpose) -> Option<Arc<Image>> {
         let fault = |message| self.report(Diagnostic::error(Code::Picture, path.span, message));
-        let image = (self.images)(path).map_err(fault).ok()?;
+        let image = (self.images)(path, purpose).map_err(fault).ok()?;
         image.warning.inspect(|&message| self.report(Diagnostic::warning(Code::Picture, path.span, message)));
         Some(image)
     }

@@ -9,6 +9,7 @@ use super::Edition;
 use super::edition::{slug, unique_slug};
 use super::reference::words::capital;
 use crate::campaign::{CourseEntry, CourseKind, MapEntry, Stagger};
+use crate::document::Purpose;
 use crate::draw::Scene;
 use crate::draw::map::{self, Cell, Fit, Map, Underlay};
 use crate::kingdom::{Cause, Hex, Kingdom, Land};
@@ -163,7 +164,7 @@ impl Edition<'_> {
 
     fn underlay(&self, entry: &MapEntry) -> Option<Underlay> {
         let path = entry.image.as_ref()?;
-        let image = self.image(path)?;
+        let image = self.image(path, Purpose::Map)?;
         let fault =
             |span, message: &str, hint: &str| self.report(Diagnostic::error(Code::Picture, span, message).hint(hint));
         let Some(size) = image.size_in_pixels() else {
@@ -197,8 +198,7 @@ impl Edition<'_> {
             fault(second.2, "no grid of hexes has these two centres", hint);
             return None;
         };
-        let pixels = self.draws.then(|| image.flattened())??;
-        Some(Underlay { pixels, fit, is_whole: self.gm || entry.show_all })
+        self.draws.then_some(Underlay { image, fit, is_whole: self.gm || entry.show_all })
     }
 }
 

@@ -23,7 +23,7 @@ fn contexts() -> Vec<(&'static str, Value)> {
 fn contexts_of(Loaded { sources, content, .. }: Loaded) -> Vec<(&'static str, Value)> {
     let content = content.unwrap();
     let history = crate::replay::replay(&content, crate::project::published_turns(&content));
-    let edition = Edition::new(&content, &history, &sources, &|_| Err(String::new()), true);
+    let edition = Edition::new(&content, &history, &sources, &|_, _| Err(String::new()), true);
     let mut tera = Tera::new();
     tera.register_filter("json", |value: &tera::Value, _: Kwargs, _: &State| serde_json::to_string(value).unwrap());
     tera.add_raw_template("dump", "{{ __tera_context | json }}").unwrap();

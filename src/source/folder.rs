@@ -7,6 +7,8 @@ use std::{fmt, io};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::cache::{Cache, Memo};
+
 /// The folder that marks an output folder, and holds its manifest.
 pub const OUTPUT_STATE: &str = ".domesday";
 /// A campaign file may lie in a home folder, with a whole disk below it.
@@ -30,6 +32,12 @@ pub trait CampaignFiles: Send + Sync {
     ///
     /// If it cannot be read.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// Where scaled pictures are kept. Without it the output is the same, and each [`Project`](crate::Project) scales
+    /// them anew.
+    fn cache(&self) -> Option<Arc<dyn Cache>> {
+        None
+    }
 }
 
 /// What a path leads to.
@@ -80,6 +88,10 @@ impl CampaignFiles for Unsaved {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.1.get(path).map_or_else(|| self.0.read(path), |text| Ok(text.clone().into()))
     }
+
+    fn cache(&self) -> Option<Arc<dyn Cache>> {
+        self.0.cache()
+    }
 }
 
 #[derive(Debug)]
@@ -108,7 +120,7 @@ pub struct Found {
     pub path: PathBuf,
     /// With links resolved.
     pub real: PathBuf,
-    kind: FileKind,
+    pub kind: FileKind,
 }
 
 pub struct Folder {
@@ -214,6 +226,10 @@ impl Folder {
             FileKind::File(_) => self.files.read(&found.real).map_err(Unreadable::Io),
             _ => Err(Unreadable::NotAFile),
         }
+    }
+
+    pub fn memo(&self) -> Memo {
+        Memo(self.files.cache())
     }
 
     pub fn requested(&self) -> BTreeSet<PathBuf> {

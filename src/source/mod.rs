@@ -1,6 +1,7 @@
 //! The GM's text: files, places in them, what is wrong there, and the reader that turns TOML into types.
 
 mod bare;
+mod cache;
 mod diagnostic;
 mod files;
 mod fix;
@@ -15,6 +16,7 @@ mod synonyms;
 mod syntax;
 mod values;
 
+pub use cache::{Cache, Memo, digest};
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use files::{FileId, Sources, Span};
 pub use fix::{Change, Fix, quoted};

@@ -66,6 +66,20 @@ fn the_players_get_only_the_pixels_of_hexes_that_they_know() {
 }
 
 #[test]
+fn a_cutting_that_was_kept_serves_only_the_same_hexes_of_the_same_picture() {
+    let folder = with_picture("show_all = true");
+    let red = |arguments: &str, out: &str| {
+        folder.run(arguments).succeeds();
+        colours(&folder.read(&format!("{out}/md/pictures/map.svg"))).1
+    };
+    assert!(red("build --gm --format md", "out-gm") > 0 && red("build --format md", "out") > 0);
+    folder.edit("campaign.toml", "show_all = true", "");
+    assert_eq!(red("build --format md", "out"), 0);
+    RgbImage::from_pixel(320, 240, Rgb([255, 0, 0])).save(folder.path("land.png")).unwrap();
+    assert!(red("build --format md", "out").abs_diff(4 * 4157) < 500);
+}
+
+#[test]
 fn a_picture_that_cannot_be_placed_says_why() {
     for (centres, cause) in [
         ("{ A1 = [60, 60] }", "exactly two hexes"),

@@ -156,13 +156,17 @@ fn pictures_lose_their_metadata_and_keep_their_looks() {
     assert_same(&files, &players_files(&with_pictures("Elsewhere")));
     let published = |start: &str| files.iter().find(|(name, _)| name.starts_with(start)).unwrap().1;
 
-    for (name, original) in [("html/images/a-", ImageFormat::Jpeg), ("md/images/b-", ImageFormat::Png)] {
+    for (name, original, loss) in [("html/images/a-", ImageFormat::Jpeg, 6), ("md/images/b-", ImageFormat::Png, 0)] {
         let reader = ImageReader::new(Cursor::new(published(name))).with_guessed_format().unwrap();
         let mut decoder = reader.into_decoder().unwrap();
-        assert_eq!(decoder.orientation().unwrap(), Orientation::Rotate90);
+        assert_eq!(decoder.orientation().unwrap(), Orientation::NoTransforms);
         assert_eq!(decoder.icc_profile().unwrap(), Some(profile()));
         let pixels = |file: &[u8]| image::load_from_memory(file).unwrap();
-        assert!(pixels(published(name)) == pixels(&picture(original)), "{name}");
+        let (copy, upright) = (pixels(published(name)), pixels(&picture(original)).rotate90());
+        assert_eq!((copy.width(), copy.height()), (32, 48));
+        let error: usize =
+            copy.as_bytes().iter().zip(upright.as_bytes()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+        assert!(error <= loss * 3 * 32 * 48, "{name}: {error}");
     }
     assert_eq!(String::from_utf8_lossy(published("pdf/chronicle.pdf")).matches("/ICCBased").count(), 2);
 

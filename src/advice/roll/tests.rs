@@ -72,9 +72,10 @@ fn builds_in_both_editions(text: &str) {
     let known = replay::known::history(&replay::known::replay(&content, usize::MAX));
     let formats = report::Formats { print: true, web: true };
     for (history, gm) in [(&known, false), (&replay::replay(&content, usize::MAX), true)] {
-        let pages =
-            report::outline(&Edition::new(&content, history, &sources, &|_| Err(String::new()), gm).made_for(formats))
-                .pages;
+        let pages = report::outline(
+            &Edition::new(&content, history, &sources, &|_, _| Err(String::new()), gm).made_for(formats),
+        )
+        .pages;
         assert!(pages.iter().any(|page| page.route == "turn-sheet"));
         pages.iter().for_each(|page| _ = page.document(&templates).unwrap());
     }

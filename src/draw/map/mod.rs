@@ -19,7 +19,7 @@ pub use growth::growth;
 pub use lattice::{Cell, Stagger};
 use sheet::{Layout, Sheet};
 use terrain::Terrain;
-pub use underlay::{Fit, Underlay};
+pub use underlay::{Cutting, Fit, MapImage, Underlay};
 use ways::Way;
 
 use super::path::point;

@@ -1,5 +1,6 @@
 //! The GM's own map, under the realm.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use image::codecs::jpeg::JpegEncoder;
@@ -29,11 +30,46 @@ pub struct Fit {
 
 #[derive(Debug, Clone)]
 pub struct Underlay {
-    /// The picture at any resolution.
-    pub pixels: Arc<RgbImage>,
+    pub image: Arc<dyn MapImage>,
     pub fit: Fit,
     /// Whether the reader sees all of it, and not only the hexes of the map.
     pub is_whole: bool,
+}
+
+/// The GM's file, which may have kept a cutting from an earlier build.
+pub trait MapImage: Debug + Send + Sync {
+    /// What [`Cutting::apply`] makes of its pixels.
+    fn cut(&self, cutting: &Cutting) -> Option<Vec<u8>>;
+}
+
+/// Which pixels of the GM's file a reader gets, and at what size.
+#[derive(Hash)]
+pub struct Cutting {
+    /// Left, right, top and bottom.
+    window: [u32; 4],
+    /// The stretches that may be seen: a row, and from which column to which.
+    seen: Vec<[u32; 3]>,
+    size: [u32; 2],
+}
+
+impl Cutting {
+    /// A JPEG file. Only what may be seen is ever copied, so scaling cannot blur anything else into it.
+    pub fn apply(&self, pixels: &RgbImage) -> Option<Vec<u8>> {
+        let [left, right, top, bottom] = self.window;
+        let mut seen = vec![u8::MAX; 3 * (right - left) as usize * (bottom - top) as usize];
+        for &[y, from, to] in &self.seen {
+            let (from, to) = (from.clamp(left, right), to.clamp(left, right));
+            let first = 3 * (y as usize * pixels.width() as usize + from as usize);
+            let source = pixels.as_raw().get(first..first + 3 * (to - from) as usize)?;
+            let start = 3 * ((y - top) as usize * (right - left) as usize + (from - left) as usize);
+            seen[start..][..source.len()].copy_from_slice(source);
+        }
+        let seen = DynamicImage::from(RgbImage::from_raw(right - left, bottom - top, seen)?);
+        let mut file = Vec::new();
+        let encoder = JpegEncoder::new_with_quality(&mut file, QUALITY);
+        seen.resize_exact(self.size[0], self.size[1], FilterType::Triangle).write_with_encoder(encoder).ok()?;
+        Some(file)
+    }
 }
 
 impl Fit {
@@ -62,7 +98,7 @@ impl Fit {
 impl Underlay {
     /// What the reader may see of the picture within `area` of the sheet: its pixels, their corner and their scale.
     pub(super) fn cut(&self, sheet: &Sheet, area: Rect) -> Option<(Arc<Inset>, Point, f32)> {
-        let (layout, (width, height)) = (sheet.layout, self.pixels.dimensions());
+        let (layout, width, height) = (sheet.layout, self.fit.size.x as u32, self.fit.size.y as u32);
         let picture = self.fit.extent().placed(layout.origin, layout.radius);
         let density = point(width as f32 / picture.width, height as f32 / picture.height);
         let column = |x: f32| (((x - picture.x) * density.x).round() as u32).min(width);
@@ -72,17 +108,9 @@ impl Underlay {
             return None;
         }
 
-        // Only what may be seen is ever copied, so scaling cannot blur anything else into it.
-        let mut seen = vec![u8::MAX; 3 * (right - left) as usize * (bottom - top) as usize];
-        let mut copy = |y: u32, from: u32, to: u32| {
-            let (from, to) = (from.clamp(left, right), to.clamp(left, right));
-            let source =
-                &self.pixels.as_raw()[3 * (y as usize * width as usize + from as usize)..][..3 * (to - from) as usize];
-            let start = 3 * ((y - top) as usize * (right - left) as usize + (from - left) as usize);
-            seen[start..][..source.len()].copy_from_slice(source);
-        };
+        let mut seen = Vec::new();
         if self.is_whole {
-            (top..bottom).for_each(|y| copy(y, left, right));
+            seen.extend((top..bottom).map(|y| [y, left, right]));
         }
         for centre in sheet.map.shown().filter(|_| !self.is_whole).map(|hex| sheet.centre(hex.cell)) {
             for y in row(centre.y - layout.radius).max(top)..row(centre.y + layout.radius).min(bottom) {
@@ -90,18 +118,15 @@ impl Underlay {
                 // A hair more than the hex, or rounding would leave white specks between neighbours.
                 let radius = layout.radius * 1.002;
                 if let Some(reach) = sheet.map.stagger.reach(down / radius) {
-                    copy(y, column(centre.x - reach * radius), column(centre.x + reach * radius));
+                    seen.push([y, column(centre.x - reach * radius), column(centre.x + reach * radius)]);
                 }
             }
         }
 
         let size = point((right - left) as f32 / density.x, (bottom - top) as f32 / density.y);
         let density_out = density.x.min(MOST_PIXELS / size.x.max(size.y));
-        let [across, down] = [size.x, size.y].map(|length| ((length * density_out).round() as u32).max(1));
-        let seen = DynamicImage::from(RgbImage::from_raw(right - left, bottom - top, seen)?);
-        let mut file = Vec::new();
-        let encoder = JpegEncoder::new_with_quality(&mut file, QUALITY);
-        seen.resize_exact(across, down, FilterType::Triangle).write_with_encoder(encoder).ok()?;
+        let size_out = [size.x, size.y].map(|length| ((length * density_out).round() as u32).max(1));
+        let file = self.image.cut(&Cutting { window: [left, right, top, bottom], seen, size: size_out })?;
         let inset =
             Inset { file: "map.jpg".into(), media_type: "image/jpeg", bytes: file.into(), size: (size.x, size.y) };
         Some((Arc::new(inset), point(picture.x + left as f32 / density.x, picture.y + top as f32 / density.y), 1.0))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::{Manifest, STATE};
 use super::{KEPT_EDITS, Output, default_name};
 use crate::host::disk::{all_below, resolve};
-use crate::host::undo;
+use crate::host::{cache, undo};
 use crate::project::{Error, TEMPLATES};
 
 impl Output {
@@ -28,6 +28,9 @@ impl Output {
         }
         if overlaps(beside(undo::FOLDER)?) {
             return Err(output.refusal(&format!("`{}` is kept for `undo`", undo::FOLDER)));
+        }
+        if overlaps(beside(cache::FOLDER)?) {
+            return Err(output.refusal(&format!("`{}` is kept for scaled pictures", cache::FOLDER)));
         }
         if overlaps(beside(default_name(!gm))?) {
             return Err(output.refusal(&format!("`{}` is kept for {}", default_name(!gm), edition(Some(!gm)))));

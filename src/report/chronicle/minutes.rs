@@ -41,7 +41,7 @@ pub fn minutes(
     draws: &[(usize, Draw)],
     last_phase: Option<usize>,
 ) -> Vec<Phase> {
-    let edition = Edition::new(content, history, sources, &|_| Err(String::new()), true);
+    let edition = Edition::new(content, history, sources, &|_, _| Err(String::new()), true);
     let manors: Vec<Edition> = history.kingdom.land().all_manors().map(|(id, _)| edition.of_manor(id)).collect();
     let phases = content.rules.phases.iter().enumerate().map(|(position, phase)| (Some(position), &*phase.name));
     let phases = phases.chain([(None, "The month's end")]).take(last_phase.map_or(usize::MAX, |last| last + 1));

@@ -126,7 +126,7 @@ impl Painter<'_> {
     }
 
     fn scene(&mut self, scene: &Scene, place: PageTransform) {
-        let decoded = |inset: &Inset| Image::decode(&inset.file, inset.bytes.to_vec()).map(Arc::new).ok();
+        let decoded = |inset: &Inset| Image::of_inset(inset).map(Arc::new);
         let area =
             |inset: &Inset, at: Point, scale| place.at(at.x, at.y).scaled(scale).rect(inset.size.0, inset.size.1);
         let outside = self.sheet.canvas.clip(place.rect(scene.width, scene.height));

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::growth::Deed;
 use super::lots::{self, Occupant};
 use crate::campaign::{GridStyle, Lots, Side};
+use crate::document::Purpose;
 use crate::draw::growth::Step;
 use crate::draw::{Scene, grid};
 use crate::kingdom::settlements::{bonuses, layout};
@@ -229,12 +230,12 @@ impl Shown<'_> {
 pub fn drawn(edition: &Edition, kind: Id<Building>, own: Option<&Text>) -> grid::Building {
     let buildings = &edition.kingdom().rules.buildings;
     let (name, building) = (buildings.name(kind), &buildings[kind]);
-    let image = own.or(building.picture.as_ref()).and_then(|path| edition.image(path));
+    let image = own.or(building.picture.as_ref()).and_then(|path| edition.image(path, Purpose::Building));
     grid::Building {
         kind: name.to_owned(),
         icon: slug(building.icon.as_deref().unwrap_or(name)),
         parts: building.parts.clone(),
-        picture: image.filter(|_| edition.draws).and_then(|image| image.inset()),
+        picture: image.filter(|_| edition.draws).map(|image| image.inset()),
         ..grid::Building::default()
     }
 }
