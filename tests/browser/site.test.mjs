@@ -93,13 +93,16 @@ function campaignFile(text) {
 function build(campaign, ...flags) {
   const out = fs.mkdtempSync(path.join(scratch, "built "));
   execFileSync(domesday, ["build", campaign, "--out", out, ...flags], { stdio: "pipe" });
-  return pathToFileURL(path.join(out, "html")).href + "/";
+  return `${pathToFileURL(path.join(out, "html")).href}/`;
 }
 
 async function serve(t, campaign, ...flags) {
   const port = flags.includes("--port") ? [] : ["--port", "0"];
   const server = spawn(domesday, ["serve", campaign, ...port, "--format", "html", ...flags]);
-  t.after(() => (server.kill(), once(server, "exit")));
+  t.after(() => {
+    server.kill();
+    return once(server, "exit");
+  });
   return addressOf(server);
 }
 
@@ -116,13 +119,19 @@ async function open(t, site, options = {}) {
   const page = await browser.newPage(options);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  await page.route((url) => !url.href.startsWith(site), (route) => (faults.push(route.request().url()), route.abort()));
+  await page.route(
+    (url) => !url.href.startsWith(site),
+    (route) => {
+      faults.push(route.request().url());
+      return route.abort();
+    },
+  );
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
   await page.addInitScript(`window.fontPixels = ${fontPixels}`);
-  await page.goto(site + "index.html");
+  await page.goto(`${site}index.html`);
   return page;
 }
 
@@ -262,7 +271,9 @@ function faultsOnAPhone() {
       return { text: text.textContent, left: x + 0.3, right: x + width - 0.3, top: base - 0.66 * size, base };
     });
     for (const [at, a] of boxes.entries()) {
-      const over = boxes.slice(at + 1).find((b) => a.left < b.right && b.left < a.right && a.top < b.base && b.top < a.base);
+      const over = boxes
+        .slice(at + 1)
+        .find((b) => a.left < b.right && b.left < a.right && a.top < b.base && b.top < a.base);
       if (over) faults.push(`${over.text} covers ${a.text}`);
     }
   }
@@ -325,7 +336,9 @@ test("the players' page does not reload into the GM's edition on the same port",
 
 test("printing leaves no page fewer than three rows of a table", async (t) => {
   const rows = Array.from({ length: 12 }, (_, row) => `| Wolf ${row} | ${row} |`).join("\\n");
-  const site = build(campaignFile(CAMPAIGN.replace("Wolves came", `A tally:\\n\\n| Who | Sheep |\\n|-|-|\\n${rows}\\n\\nWolves came`)));
+  const site = build(
+    campaignFile(CAMPAIGN.replace("Wolves came", `A tally:\\n\\n| Who | Sheep |\\n|-|-|\\n${rows}\\n\\nWolves came`)),
+  );
   const page = await open(t, site);
   await page.goto(site + "chronicle/entry-002.html");
   await page.emulateMedia({ media: "print" });
