@@ -340,7 +340,7 @@ test("printing leaves no page fewer than three rows of a table", async (t) => {
     campaignFile(CAMPAIGN.replace("Wolves came", `A tally:\\n\\n| Who | Sheep |\\n|-|-|\\n${rows}\\n\\nWolves came`)),
   );
   const page = await open(t, site);
-  await page.goto(site + "chronicle/entry-002.html");
+  await page.goto(`${site}chronicle/entry-002.html`);
   await page.emulateMedia({ media: "print" });
   // Columns of one height are broken by the same rules as pages, and can be measured.
   const counts = await page.evaluate(() => {

@@ -33,5 +33,5 @@ pub fn figures(project: &Project, file: &Scanned, word: usize) -> Option<Context
     let entries = &content.campaign.chronicle;
     let entry = last_above(sources, file, word, entries.iter().map(|entry| entry.notes.span));
     let entry = entry.filter(|_| file.is_under(word, "chronicle")).map(|at| &entries[at]);
-    Some(Edition::new(content, &history, sources, &|_| Err(String::new()), true).story_figures(entry))
+    Some(Edition::new(content, &history, sources, &|_, _| Err(String::new()), true).story_figures(entry))
 }

@@ -48,7 +48,7 @@ pub fn hover(project: &Project, file: &Path, offset: usize) -> Option<Hover> {
 
 fn placeholder(project: &Project, file: &Scanned, word: usize, written: &str) -> Option<String> {
     let text = if file.parts[word].quote.starts_with('"') { written.replace("\\\"", "\"") } else { written.into() };
-    let (story, errors) = Story::render(&text, &figures(project, file, word)?, &|_| Err(String::new()));
+    let (story, errors) = Story::render(&text, &figures(project, file, word)?, &|_, _| Err(String::new()));
     Some(match errors.into_iter().next() {
         Some(error) => paragraphs([plain(&error.message)].into_iter().chain(error.help.map(|help| plain(&help)))),
         None => format!("Here this reads: {}", plain(story.plain_text().trim())),
