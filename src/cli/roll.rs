@@ -77,8 +77,10 @@ pub(super) fn run(args: Args) -> Outcome {
     }
 }
 
+type Written = (Project, Account, Vec<Diagnostic>);
+
 /// Rolls up to the next stop. The file is saved and free again before anybody is asked.
-fn write(args: &Args, query: &Query) -> Result<ControlFlow<Status, (Project, Account, Vec<Diagnostic>)>, Error> {
+fn write(args: &Args, query: &Query) -> Result<ControlFlow<Status, Written>, Error> {
     let _lock = args.campaign.lock()?;
     let project = args.campaign.load()?;
     let rolled = match roll(&project, query) {

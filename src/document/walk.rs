@@ -94,9 +94,11 @@ impl Document {
 
     /// The drawings of the web page, by their ids.
     pub fn scenes(&self) -> Vec<(&str, &Scene)> {
-        let scene =
-            |art| if let &Art::Scene { ref id, ref scene } = art { Some((id.as_str(), &**scene)) } else { None };
-        arts(&self.blocks).into_iter().filter_map(scene).collect()
+        let scenes = arts(&self.blocks).into_iter().filter_map(|art| match art {
+            Art::Scene { id, scene } => Some((id.as_str(), &**scene)),
+            _ => None,
+        });
+        scenes.collect()
     }
 
     /// The headings that `format` shows.

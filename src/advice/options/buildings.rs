@@ -12,6 +12,8 @@ use crate::replay::History;
 use crate::rules::{Building, Id, Step};
 use crate::source::{Code, Diagnostic};
 
+type Verdicts = Vec<(Id<Building>, Verdict)>;
+
 pub fn weigh_all(trial: &Trial, wanted: Spots) -> Vec<(Subject, Verdict)> {
     let Some(kingdom) = trial.kingdom_at(Step::Build) else { return Vec::new() };
     let weigh = |(kind, settlement, way)| {
@@ -38,7 +40,7 @@ pub fn weigh_buildings(
     turn: &Turn,
     manor: Option<Id<Manor>>,
     choose: impl FnOnce(&Kingdom) -> (Option<Id<Settlement>>, Way),
-) -> Option<(Kingdom, Vec<(Id<Building>, Verdict)>)> {
+) -> Option<(Kingdom, Verdicts)> {
     let trial = Trial::new(content, before, turn, manor);
     let kingdom = trial.kingdom_at(Step::Build)?;
     let (named, way) = choose(kingdom);

@@ -46,7 +46,7 @@ struct Plate {
 impl Plate {
     fn ink_onto(self, scene: &mut Scene, origin: Point) {
         self.sketch.ink_onto(scene, origin);
-        let mut insets: Vec<(Arc<Inset>, Vec<(Point, f32)>)> = Vec::new();
+        let mut insets: Vec<(Arc<Inset>, Vec<_>)> = Vec::new();
         for (picture, at, scale) in self.pictures {
             match insets.iter_mut().find(|(other, _)| other.file == picture.file) {
                 Some((_, places)) => places.push((origin + at, scale)),
