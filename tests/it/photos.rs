@@ -115,7 +115,7 @@ fn no_state_of_the_cache_changes_the_output() {
     assert!(times().eq(written), "a kept copy was made again");
 
     let another = entries.values().next().unwrap();
-    let damages: [&dyn Fn(&[u8]) -> Vec<u8>; 4] = [
+    let damages: [&dyn Fn(&[u8]) -> _; 4] = [
         &|_| Vec::new(),
         &|bytes| bytes[..bytes.len() / 2].to_vec(),
         &|bytes| [&[!bytes[0]], &bytes[1..]].concat(),
