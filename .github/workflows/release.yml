@@ -51,8 +51,19 @@ jobs:
           name: ${{ matrix.name }}
           path: dist/*
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: npm ci --ignore-scripts && npm run package
+        working-directory: editors/vscode
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vscode
+          path: editors/vscode/domesday.vsix
+
   publish:
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -65,5 +76,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum domesday-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes domesday-* SHA256SUMS
+          sha256sum domesday* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes domesday* SHA256SUMS

@@ -1,6 +1,7 @@
 //! Measures the program against its targets: `cargo bench --bench speed`. The manual's chapter on speed gives the method.
 
 mod campaign;
+mod editor;
 mod photos;
 
 use std::fs;
@@ -21,11 +22,12 @@ const RUNS: usize = 7;
 fn main() -> Result {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    photos::measure(&folder.join("photos"))?;
-    if std::env::args().any(|argument| argument == "photos") {
-        return Ok(());
-    }
     fs::write(folder.join("long.toml"), campaign::campaign(MONTHS, MONTHS)?)?;
+    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')).as_deref() {
+        Some("photos") => return photos::measure(&folder.join("photos")),
+        Some("lsp") => return editor::measure(folder, "long.toml"),
+        _ => photos::measure(&folder.join("photos")).and_then(|()| editor::measure(folder, "long.toml"))?,
+    }
     write_peer_sources(folder)?;
 
     let typst = ("typst", "compile --ignore-system-fonts chronicle.typ");

@@ -15,6 +15,7 @@ mod init;
 mod items;
 mod keep;
 mod ledger;
+mod lsp;
 mod options;
 mod roll;
 mod rules;
@@ -69,6 +70,7 @@ enum Command {
     Items(items::Args),
     Rules(rules::Args),
     Templates(templates::Args),
+    Lsp(lsp::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -96,6 +98,7 @@ impl Command {
             Self::Items(args) => items::run(args),
             Self::Rules(args) => rules::run(args),
             Self::Templates(args) => templates::run(args),
+            Self::Lsp(_) => lsp::run(),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }

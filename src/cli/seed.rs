@@ -5,7 +5,7 @@ use rand::rngs::SysRng;
 
 use crate::project::Error;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct Seed {
     /// The same seed gives the same dice [default: a new one]
     #[arg(long, value_name = "N")]

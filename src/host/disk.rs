@@ -67,7 +67,7 @@ pub(super) fn all_below(root: &Path) -> Vec<(PathBuf, FileType)> {
 }
 
 /// The absolute path, with links and `..` resolved, of a place that need not exist yet.
-pub(super) fn resolve(path: &Path) -> Result<PathBuf, Error> {
+pub(crate) fn resolve(path: &Path) -> Result<PathBuf, Error> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(Path::new(".").join(path)).or_cannot("find", path)?.components() {
         match part {

@@ -69,14 +69,16 @@ impl Project {
         Ok(Self { file, sources, content, overrides, pictures: Default::default(), misreadings, has_unread_secret })
     }
 
-    /// The campaign as it would be after these changes to files that it has.
+    /// The campaign as it would be after these changes.
     pub(crate) fn edited(&self, changes: &[FileEdit]) -> Result<Self, Error> {
         let file = |file| {
             let path = self.sources.path(file)?;
             let edits = changes.iter().find(|change| change.path == path).map_or(&[][..], |change| &change.edits);
             Some((simplified(path)?, edit::apply(self.sources.text(file), edits).into_bytes()))
         };
-        let files: BTreeMap<PathBuf, Vec<u8>> = self.sources.ids().filter_map(file).collect();
+        let made = changes.iter().filter(|change| change.old.is_none());
+        let made = made.map(|change| (change.path.clone(), edit::apply("", &change.edits).into_bytes()));
+        let files: BTreeMap<PathBuf, Vec<u8>> = self.sources.ids().filter_map(file).chain(made).collect();
         Self::open(files, &self.file)
     }
 

@@ -118,12 +118,7 @@ impl Project {
     /// All that either edition's build would find wrong, but for characters that no font has.
     pub(crate) fn diagnose(&self) -> Vec<Diagnostic> {
         let Some(content) = &self.content else { return self.diagnostics(None) };
-        let history = replay::replay(content, usize::MAX);
-        let mut found = self.diagnostics(Some(&history));
-        found.extend(report::check_stories(content, &history, &self.sources, &|path, purpose| {
-            self.picture(path, purpose)
-        }));
-        free_later(history);
+        let mut found = self.play_through(content, |path, purpose| self.picture(path, purpose));
         // Only a build can tell whether a font or a template works, and most campaigns have neither.
         let style = &content.campaign.style;
         if !(self.overrides.is_empty() && style.font.is_empty() && style.fallback_font.is_empty()) {
@@ -132,6 +127,25 @@ impl Project {
             }
         }
         in_order(found)
+    }
+
+    /// The same without pictures, fonts and templates, which take too long to try after every key.
+    pub(crate) fn diagnose_text(&self) -> Vec<Diagnostic> {
+        let Some(content) = &self.content else { return self.diagnostics(None) };
+        let found = self.play_through(content, |_, _| Err(String::new())).into_iter();
+        in_order(found.filter(|found| found.code != Code::Picture).collect())
+    }
+
+    fn play_through(
+        &self,
+        content: &LoadedCampaign,
+        picture: impl Fn(&str, Purpose) -> Result<Arc<Image>, String> + Sync,
+    ) -> Vec<Diagnostic> {
+        let history = replay::replay(content, usize::MAX);
+        let mut found = self.diagnostics(Some(&history));
+        found.extend(report::check_stories(content, &history, &self.sources, &picture));
+        free_later(history);
+        found
     }
 
     fn picture(&self, typed: &str, purpose: Purpose) -> Result<Arc<Image>, String> {

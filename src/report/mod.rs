@@ -18,7 +18,7 @@ pub mod war;
 
 use rayon::prelude::*;
 
-pub use chronicle::{Phase, minutes};
+pub use chronicle::{Phase, minutes, verdict};
 pub use edition::{Edition, Formats};
 pub use outline::{Book, Outline, Page};
 use reference::Reference;

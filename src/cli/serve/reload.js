@@ -3,8 +3,8 @@
   const { poll, build } = document.currentScript.dataset;
   async function look() {
     try {
-      // A server of the other edition does not know this address.
-      const answer = await fetch(poll, { cache: "no-store" });
+      // A server of the other edition does not know this address. It is relative, for a remote editor's proxy.
+      const answer = await fetch(`.${poll}`, { cache: "no-store" });
       const latest = await answer.text();
       if (answer.ok && latest !== build) return location.reload();
     } catch {

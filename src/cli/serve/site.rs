@@ -54,7 +54,7 @@ impl Site {
         let poll = if self.gm { "/.domesday/gm" } else { "/.domesday/players" };
         // With the process in it, a page left open also notices a restart.
         let build = |snapshot: &Snapshot| format!("{}-{}", std::process::id(), snapshot.builds);
-        if path == poll {
+        if path.ends_with(poll) {
             return Answer { status: 200, media_type: "text/plain", body: build(&lock(&self.latest)).into() };
         }
 

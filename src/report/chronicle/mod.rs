@@ -23,7 +23,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use maps::Atlas;
-pub use minutes::{Phase, minutes};
+pub use minutes::{Phase, minutes, verdict};
 pub(super) use pages::route_of;
 use pages::{ChroniclePage, PageKind, Year};
 
