@@ -57,6 +57,8 @@ pub fn roll(project: &Project, which: Which, seed: u64) -> Result<Roll<'_>, Erro
         (_, Next::Decide) => "Write what the council decides, and roll again.".into(),
         (_, Next::NewMonth | Next::Draft | Next::Nothing) => "The month is complete.".into(),
     };
+    let written = account.written.iter().filter(|_| which == Which::Next);
+    let summary = written.fold(summary, |summary, place| format!("{} begins at {place}. {summary}", account.month));
     let minutes = account.phases.iter().flat_map(|phase| {
         let name = phase.manor.as_ref().map_or(phase.name.clone(), |manor| format!("{} in {manor}", phase.name));
         [name].into_iter().chain(phase.lines.iter().map(|line| "  ".repeat(line.depth + 1) + &line.text))
@@ -100,7 +102,7 @@ pub fn missing_roll(project: &Project, finding: &Finding) -> Option<RollOffer> {
 pub fn choices(project: &Project, offer: &RollOffer) -> Vec<QuickFix> {
     let waiting = play(project, offer.which, 0).ok().filter(|(change, _)| change.edits.is_empty());
     let fix = |Choice { label, write, edits, .. }| QuickFix {
-        title: format!("{label}: {write}"),
+        title: format!("{label} ({write})"),
         is_sure: false,
         file: offer.at.file.clone(),
         edits: edits.into_iter().map(|edit| TextEdit { range: edit.bytes, text: edit.text }).collect(),

@@ -62,16 +62,22 @@ pub struct StoryError {
     pub range: Range<usize>,
     pub message: String,
     pub help: Option<String>,
+    /// What was probably meant in place of those bytes.
+    pub meant: Option<String>,
     pub warning: bool,
 }
 
 impl StoryError {
     pub(super) fn new(range: Range<usize>, message: impl Into<String>) -> StoryError {
-        StoryError { range, message: message.into(), help: None, warning: false }
+        StoryError { range, message: message.into(), help: None, meant: None, warning: false }
     }
 
     pub(super) fn with_help(self, help: impl Into<String>) -> StoryError {
         StoryError { help: Some(help.into()), ..self }
+    }
+
+    pub(super) fn meaning(self, meant: String) -> StoryError {
+        StoryError { help: Some(format!("did you mean `{meant}`?")), meant: Some(meant), ..self }
     }
 
     pub(super) fn into_warning(self) -> StoryError {

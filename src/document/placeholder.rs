@@ -180,7 +180,7 @@ fn check_allowed(name: &Name) -> Result<(), StoryError> {
     let error = |message: String| StoryError::new(name.start..name.start + name.text.len(), message);
     match name.role {
         Role::Filter if !FILTERS.contains(&name.text) => {
-            Err(error(format!("a story has no filter `{}`", name.text)).with_help(suggestion(name.text, &FILTERS)))
+            Err(suggest(error(format!("a story has no filter `{}`", name.text)), name.text, &FILTERS))
         }
         Role::Program => Err(error(format!("a story cannot use `{}`", name.text))
             .with_help("a placeholder holds figures, arithmetic and filters, but no loops or functions")),
@@ -199,12 +199,12 @@ fn look_up<'a>(name: &Name, figures: &'a Context) -> Result<&'a Value, StoryErro
     let mut value = figures.get(first).ok_or_else(|| {
         let error = unknown(first, 0);
         if figures.get("kingdom").is_some_and(|kingdom| keys(kingdom).contains(&first)) {
-            return error.with_help(format!("did you mean `kingdom.{first}`?"));
+            return error.meaning(format!("kingdom.{first}"));
         }
         // A context cannot list its own keys, but an expression can.
         let roots =
             ENGINE.render_str("{{ __tera_context | keys | join(sep=' ') }}", figures, false).unwrap_or_default();
-        if roots.is_empty() { error } else { error.with_help(suggestion(first, &roots.split(' ').collect::<Vec<_>>())) }
+        if roots.is_empty() { error } else { suggest(error, first, &roots.split(' ').collect::<Vec<_>>()) }
     })?;
     let mut at = first.len() + 1;
     for part in parts {
@@ -212,7 +212,7 @@ fn look_up<'a>(name: &Name, figures: &'a Context) -> Result<&'a Value, StoryErro
         value = match (field, keys(value)) {
             (Some((_, field)), _) => field,
             (None, known) if known.is_empty() => return Err(unknown(part, at)),
-            (None, known) => return Err(unknown(part, at).with_help(suggestion(part, &known))),
+            (None, known) => return Err(suggest(unknown(part, at), part, &known)),
         };
         at += part.len() + 1;
     }
@@ -223,10 +223,10 @@ fn keys(value: &Value) -> Vec<&str> {
     value.as_map().map(|map| map.keys().filter_map(|key| key.as_str()).collect()).unwrap_or_default()
 }
 
-fn suggestion(word: &str, known: &[&str]) -> String {
+fn suggest(error: StoryError, word: &str, known: &[&str]) -> StoryError {
     let distance = |candidate: &&&str| strsim::damerau_levenshtein(&word.to_lowercase(), candidate);
     match known.iter().min_by_key(distance).filter(|nearest| distance(nearest) <= word.len().div_ceil(3)) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None => format!("there are: {}", known.join(", ")),
+        Some(&nearest) => error.meaning(nearest.into()),
+        None => error.with_help(format!("there are: {}", known.join(", "))),
     }
 }

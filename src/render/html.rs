@@ -316,7 +316,7 @@ pub fn growth_file(id: &str) -> String {
 
 /// By the letters of each column's longest word, with room for the gaps between columns.
 fn is_too_wide_for_a_phone(table: &Table) -> bool {
-    const LETTERS_ACROSS: usize = 46;
+    const LETTERS_ACROSS: usize = 42;
     let longest = |column: usize| {
         let is_unbroken = table.alignments[column] == Alignment::Right;
         let in_cell = |row: &Row, is_unbroken: bool| {

@@ -16,7 +16,7 @@ use crate::kingdom::secrets::known;
 use crate::kingdom::{Kingdom, Manor, Settlement};
 use crate::replay::{self, History, LogEntry, Record};
 use crate::rules::Id;
-use crate::source::{Code, Diagnostic, Sources, Text};
+use crate::source::{Code, Diagnostic, Fix, Sources, Text};
 
 /// Short enough for any file system, in letters of up to four bytes.
 const LONGEST_SLUG: usize = 48;
@@ -277,7 +277,10 @@ impl<'a> Edition<'a> {
         let span = if fault.is_empty() { text.span } else { self.sources.narrow(text.span, fault) };
         let code = if fault.starts_with("![") { Code::Picture } else { Code::Template };
         let problem = if error.warning { Diagnostic::warning } else { Diagnostic::error };
-        error.help.into_iter().fold(problem(code, span, error.message), Diagnostic::hint)
+        // The span is that of the first such text in the story.
+        let is_exact = span != text.span && text.matches(fault).count() == 1;
+        let fix = error.meant.filter(|_| is_exact).map(|meant| Fix::write(span, meant));
+        error.help.into_iter().fold(problem(code, span, error.message), Diagnostic::hint).fixes(fix)
     }
 
     pub(super) fn report(&self, problem: Diagnostic) {

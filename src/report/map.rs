@@ -21,7 +21,7 @@ pub(super) const ROOM: (f32, f32) = (510.0, 560.0);
 /// The page that lists the hexes.
 pub(super) const ROUTE: &str = "map";
 
-fn cell((column, row): (i64, i64)) -> Cell {
+pub(super) fn cell((column, row): (i64, i64)) -> Cell {
     (column as i32, row as i32)
 }
 
@@ -101,6 +101,21 @@ impl Edition<'_> {
             self.hex_anchors().filter_map(|(_, hex, anchor)| Some((cell(hex.position?), anchor))).collect();
         map.hexes.iter_mut().for_each(|hex| hex.link = anchors.get(&hex.cell).map(|it| (ROUTE.into(), it.clone())));
         Some(map)
+    }
+
+    /// The named rivers and roads that are drawn in each hex today, by its position.
+    pub(super) fn courses_by_cell(&self) -> HashMap<Cell, Vec<String>> {
+        let mut names = HashMap::<_, Vec<_>>::default();
+        let has_courses = self.content.campaign.map.as_ref().is_some_and(|map| !map.courses.is_empty());
+        let Some(map) = has_courses.then(|| self.map(self.kingdom(), i64::MAX, |_| true)).flatten() else {
+            return names;
+        };
+        for course in &map.courses {
+            for hex in map.hexes.iter().filter(|hex| hex.carries(course.is_river) && course.cells.contains(&hex.cell)) {
+                names.entry(hex.cell).or_default().extend(course.name.clone());
+            }
+        }
+        names
     }
 
     /// Today's map as two pages show it.

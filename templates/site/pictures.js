@@ -187,6 +187,15 @@
       run(false);
       show();
     });
+    // A lot's card tells all its months, and belongs to today's picture.
+    frame.addEventListener("click", async (event) => {
+      if (!frame.classList.contains("past") || event.defaultPrevented) return;
+      run(false);
+      slider.value = slider.max;
+      await show();
+      const tap = new MouseEvent("click", { bubbles: true, cancelable: true });
+      document.elementFromPoint(event.clientX, event.clientY)?.dispatchEvent(tap);
+    });
     return [play, slider, month];
   }
 

@@ -224,6 +224,12 @@ test("a picture zooms and pans, and its slider shows what the players knew in ea
   assert.deepEqual(await shown("0", "At the start"), []);
   assert.deepEqual(await shown("1", "Gozran 4711"), ["House"]);
   assert.deepEqual(await shown("2", "Desnus 4711"), ["Old Shrine", "Shrine", "House"]);
+  const house = page.locator("figure text:visible", { hasText: "House" });
+  await house.scrollIntoViewIfNeeded();
+  const label = await house.boundingBox();
+  await page.mouse.click(label.x + label.width / 2, label.y + label.height / 2);
+  await page.locator(".told", { hasText: "Gozran 4711" }).waitFor();
+  await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Play" }).click();
   await page.locator(".month", { hasText: "Today" }).waitFor();
 

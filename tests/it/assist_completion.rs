@@ -80,6 +80,9 @@ fn the_rules_names_and_fixed_words_are_offered() {
     assert!(Marked::turn("edicts = { taxation = ‸ }").taking("light").ends_with("{ taxation = \"light\" }"));
     assert!(Marked::turn("draft = ‸").taking("true").ends_with("draft = true"));
     assert!(Marked::turn("stability_roll = '‸'").has("fail badly"));
+    assert!(!Marked::turn("stability_roll = '‸'").has("partial"));
+    let improvements = Marked::turn("improve = { type = '‸' }");
+    assert!(improvements.has("farm") && !improvements.has("river"));
     assert!(!Marked::turn("allow = '‸'").has("syntax"));
     assert!(Marked::turn("allow = ['lot‸").taking("lot-taken").ends_with("['lot-taken'"));
 }

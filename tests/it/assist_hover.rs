@@ -49,6 +49,12 @@ fn a_roll_shows_its_sum() {
 }
 
 #[test]
+fn a_months_heading_shows_its_ledger() {
+    let month = "[[tu‸rn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\ngrant = { why = 'Loot', bp = 7 }";
+    says(without_vacancies(month), "turn", &["- Loot: ", "7 → "]);
+}
+
+#[test]
 fn a_figure_shows_its_terms() {
     says(without_vacancies("[expect]\nstab‸ility = 5"), "stability", &["**Stability 5** (At the opening)", "Hale"]);
     let turn = "[[turn]]\nbuild = 'Shrine'\nexpect = { treasury = 2‸2 }\n[[turn]]\nbuild = 'Inn'";

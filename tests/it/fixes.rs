@@ -189,6 +189,7 @@ fn each_offer_mends_its_problem() {
         ("\"Granary\"", "\"Mill\""),
         ("at = \"A2\"", "at = \"A1\", allow = \"blocked\""),
         ("\"light\"", "\"stingy\""),
+        ("income_roll = 12", "income_roll = 12\nstory = 'We had {{ kingdom.tresury }} BP.'"),
     ] {
         let text = SOUND.replacen(right, slip, 1);
         let found = Folder::campaign(&text).diagnostics().into_iter().find(|it| it["severity"] == "error").unwrap();

@@ -101,6 +101,7 @@ fn a_course_is_named_and_checked() {
     let folder = course("['A0', 'A1', 'A2', 'B2']");
     folder.run("build --format md").succeeds();
     assert!(folder.read("out/md/pictures/map.svg").contains("Shrike<"));
+    assert!(folder.read("out/md/map.md").contains("Shrike)."));
     course("['A1', 'B2']").run("check").exits(1).complains("B2 does not touch A1");
     course("['A1', 'B1', 'B2']").run("check").succeeds().complains("B1 has no river");
 }

@@ -19,6 +19,7 @@ pub(super) fn offers(typing: &Typing) -> Vec<Completion> {
         ("BuildingRef" | "EventEntry", "at") => buildings::built_lots(typing),
         ("BuildingEntry" | "BuildingRef" | "EventEntry", "district") => buildings::districts(typing),
         ("EdictChoice", "level") => levels(typing),
+        ("Improve", "type") => improvements(typing),
         (_, "allow") if !typing.file.is_in_rules(typing.word) => {
             let codes = Code::ALL.iter().filter(|code| code.is_waivable());
             Some(codes.map(|code| Completion::new(CompletionKind::Value, code.word(), "")).collect())
@@ -42,6 +43,8 @@ pub(super) fn named(typing: &Typing, shapes: &[Shape]) -> Vec<Completion> {
             _ => {}
         }
     }
+    let has_moves = || typing.content().is_none_or(|content| content.rules.moves.is_some());
+    offers.retain(|offer| offer.kind != CompletionKind::Value || offer.label != "partial" || has_moves());
     offers.extend((typing.slot.record == "Leader" && typing.is_short()).then(|| word("vacant")));
     offers
 }
@@ -56,6 +59,13 @@ pub(super) fn rules(typing: &Typing, noun: &'static str) -> Option<Vec<Completio
         Completion { help, ..Completion::new(CompletionKind::Rule, name, detail) }
     };
     Some(content.names.get(noun)?.names().iter().map(offer).collect())
+}
+
+/// The features that can be built.
+fn improvements(typing: &Typing) -> Option<Vec<Completion>> {
+    let (features, mut offers) = (&typing.content()?.rules.features, rules(typing, "feature")?);
+    offers.retain(|offer| features.find(&offer.label).is_some_and(|id| features[id].cost.is_some()));
+    Some(offers)
 }
 
 fn levels(typing: &Typing) -> Option<Vec<Completion>> {

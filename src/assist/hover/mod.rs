@@ -9,6 +9,7 @@ use std::path::Path;
 use markdown::{article, find_article, key_example, key_help, paragraphs, plain};
 
 use super::cursor::{Moment, Scanned, Slot, figures, mended, placeholder_at};
+use super::hints;
 use super::names::{Mention, things};
 use crate::campaign::{LoadedCampaign, counted};
 use crate::document::Story;
@@ -27,8 +28,11 @@ pub struct Hover {
 
 /// What there is to say about the word at this byte of a file.
 pub fn hover(project: &Project, file: &Path, offset: usize) -> Option<Hover> {
-    let file = Scanned::new(project, file)?;
+    let (path, file) = (file, Scanned::new(project, file)?);
     let word = file.word_at(offset)?;
+    if let Some(markdown) = ledger(project, path, &file, word) {
+        return Some(Hover { range: file.parts[word].range.clone(), markdown });
+    }
     let whole = project.content.is_none().then(|| mended(project, &file, None)).flatten();
     let project = whole.as_ref().unwrap_or(project);
     if let Some(range) = placeholder_at(&file, word, offset) {
@@ -44,6 +48,16 @@ pub fn hover(project: &Project, file: &Path, offset: usize) -> Option<Hover> {
     };
     let markdown = paragraphs(sums::at(project, &file, word).into_iter().chain(about));
     (!markdown.is_empty()).then(|| Hover { range: file.parts[word].range.clone(), markdown })
+}
+
+/// For a month's heading.
+fn ledger(project: &Project, path: &Path, file: &Scanned, word: usize) -> Option<String> {
+    let range = &file.parts[word].range;
+    let line = range.end..=range.end + file.text[range.end..].split('\n').next()?.len();
+    (file.word(word) == "turn" && file.text[range.end..].starts_with("]]")).then_some(())?;
+    let hint = hints(project, path)?.into_iter().find(|hint| line.contains(&hint.offset))?;
+    let rows: String = hint.details.iter().map(|row| format!("- {}\n", plain(row))).collect();
+    Some(paragraphs([format!("**{}**", plain(&hint.label)), rows]))
 }
 
 fn placeholder(project: &Project, file: &Scanned, word: usize, written: &str) -> Option<String> {

@@ -86,7 +86,7 @@ impl<'a> Namer<'a> {
             realms.entry(realm).or_default().push(hex);
         }
         for (realm, held) in realms {
-            let name = label(realm.name.to_uppercase(), self.middle(&held), (radius * 0.34).min(10.5));
+            let name = label(realm.name.to_uppercase(), self.middle(&held), (radius * 0.26).min(9.0));
             self.write(scene, name.emboldened().coloured(realm.colour()), None, false);
         }
         for (course, name) in sheet.map.courses.iter().filter_map(|course| Some((course, course.name.as_ref()?))) {

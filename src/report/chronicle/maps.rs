@@ -80,11 +80,17 @@ impl<'a> Atlas<'a> {
     /// After `turn`, with the claims made after `since` marked as new.
     pub fn realm(&self, turn: i64, since: i64) -> Option<Map> {
         let kingdom = self.kingdom_after(turn)?;
-        let claimed = kingdom.land().claimed().filter_map(|(_, hex)| hex.position);
-        let claimed = claimed.map(|(column, row)| (column as i32, row as i32));
-        let (shown, near) = (around(claimed.clone(), 1), around(claimed, 2));
-        let mut map = self.edition.map(kingdom, since, |cell| near.contains(&cell))?;
-        map.hexes.iter_mut().for_each(|hex| hex.is_beyond = !shown.contains(&hex.cell));
+        let claimed: Vec<_> = kingdom.land().claimed().filter_map(|(_, hex)| hex.position).collect();
+        let claimed = claimed.iter().map(|&(column, row)| (column as i32, row as i32));
+        let (columns, rows) = (claimed.clone().map(|cell| cell.0), claimed.map(|cell| cell.1));
+        let (columns, rows) = ((columns.clone().min()?, columns.max()?), (rows.clone().min()?, rows.max()?));
+        // A whole rectangle, since a hex left out of it would look unexplored.
+        let is_within = |(column, row): Cell, margin: i32| {
+            (columns.0 - margin..=columns.1 + margin).contains(&column)
+                && (rows.0 - margin..=rows.1 + margin).contains(&row)
+        };
+        let mut map = self.edition.map(kingdom, since, |cell| is_within(cell, 2))?;
+        map.hexes.iter_mut().for_each(|hex| hex.is_beyond = !is_within(hex.cell, 1));
         Some(map)
     }
 

@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use crate::kingdom::{Cause, Hex, Kingdom};
 use crate::replay::Happening;
-use crate::report::Edition;
 use crate::report::lens::{Lens, Named};
 use crate::report::reference::words::capital;
 use crate::report::sheets::Dated;
+use crate::report::{Edition, map};
 use crate::rules::Id;
 
 #[derive(Clone, Serialize)]
@@ -22,6 +22,8 @@ pub struct Place {
     /// The foreign realm that holds it.
     realm: Option<Named>,
     has: Vec<String>,
+    /// The names of its rivers and roads.
+    courses: Vec<String>,
     settlements: Vec<Named>,
     history: Vec<Dated>,
 }
@@ -36,6 +38,7 @@ impl Place {
 pub fn places(edition: &Edition) -> Vec<Place> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (rules, realms, mut histories) = (&kingdom.rules, edition.realms_by_hex(kingdom), histories(edition));
+    let mut courses = edition.courses_by_cell();
     let place = |(id, hex, anchor): (Id<Hex>, &Hex, String)| Place {
         label: hex.label.to_string(),
         anchor,
@@ -44,6 +47,7 @@ pub fn places(edition: &Edition) -> Vec<Place> {
         claimed: hex.claimed,
         realm: realms.get(&id).map(|realm| Named::plain(&realm.name, realm.hidden)),
         has: hex.has.iter().map(|has| capital(rules.features.name(has.value))).collect(),
+        courses: hex.position.and_then(|at| courses.remove(&map::cell(at))).unwrap_or_default(),
         settlements: kingdom.land().towns_in(id).filter_map(|(town, _)| lens.settlement(town)).collect(),
         history: histories.remove(&id).unwrap_or_default(),
     };
