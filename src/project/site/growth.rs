@@ -25,7 +25,9 @@ struct Step<'a> {
 }
 
 pub(super) fn files(pages: &[&(Page, Document)]) -> Files {
-    let scenes: BTreeMap<&str, &Scene> = pages.iter().flat_map(|(_, document)| document.scenes()).collect();
+    // A manor's page shows its villages too, without their growth.
+    let scenes = pages.iter().flat_map(|(_, document)| document.scenes()).filter(|(_, scene)| scene.growth.is_some());
+    let scenes: BTreeMap<&str, &Scene> = scenes.collect();
     let file = |(id, scene): (&str, &Scene)| {
         let (name, steps) = (html::growth_file(id), scene.growth.iter().flat_map(|growth| &growth.steps));
         let url = |document: &str| (!document.is_empty()).then(|| link::relative(&name, &format!("{document}.html")));
