@@ -20,8 +20,11 @@ pub fn keep_up(month: &mut Month, rule: impl Fn(&mut Month)) {
     let (mut dice, mut violations) = Default::default();
     let mut seeming = Month::new(&mut known, month.turn, &mut dice, &mut violations);
     (seeming.phase, seeming.manor, seeming.notes) = (month.phase, month.manor, month.notes.clone());
+    // A rule may ask what the month has chosen so far.
+    seeming.log.clone_from(&month.log);
     rule(&mut seeming);
-    let (told, first) = (seeming.log, month.log.len());
+    let first = month.log.len();
+    let told = seeming.log.split_off(first);
     rule(month);
     month.retellings.push(Retelling { entries: first..month.log.len(), told });
 }
