@@ -179,7 +179,10 @@ fn the_players_see_every_choice_with_its_effects_even_without_a_coin() {
     let sheet = pdf.extract_text(&pages).unwrap().replace(char::is_whitespace, "");
     let castle: String = sheet.split("Castle").nth(1).unwrap().chars().take(30).collect();
     assert!(castle.starts_with("54") && castle.contains("Defense"), "{castle}");
-    assert!(["Tosaveupfor", "Farm", "A3", "District", "PaltryMilitia"].iter().all(|text| sheet.contains(text)), "{sheet}");
+    assert!(
+        ["Tosaveupfor", "Farm", "A3", "District", "PaltryMilitia"].iter().all(|text| sheet.contains(text)),
+        "{sheet}"
+    );
 }
 
 #[track_caller]
