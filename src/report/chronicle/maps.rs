@@ -8,7 +8,7 @@ use super::pages::ChroniclePage;
 use crate::draw::map::{Cell, Map};
 use crate::kingdom::{Kingdom, Where};
 use crate::replay::Happening;
-use crate::report::Edition;
+use crate::report::{Edition, map};
 
 /// Changes that lie further apart, in columns or rows, are shown apart.
 const MOST_ACROSS: u32 = 3;
@@ -45,8 +45,7 @@ impl<'a> Atlas<'a> {
             _ => None,
         });
         let land = self.edition.kingdom().land();
-        for (column, row) in hexes.filter_map(|hex| lens.hex(hex).and(land[hex].position)) {
-            let cell = (column as i32, row as i32);
+        for cell in hexes.filter_map(|hex| lens.hex(hex).and(land[hex].position)).map(map::cell) {
             let is_near = |other: &Cell| other.0.abs_diff(cell.0).max(other.1.abs_diff(cell.1)) < MOST_ACROSS;
             match groups.iter_mut().find(|group| group.iter().all(is_near)) {
                 Some(group) => group.push(cell),
@@ -80,9 +79,8 @@ impl<'a> Atlas<'a> {
     /// After `turn`, with the claims made after `since` marked as new.
     pub fn realm(&self, turn: i64, since: i64) -> Option<Map> {
         let kingdom = self.kingdom_after(turn)?;
-        let claimed: Vec<_> = kingdom.land().claimed().filter_map(|(_, hex)| hex.position).collect();
-        let claimed = claimed.iter().map(|&(column, row)| (column as i32, row as i32));
-        let (columns, rows) = (claimed.clone().map(|cell| cell.0), claimed.map(|cell| cell.1));
+        let claimed: Vec<Cell> = kingdom.land().claimed().filter_map(|(_, hex)| hex.position).map(map::cell).collect();
+        let (columns, rows) = (claimed.iter().map(|cell| cell.0), claimed.iter().map(|cell| cell.1));
         let (columns, rows) = ((columns.clone().min()?, columns.max()?), (rows.clone().min()?, rows.max()?));
         // A whole rectangle, since a hex left out of it would look unexplored.
         let is_within = |(column, row): Cell, margin: i32| {
