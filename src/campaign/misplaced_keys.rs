@@ -129,7 +129,7 @@ impl Guide<'_> {
         if moved.is_none() && meanings.is_empty() {
             if place == "turn" && found.fixes.is_empty() {
                 let usual = "most turns need only stability_roll, leaders, claim, settle, build, improve, edicts, \
-                             income_roll, events, adjust and story; the manual's chapter \"The campaign file\" has the rest";
+                             income_roll, events, adjust and story; the manual's chapter \"The keys of a turn\" has the rest";
                 found.hints = vec![usual.into()];
             }
             return Some(at);
