@@ -1,0 +1,39 @@
+// The WebAssembly module's few exports, as one function. See src/browser/exports.rs.
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  reserve(length: number): number;
+  answer(): number;
+  part(index: number): number;
+  part_length(index: number): number;
+}
+
+export type Reply = { result: unknown } | { error: string; help: string | null };
+
+export async function instantiate(wasm: BufferSource): Promise<(method: string, params: object) => Reply> {
+  const module = await WebAssembly.compile(wasm);
+  // The PDF library imports the clock and chance of a browser, and we never let it ask for them.
+  const unused = new Proxy({}, { get: (_, name) => () => fail(`the engine called ${String(name)}`) });
+  const imports = Object.fromEntries(WebAssembly.Module.imports(module).map((wanted) => [wanted.module, unused]));
+  const engine = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
+  const memory = (at: number, length: number) => new Uint8Array(engine.memory.buffer, at >>> 0, length >>> 0);
+
+  return (method, params) => {
+    let count = 0;
+    const give = (bytes: Uint8Array) => {
+      memory(engine.reserve(bytes.length), bytes.length).set(bytes);
+      return { $part: count++ };
+    };
+    const request = JSON.stringify({ method, params }, (_, value) =>
+      value instanceof Uint8Array ? give(value) : value,
+    );
+    give(new TextEncoder().encode(request));
+    const take = (index: number) => memory(engine.part(index), engine.part_length(index)).slice();
+    const reply = new TextDecoder().decode(take(engine.answer()));
+    return JSON.parse(reply, (_, value) => (typeof value?.$part === "number" ? take(value.$part) : value));
+  };
+}
+
+function fail(why: string): never {
+  throw new Error(why);
+}

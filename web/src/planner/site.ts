@@ -1,0 +1,2 @@
+// The planner as a page of the players' site.
+export {};
