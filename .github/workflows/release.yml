@@ -1,4 +1,6 @@
 # Pushing a tag such as v0.1.0 publishes a release with one ready-to-run program for each system.
+# If the repository's variable PAGES is `true`, the browser edition also goes to GitHub Pages. For that, set Pages'
+# source to GitHub Actions, and let the environment github-pages deploy from the tags v*.
 name: Release
 
 on:
@@ -13,7 +15,26 @@ defaults:
     shell: bash
 
 jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+      - name: Install Rust
+        run: rustup update stable --no-self-update && rustup target add wasm32-unknown-unknown
+      - run: web/build
+      - uses: actions/upload-artifact@v7
+        with:
+          name: web
+          path: web/dist
+
   build:
+    needs: web
     strategy:
       matrix:
         include:
@@ -28,13 +49,15 @@ jobs:
       # Windows users then need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install Rust
         run: rustup update stable --no-self-update && rustup target add "$TARGET"
-      - name: Test
-        run: cargo test --locked
+      - uses: actions/download-artifact@v8
+        with:
+          name: web
+          path: web/dist
       - name: Build
-        run: cargo build --locked --release --target "$TARGET"
+        run: cargo build --locked --release --features planner --target "$TARGET"
       - name: Pack
         run: |
           mkdir "$PACKAGE" dist
@@ -46,7 +69,7 @@ jobs:
             cp "target/$TARGET/release/domesday" "$PACKAGE"
             tar -czf "dist/$PACKAGE.tar.gz" "$PACKAGE"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist/*
@@ -54,21 +77,21 @@ jobs:
   extension:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: npm ci --ignore-scripts && npm run package
         working-directory: editors/vscode
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: vscode
           path: editors/vscode/domesday.vsix
 
   publish:
-    needs: [build, extension]
+    needs: [test, web, build, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Publish
@@ -78,3 +101,24 @@ jobs:
         run: |
           sha256sum domesday* > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes domesday* SHA256SUMS
+
+  pages:
+    if: vars.PAGES == 'true'
+    needs: publish
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: web
+      - run: mkdir site && mv domesday.html site/index.html
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
+      - id: deploy
+        uses: actions/deploy-pages@v5
