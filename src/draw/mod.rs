@@ -5,6 +5,7 @@
 pub mod chart;
 mod collage;
 pub mod decimal;
+pub mod fonts;
 pub mod grid;
 pub mod growth;
 mod icons;

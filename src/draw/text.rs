@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use harfrust::{Font, ShaperFont};
 
+use super::fonts::BUILT_IN;
 use super::ink::INK;
 use super::path::{Rect, point, rect};
 use super::scene::{Anchor, Colour, Label, Point};
@@ -16,9 +17,8 @@ const SMALLEST: f32 = 5.0;
 /// The advances of Latin, Greek and Cyrillic letters in ems, for the regular and the bold face.
 /// Italics are narrower than either.
 static ADVANCES: LazyLock<[Vec<f32>; 2]> = LazyLock::new(|| {
-    [0, 1].map(|face| {
-        let font = typst_assets::fonts().nth(face).and_then(|data| Font::new(data, 0));
-        let font = font.expect("Libertinus Serif is compiled in");
+    [BUILT_IN[0], BUILT_IN[2]].map(|face| {
+        let font = Font::new(face, 0).expect("Libertinus Serif is compiled in");
         let shaper = ShaperFont::new(&font);
         let em = f32::from(font.units_per_em());
         let advance = |code| shaper.nominal_glyph(code).map_or(0.6, |glyph| shaper.glyph_h_advance(glyph) as f32 / em);

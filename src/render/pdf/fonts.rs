@@ -9,15 +9,8 @@ use harfrust::font::name::NameId;
 use harfrust::{Direction, Font, Script, ShapePlan};
 
 use super::word::{Variant, Word};
+use crate::draw::fonts::BUILT_IN;
 
-/// In the order of [`Variant::slot`]; the monospaced face also has many symbols that the serif lacks.
-const BUILT_IN: [&str; 5] = [
-    "LibertinusSerif-Regular",
-    "LibertinusSerif-Italic",
-    "LibertinusSerif-Semibold",
-    "LibertinusSerif-SemiboldItalic",
-    "DejaVuSansMono",
-];
 const MONOSPACE: usize = 4;
 const MAX_OWN_FONTS: usize = 32;
 
@@ -54,6 +47,7 @@ pub(super) struct Cache {
 }
 
 impl Variant {
+    /// The place of its face in [`BUILT_IN`].
     fn slot(self) -> usize {
         if self.monospace { MONOSPACE } else { 2 * usize::from(self.bold) + usize::from(self.italic) }
     }
@@ -63,9 +57,7 @@ impl Fonts {
     /// `text` replaces the built-in serif; each file's own weight and slant say which style it serves. `fallback` is
     /// asked for the characters that the text fonts lack.
     pub fn new(text: Vec<Vec<u8>>, fallback: Vec<Vec<u8>>) -> Result<Fonts, FontError> {
-        let mut assets: Vec<Face> = typst_assets::fonts().filter_map(|bytes| Face::parse(bytes.into())).collect();
-        let named = |name: &&str| Some(assets.swap_remove(assets.iter().position(|face| face.name == *name)?));
-        let mut faces: Vec<Face> = BUILT_IN.iter().filter_map(named).collect();
+        let mut faces: Vec<Face> = BUILT_IN.iter().filter_map(|&bytes| Face::parse(bytes.into())).collect();
         let own_text = faces.len()..faces.len() + text.len();
         for (index, bytes) in text.into_iter().chain(fallback).enumerate() {
             let error = |message: &str| FontError { index, message: message.to_owned() };
@@ -121,4 +113,11 @@ impl Face {
         let wrong_slant = matches!(attributes.style, Style::Normal) == (slot % 2 == 1);
         (attributes.weight.value() - weight).abs() as u32 + 1000 * u32::from(wrong_slant)
     }
+}
+
+#[test]
+fn each_slot_has_its_face() {
+    let names: Vec<String> = Fonts::new(vec![], vec![]).unwrap().faces.into_iter().map(|face| face.name).collect();
+    let serif = ["Regular", "Italic", "Semibold", "SemiboldItalic"].map(|style| format!("LibertinusSerif-{style}"));
+    assert_eq!(names, [&serif[..], &["DejaVuSansMono".into()]].concat());
 }
