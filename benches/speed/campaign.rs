@@ -40,8 +40,25 @@ fn hex(number: usize) -> String {
     format!("{}{}", char::from(b'A' + (number % MAP_WIDTH) as u8), number / MAP_WIDTH + 1)
 }
 
-/// The realm grows for the first `growing` of the months.
-pub fn campaign(months: usize, growing: usize) -> Result<String, std::fmt::Error> {
+/// What a realm has at the opening, and how long it is played.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub hexes: usize,
+    /// Each has 32 buildings. There is also an empty capital.
+    pub cities: usize,
+    pub months: usize,
+    /// The realm grows for so many of the months.
+    pub growing: usize,
+}
+
+impl Size {
+    /// Two rows of hexes that grow for all of the months.
+    pub fn grown_for(months: usize) -> Self {
+        Self { hexes: 2 * MAP_WIDTH, cities: 0, months, growing: months }
+    }
+}
+
+pub fn campaign(Size { hexes: opening, cities, months, growing }: Size) -> Result<String, std::fmt::Error> {
     let mut text = String::from(
         "rules = 'cities-and-kings'\n[kingdom]\nname = 'Longmarch'\nalignment = 'NG'\nstart = 'Pharast 4711'\n\
          treasury = 100\n[map]\nstagger = 'even-columns'\n[leaders]\n",
@@ -49,17 +66,25 @@ pub fn campaign(months: usize, growing: usize) -> Result<String, std::fmt::Error
     for (number, role) in ROLES.iter().enumerate() {
         writeln!(text, "{role} = {{ name = 'Leader {number}', bonus = 3 }}")?;
     }
-    // The first two rows are the realm at the opening, and two rows of wilderness stay beyond it.
-    let opening = 2 * MAP_WIDTH;
+    // Two rows of wilderness stay beyond the realm.
     text += "[hexes]\n";
-    for number in 0..growing + 2 * opening {
+    for number in 0..opening + growing + 2 * MAP_WIDTH {
         let (terrain, has) = (["grassland", "hills"][number / 3 % 2], if number % 7 == 0 { "'river'" } else { "" });
         writeln!(text, "{} = {{ terrain = '{terrain}', has = [{has}], claimed = {} }}", hex(number), number < opening)?;
     }
     text += "[[settlement]]\nname = 'City 0'\nhex = 'A1'\n";
+    for city in 1..=cities {
+        let buildings: Vec<_> = (0..2 * MONTHS_TO_A_CITY).map(|lot| format!("{{ {} }}", building(lot))).collect();
+        let (hex, buildings) = (hex(city * (opening - 1) / cities), buildings.join(", "));
+        writeln!(text, "[[settlement]]\nname = 'Old Town {city}'\nhex = '{hex}'\nbuildings = [{buildings}]")?;
+    }
     for month in 0..months {
         writeln!(text, "[[turn]]\ntitle = 'Tidings {month}'\nstory = '''\n{}\n'''", story(month))?;
-        writeln!(text, "stability_roll = 'pass'\nincome_roll = {{ bp = {} }}", 80 + month % 9)?;
+        writeln!(
+            text,
+            "stability_roll = 'pass'\nincome_roll = {{ bp = {} }}",
+            80 + opening / 50 * 50 + 2 * cities + month % 9
+        )?;
         if month < growing {
             grow(&mut text, month, &hex(opening + month))?;
         }
@@ -76,9 +101,11 @@ fn grow(text: &mut String, month: usize, hex: &str) -> std::fmt::Result {
     } else {
         writeln!(text, "improve = [{{ type = 'road', hex = '{hex}' }}, {{ type = 'farm', hex = '{hex}' }}]")?;
     }
-    let build = [2 * age, 2 * age + 1].map(|lot| {
-        let (kind, column, row) = (BUILDINGS[lot % BUILDINGS.len()], char::from(b'A' + (lot % 6) as u8), lot / 6 + 1);
-        format!("{{ type = '{kind}', in = 'City {city}', at = '{column}{row}' }}")
-    });
+    let build = [2 * age, 2 * age + 1].map(|lot| format!("{{ in = 'City {city}', {} }}", building(lot)));
     writeln!(text, "build = [{}]", build.join(", "))
+}
+
+fn building(lot: usize) -> String {
+    let (kind, column, row) = (BUILDINGS[lot % BUILDINGS.len()], char::from(b'A' + (lot % 6) as u8), lot / 6 + 1);
+    format!("type = '{kind}', at = '{column}{row}'")
 }

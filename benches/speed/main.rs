@@ -3,49 +3,54 @@
 mod campaign;
 mod editor;
 mod photos;
+mod scaling;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use campaign::{Size, campaign};
 use wait4::Wait4;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const DOMESDAY: &str = env!("CARGO_BIN_EXE_domesday");
-const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/campaigns/bellwater");
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/campaigns");
 const MONTHS: usize = 180;
 const RUNS: usize = 7;
 
+type Part = fn(&Path) -> Result;
+
+const PARTS: [(&str, Part); 7] = [
+    ("build", build),
+    ("growth", scaling::growth),
+    ("largest", scaling::largest),
+    ("options", scaling::options),
+    ("forecast", scaling::forecast),
+    ("photos", |folder| photos::measure(&folder.join("photos"))),
+    ("lsp", |folder| editor::measure(folder, "long.toml")),
+];
+
+/// Runs the parts that are named, or else all.
 fn main() -> Result {
     let scratch = tempfile::tempdir()?;
-    let folder = scratch.path();
-    fs::write(folder.join("long.toml"), campaign::campaign(MONTHS, MONTHS)?)?;
-    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')).as_deref() {
-        Some("photos") => return photos::measure(&folder.join("photos")),
-        Some("lsp") => return editor::measure(folder, "long.toml"),
-        _ => photos::measure(&folder.join("photos")).and_then(|()| editor::measure(folder, "long.toml"))?,
-    }
+    fs::write(scratch.path().join("long.toml"), campaign(Size::grown_for(MONTHS))?)?;
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let is_wanted = |(name, _): &(&str, Part)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name);
+    PARTS.into_iter().filter(is_wanted).try_for_each(|(_, part)| part(scratch.path()))
+}
+
+fn build(folder: &Path) -> Result {
     write_peer_sources(folder)?;
-
     let typst = ("typst", "compile --ignore-system-fonts chronicle.typ");
-    compare(folder, "check long.toml", typst, 0.15)?;
-    compare(folder, "build long.toml --format pdf", typst, 1.0)?;
-    compare(folder, "build long.toml --format html", ("mdbook", "build --dest-dir out"), 0.75)?;
-
-    let long = typical(folder, "build long.toml", RUNS)?;
-    let Cost { milliseconds, memory, output } = long;
+    compare(folder, "check long.toml", typst, 0.12)?;
+    compare(folder, "build long.toml --format pdf", typst, 0.8)?;
+    compare(folder, "build long.toml --format html", ("mdbook", "build --dest-dir out"), 0.6)?;
+    let Cost { milliseconds, memory, output } = typical(folder, "build long.toml", RUNS)?;
     println!("all formats: {milliseconds:.0} ms, {memory:.0} MB of memory (target 150), {output:.0} MB of output");
-    for (what, growing, runs) in [("the months (target 13)", MONTHS, 3), ("the months and the realm", 10 * MONTHS, 1)] {
-        fs::write(folder.join("longer.toml"), campaign::campaign(10 * MONTHS, growing)?)?;
-        let longer = typical(folder, "build longer.toml", runs)?;
-        let (time, memory, output) =
-            (longer.milliseconds / milliseconds, longer.memory / memory, longer.output / output);
-        println!("ten times {what}: {time:.1} × the time, {memory:.1} × the memory, {output:.1} × the output");
-    }
-    println!("watch, save to rebuilt: {:.0} ms (target 150)", save_to_rebuilt(&folder.join("example"))?);
+    println!("watch, save to rebuilt: {:.0} ms (target 150)", save_to_rebuilt(folder)?);
     Ok(())
 }
 
@@ -66,7 +71,12 @@ fn run(folder: &Path, program: &str, arguments: &str) -> Result<Cost> {
 fn run_again(folder: &Path, program: &str, arguments: &str) -> Result<Cost> {
     let out = folder.join("out");
     let mut command = Command::new(program);
-    command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    // A tilde stands for a space within an argument.
+    command
+        .args(arguments.split(' ').map(|argument| argument.replace('~', " ")))
+        .current_dir(folder)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let start = Instant::now();
     let usage = command.spawn().map_err(|cause| format!("cannot run {program}: {cause}"))?.wait4()?;
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
@@ -119,11 +129,7 @@ fn write_peer_sources(folder: &Path) -> Result {
 
 /// From saving the example under a new name, which is on every page, until `watch` has written all three formats.
 fn save_to_rebuilt(folder: &Path) -> Result<f64> {
-    for file in files_under(Path::new(EXAMPLE))? {
-        let copy = folder.join(file.strip_prefix(EXAMPLE)?);
-        fs::create_dir_all(copy.parent().unwrap_or(folder))?;
-        fs::copy(file, copy)?;
-    }
+    let folder = &copy_example(folder, "bellwater")?;
     let file = folder.join("campaign.toml");
     let text = fs::read_to_string(&file)?;
     let mut watch =
@@ -143,7 +149,17 @@ fn save_to_rebuilt(folder: &Path) -> Result<f64> {
     times.map(median)
 }
 
-fn files_under(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+/// Gives the copy's folder, which has the example's name.
+fn copy_example(folder: &Path, name: &str) -> Result<PathBuf> {
+    for file in files_under(&Path::new(EXAMPLES).join(name))? {
+        let copy = folder.join(file.strip_prefix(EXAMPLES)?);
+        fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+        fs::copy(file, copy)?;
+    }
+    Ok(folder.join(name))
+}
+
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let pattern = format!("{}/**/*", glob::Pattern::escape(&folder.to_string_lossy()));
     Ok(glob::glob(&pattern)?.flatten().filter(|path| path.is_file()).collect())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 
-use super::{Cost, DOMESDAY, MONTHS, RUNS, Result, campaign, median, run, run_again};
+use super::{Cost, DOMESDAY, MONTHS, RUNS, Result, Size, campaign, median, run, run_again};
 
 const PHOTOS: usize = 30;
 
@@ -24,7 +24,7 @@ pub fn measure(folder: &Path) -> Result {
     println!("{PHOTOS} photos of 12 megapixels, {:.1} MB each", photo.len() as f64 / 1e6);
 
     for months in [MONTHS, PHOTOS] {
-        let plain = campaign::campaign(months, months)?;
+        let plain = campaign(Size::grown_for(months))?;
         let illustrated = (0..PHOTOS).fold(plain.clone(), |text, number| {
             let start = format!("'Tidings {}'\nstory = '''\n", number * months / PHOTOS);
             text.replace(&start, &format!("{start}![The table]({number}.jpg)\n\n"))
