@@ -1,0 +1,68 @@
+// Brings a spreadsheet into the campaign, and shows what became of each part of it.
+
+import type { ImportReport } from "../engine/api";
+import type { Engine } from "../engine/client";
+import { button, type Child, count, dialog, el, explain, field, form } from "./dom";
+import { bytesOf } from "./files";
+import type { Texts } from "./text/texts";
+
+export const SPREADSHEETS = ".xlsx,.ods,.csv";
+
+const HEADINGS = {
+  unused: "Not used",
+  assumed: "Please check",
+  waived: "Against the rules, and let stand by an allow",
+};
+
+export async function importSheet(engine: Engine, texts: Texts, file: File, settlement?: string): Promise<void> {
+  let [content, mayNeedSettlement]: [Child[], boolean] = [[], true];
+  try {
+    const { changes, report } = await engine.ask("import", { file: file.name, bytes: await bytesOf(file), settlement });
+    texts.apply(changes);
+    [content, mayNeedSettlement] = [told(report, changes.length > 0), report.notes.some((it) => it.kind === "unused")];
+  } catch (error) {
+    content = [el("p", {}, `Nothing was imported. ${explain(error)}`)];
+  }
+  const input = el("input", { required: true });
+  const again = await dialog<string>(file.name, (close) => [
+    ...content,
+    mayNeedSettlement &&
+      el(
+        "details",
+        {},
+        el("summary", {}, "Does a grid or list not name its settlement?"),
+        form("Import again", () => close(input.value), field("Its settlement", input)),
+      ),
+    Object.assign(button("Done", close, "primary"), { autofocus: true }),
+  ]);
+  if (again) await importSheet(engine, texts, file, again);
+}
+
+function told({ tables, added, already, notes }: ImportReport, hasChanged: boolean): Child[] {
+  const counts = [
+    count(added.leaders, "leader"),
+    count(added.hexes, "hex", "hexes"),
+    count(added.settlements, "settlement"),
+    count(added.buildings, "building"),
+    count(added.armies, "army", "armies"),
+  ].filter((text) => !text.startsWith("0 "));
+  const what = new Intl.ListFormat("en-GB").format(counts) || "what settlements lacked";
+  const list = (heading: string, rows: { sheet: string | null; cells: string; message: string }[]) =>
+    rows.length > 0 &&
+    el(
+      "section",
+      {},
+      el("h3", {}, heading),
+      el("dl", {}, ...rows.flatMap((row) => [el("dt", {}, place(row)), el("dd", {}, row.message)])),
+    );
+  const read = tables.map((table) => ({ ...table, message: table.holds }));
+  const ofKind = (kind: string) => notes.filter((note) => note.kind === kind);
+  return [
+    el("p", {}, el("strong", {}, hasChanged ? `Added ${what}.` : "There is nothing to add.")),
+    already > 0 && el("p", {}, `The campaign already had ${already} of the things in this file.`),
+    list("Read", read),
+    ...Object.entries(HEADINGS).map(([kind, heading]) => list(heading, ofKind(kind))),
+  ];
+}
+
+const place = ({ sheet, cells }: { sheet: string | null; cells: string }) => (sheet ? `${sheet}, ${cells}` : cells);

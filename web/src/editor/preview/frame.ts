@@ -1,0 +1,143 @@
+// Runs inside the preview's frame, which has no origin. It swaps each page in whole, between two paints.
+// The policy that the frame inherits lets this script run, and no other: a campaign's own never does.
+
+import type { Bytes, Page } from "../../engine/api";
+
+/** templates/site/pictures.js, as Domesday comes with it. */
+declare function enlivenPictures(): void;
+
+export type ToFrame = Page & { hash: string | null };
+export type FromFrame = { ready: true } | { name: string } | { link: string } | { search: string };
+
+const tell = (message: FromFrame) => parent.postMessage(message, "*");
+const text = (bytes: Bytes | undefined) => new TextDecoder().decode(bytes);
+const address = (link: string, base: string) =>
+  URL.canParse(link, base) ? new URL(link, base) : new URL("about:blank");
+
+let files = new Map<string, Bytes>();
+let here = "site:/";
+let lastHtml = "";
+let listeners = new AbortController();
+const blobs = new Map<string, { bytes: Bytes; url: string }>();
+const sheet = document.head.appendChild(document.createElement("style"));
+
+function fileAt(url: URL): Bytes | undefined {
+  return url.protocol === "site:" ? files.get(decodeURIComponent(url.pathname.slice(1))) : undefined;
+}
+
+/** The same bytes keep their address, so that a font or picture is not loaded again at each key. */
+function inlined(link: string, base: string): string {
+  const url = address(link, base);
+  const [bytes, old] = [fileAt(url), blobs.get(url.pathname)];
+  if (!bytes) return /^(#|data:)/.test(link) ? link : "data:,";
+  if (old && isSame(old.bytes, bytes)) return old.url;
+  if (old) URL.revokeObjectURL(old.url);
+  const blob = URL.createObjectURL(new Blob([bytes], { type: url.pathname.endsWith(".svg") ? "image/svg+xml" : "" }));
+  blobs.set(url.pathname, { bytes, url: blob });
+  return blob;
+}
+
+function isSame(a: Bytes, b: Bytes): boolean {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at === a.length && at === b.length;
+}
+
+function styles(page: Document): string {
+  const sheets = [...page.querySelectorAll('link[rel~="stylesheet"], head > style')].map((element) => {
+    const url = address(element.getAttribute("href") ?? "", here);
+    const css = element.localName === "link" ? text(fileAt(url)) : element.textContent;
+    return css.replace(/url\(\s*(["']?)(.*?)\1\s*\)/g, (all, _, link) =>
+      link.startsWith("data:") ? all : `url("${inlined(link, url.href)}")`,
+    );
+  });
+  return sheets.join("\n");
+}
+
+function show({ url, files: given, hash }: ToFrame): void {
+  files = new Map(Object.entries(given));
+  here = `site:/${url}`;
+  const page = new DOMParser().parseFromString(text(files.get(url)), "text/html");
+  const css = styles(page);
+  if (sheet.textContent !== css) sheet.textContent = css;
+  const name = page.querySelector('meta[property="og:site_name"]')?.getAttribute("content");
+  if (name) tell({ name });
+
+  // Some of these can open a connection that no policy covers.
+  for (const element of page.querySelectorAll("script, link, meta, base, iframe, frame, object, embed"))
+    element.remove();
+  for (const picture of page.querySelectorAll("img[src], image[href]")) {
+    const key = picture.localName === "img" ? "src" : "href";
+    picture.setAttribute(key, inlined(picture.getAttribute(key) ?? "", here));
+  }
+  // A browser may connect ahead to where a link leads.
+  for (const link of page.querySelectorAll(":is(a, area):not([href^='#'])")) {
+    const target = link.getAttribute("href") ?? link.getAttribute("xlink:href");
+    link.removeAttribute("xlink:href");
+    if (target === null) continue;
+    const url = address(target, here);
+    link.setAttribute("href", url.protocol === "site:" ? url.href : `outside:${encodeURIComponent(target)}`);
+  }
+  for (const figure of page.querySelectorAll<HTMLElement>("[data-growth]")) {
+    const growth = address(figure.dataset.growth ?? "", here);
+    if (fileAt(growth)) figure.dataset.growth = growth.href;
+    else delete figure.dataset.growth;
+  }
+
+  const [html, top] = [page.documentElement.outerHTML, scrollY];
+  if (html !== lastHtml) {
+    lastHtml = html;
+    for (const key of ["className", "lang", "dir"] as const) document.documentElement[key] = page.documentElement[key];
+    document.body.replaceWith(page.body);
+    listeners.abort();
+    listeners = new AbortController();
+    enlivenPictures();
+  }
+  scrollTo(0, hash === null ? top : 0);
+  if (hash) reveal(hash);
+}
+
+function reveal(hash: string): void {
+  const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+  if (!target) return;
+  // Unlike `scrollIntoView`, this leaves the editor's page where it is.
+  scrollBy(0, target.getBoundingClientRect().top - 48);
+  if (!document.hasFocus()) return;
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
+addEventListener("message", (event) => event.source === parent && show(event.data));
+
+addEventListener("click", (event) => {
+  const link = (event.target as Element).closest("a[href], area[href]")?.getAttribute("href");
+  if (link === undefined || link === null || event.defaultPrevented) return;
+  event.preventDefault();
+  if (link.startsWith("#")) reveal(link);
+  else tell({ link });
+});
+
+// The sandbox forbids forms, so there is no `submit` to hear.
+addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target instanceof HTMLInputElement && target.type === "search") tell({ search: target.value });
+});
+
+// pictures.js asks for a town's growth as a script, which is refused. Its data is read instead.
+addEventListener(
+  "error",
+  (event) => {
+    if (!(event.target instanceof HTMLScriptElement)) return;
+    event.stopPropagation();
+    const script = text(fileAt(address(event.target.src, here)));
+    const growth = JSON.parse(script.slice(script.indexOf("{"), script.lastIndexOf("}") + 1));
+    Object.assign(event.target, { growth }).dispatchEvent(new Event("load"));
+  },
+  true,
+);
+
+// It also listens on the document, which would keep every past page in memory.
+const listen = document.addEventListener.bind(document);
+document.addEventListener = (type: string, listener: EventListener) =>
+  listen(type, listener, { signal: listeners.signal });
+
+tell({ ready: true });
