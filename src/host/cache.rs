@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use tempfile::NamedTempFile;
 
-use super::write::create_file;
+use super::write::{create_file, move_in};
 use crate::source::{Cache, digest};
 
 /// Patterns and the watcher pass over a name with a leading dot.
@@ -45,7 +45,7 @@ impl DiskCache {
         create_file(&folder.join(".gitignore"), "*\n").ok()?;
         let mut draft = NamedTempFile::with_prefix_in(PREFIX, &folder).ok()?;
         draft.write_all(bytes).ok()?;
-        draft.persist(self.path(key)).ok().map(drop)
+        move_in(draft, &self.path(key)).ok()
     }
 
     /// Deletes the oldest entries, until the rest fit.

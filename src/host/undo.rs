@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::home::Home;
-use super::write::{Draft, create_file};
+use super::write::{Draft, create_file, move_in};
 use crate::project::{Attempt, Error};
 use crate::source::simplified;
 
@@ -105,7 +105,7 @@ fn command() -> String {
 
 impl Prepared {
     pub fn keep(self) -> Result<(), Error> {
-        self.text.persist(&self.path).map_err(|failure| failure.error).or_cannot("write", &self.path)?;
+        move_in(self.text, &self.path).or_cannot("write", &self.path)?;
         self.outdated.iter().for_each(|path| drop(fs::remove_file(path)));
         if let Ok(mut own) = OWN_STEP.lock() {
             *own = Some(self.path);

@@ -1,7 +1,7 @@
 //! The only ways in which Domesday writes a GM's own files.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -87,8 +87,15 @@ impl Draft {
     }
 
     pub fn replace(self) -> Result<(), Error> {
-        self.text.persist(self.target).map(drop).map_err(|failure| failure.error).or_cannot("replace", &self.path)
+        let moved = move_in(self.text, &self.target).or_cannot("replace", &self.path);
+        moved.map_err(|error| error.with_help("if another program has it open, close it there and try again"))
     }
+}
+
+/// On Windows, tempfile's `persist` fails while any other program has the target open, as a virus scanner may.
+pub(super) fn move_in(draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    let draft = draft.into_temp_path().keep()?;
+    fs::rename(&draft, target).inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// Writes a file, and the folders above it, unless it exists. Says whether it did.
