@@ -53,7 +53,8 @@ impl Session {
     pub fn start(args: Args, options: BuildOptions) -> Result<(Self, Watcher), Error> {
         let campaign = args.build.campaign;
         let home = Home::find(&campaign.path)?;
-        let (output, watcher) = (home.output(&options)?, Watcher::new(&home.folder(), args.poll)?);
+        let output = home.output(&options)?;
+        let watcher = Watcher::new(&home, &output, args.poll)?;
         let inputs = home.file.canonicalize().into_iter().collect();
         Ok((Self { campaign, options, output, inputs, previous: None }, watcher))
     }
