@@ -1,7 +1,7 @@
 //! Everything that is printed goes through here: answers to standard output, remarks to standard error.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use annotate_snippets::{Group, Level, Renderer};
@@ -32,9 +32,15 @@ pub(super) fn write(text: String) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // A reader such as `head` may stop listening; the command still ends as it would have.
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::io("write", Path::new("the answer"), &cause)),
+        Err(cause) if !is_closed_pipe(&cause) => Err(Error::io("write", Path::new("the answer"), &cause)),
         _ => Ok(()),
     }
+}
+
+fn is_closed_pipe(cause: &io::Error) -> bool {
+    // Windows has one more way to say so, for which Rust has no kind.
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    cause.kind() == ErrorKind::BrokenPipe || (cfg!(windows) && cause.raw_os_error() == Some(PIPE_NOT_CONNECTED))
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::driver::{Folder, repository};
+use crate::driver::{Folder, Run, repository};
 
 /// Economy: the Treasurer's +3, the Shop's +1 and the charter's +2, less 1 Unrest.
 const GREENMARCH: &str = r#"rules = "cities-and-kings"
@@ -224,4 +224,17 @@ fn a_check_that_a_correction_turns_is_kept_without_a_new_die() {
     let folder = Folder::campaign(text);
     folder.run("check").exits(1).complains("missing-roll").complains(r#"was = "pass""#);
     folder.edit("campaign.toml", "= 2", "= { roll = 2, was = 'pass' }").run("check").succeeds();
+}
+
+#[test]
+fn without_arguments_a_script_gets_the_list_of_commands() {
+    Folder::campaign(GREENMARCH).run("").exits(2).complains("To start: domesday init");
+}
+
+#[test]
+fn a_reader_that_has_stopped_listening_is_no_error() {
+    let folder = Folder::campaign(GREENMARCH);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(Run::of(folder.command().arg("show").stdout(writer)).succeeds().stderr, "");
 }
