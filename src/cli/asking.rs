@@ -91,7 +91,7 @@ impl Asker {
 }
 
 /// None at the end of the input.
-fn read_line(prompt: &str) -> Result<Option<String>, Error> {
+pub(super) fn read_line(prompt: &str) -> Result<Option<String>, Error> {
     console::write(format!("{prompt} "))?;
     let mut line = Vec::new();
     let length = io::stdin().lock().read_until(b'\n', &mut line).or_cannot("read", "the answer".as_ref())?;

@@ -14,7 +14,7 @@ pub(super) struct Args {
     destination: Destination,
     /// Build the GM's edition, which shows every secret
     #[arg(long)]
-    gm: bool,
+    pub gm: bool,
     /// Build everything as of this turn; 0 is the opening position
     #[arg(long, value_name = "N")]
     turn: Option<u32>,

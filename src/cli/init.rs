@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Outcome, Status, console, schema};
 use crate::campaign::MAIN_FILE;
@@ -17,23 +17,28 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let folder = std::path::absolute(&args.folder).unwrap_or_default();
-    let text = project::starter(&folder.file_name().unwrap_or_default().to_string_lossy(), &args.rules, || {
-        host::folder(".".as_ref())
-    })?;
-    let file = args.folder.join(MAIN_FILE);
-    if !host::create_file(&file, &text)? {
-        return Err(Error::new(format!("{} is already there", file.display())).with_help("choose another folder"));
-    }
-    host::create_file(&args.folder.join(".gitignore"), "/out/\n/out-gm/\n")?;
-    if let Some(content) = host::load(&file)?.content {
-        host::create_file(&args.folder.join(schema::FILE), &schema::text(&content))?;
-    }
-
+    let file = create(&args.folder, &args.rules)?;
     let path = args.folder.display().to_string();
     let path = if path.contains(' ') { format!("\"{path}\"") } else { path };
     console::print(format!("Wrote {}. Open it in a text editor, and then:\n", file.display()))?;
     console::print(format!("  domesday serve {path} --open    to see the kingdom as you type"))?;
     console::print(format!("  domesday build {path}           to write its sheets and chronicle"))?;
     Ok(Status::Fine)
+}
+
+/// Writes a new campaign, and returns its main file.
+pub(super) fn create(folder: &Path, rules: &[String]) -> Result<PathBuf, Error> {
+    let whole = std::path::absolute(folder).unwrap_or_default();
+    let text = project::starter(&whole.file_name().unwrap_or_default().to_string_lossy(), rules, || {
+        host::folder(".".as_ref())
+    })?;
+    let file = folder.join(MAIN_FILE);
+    if !host::create_file(&file, &text)? {
+        return Err(Error::new(format!("{} is already there", file.display())).with_help("choose another folder"));
+    }
+    host::create_file(&folder.join(".gitignore"), "/out/\n/out-gm/\n")?;
+    if let Some(content) = host::load(&file)?.content {
+        host::create_file(&folder.join(schema::FILE), &schema::text(&content))?;
+    }
+    Ok(file)
 }

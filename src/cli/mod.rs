@@ -8,6 +8,8 @@ mod completions;
 mod console;
 mod diagnostics;
 mod diff;
+#[cfg(windows)]
+mod double_click;
 mod explain;
 mod forecast;
 mod import;
@@ -118,11 +120,18 @@ type Outcome = Result<Status, Error>;
 
 /// Runs the `domesday` program with this process's arguments.
 pub fn run_command_line() -> ExitCode {
+    #[cfg(windows)]
+    if let Some(status) = double_click::run() {
+        return ExitCode::from(status as u8);
+    }
     let command_line = CommandLine::parse();
     console::set_colour(command_line.color);
-    let status = command_line.command.run().unwrap_or_else(|error| {
+    ExitCode::from(reported(command_line.command.run()) as u8)
+}
+
+fn reported(outcome: Outcome) -> Status {
+    outcome.unwrap_or_else(|error| {
         console::report_error(&error);
         Status::Failed
-    });
-    ExitCode::from(status as u8)
+    })
 }

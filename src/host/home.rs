@@ -47,6 +47,19 @@ impl Home {
         Ok(Self { file })
     }
 
+    /// The campaigns' folders in this one, and then those a level further down, as the examples are in a release.
+    pub fn all_in(folder: &Path) -> Vec<PathBuf> {
+        let inside = |folder: &Path| -> BTreeSet<PathBuf> {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            shown.map(|entry| entry.path()).collect()
+        };
+        let is_campaign = |folder: &PathBuf| folder.join(MAIN_FILE).is_file();
+        let (mut found, others): (Vec<_>, Vec<_>) = inside(folder).into_iter().partition(is_campaign);
+        found.extend(others.iter().flat_map(|other| inside(other)).filter(is_campaign));
+        found
+    }
+
     pub fn of(project: &Project) -> Self {
         Self { file: project.file.clone() }
     }

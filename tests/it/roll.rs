@@ -1,4 +1,4 @@
-use crate::driver::{Folder, Run};
+use crate::driver::Folder;
 
 /// Stability and Economy are +20 against DC 21, so only a natural 1 fails.
 const OPENING: &str = "rules = 'cities-and-kings'
@@ -156,7 +156,8 @@ fn a_full_disk_or_a_kill_loses_nothing() {
         let before = folder.read("campaign.toml");
         let script = format!("{trap} ulimit -c 0; ulimit -f 4; exec \"$0\" roll --next");
         let mut shell = std::process::Command::new("sh");
-        let run = Run::of(shell.args(["-c", &script, crate::driver::BINARY]).current_dir(folder.path("")));
+        let run =
+            crate::driver::Run::of(shell.args(["-c", &script, crate::driver::BINARY]).current_dir(folder.path("")));
         assert_eq!((run.status, run.stdout.as_str()), (status, ""), "{}", run.stderr);
         assert_eq!(folder.read("campaign.toml"), before);
         folder.run("roll --next --through upkeep --seed 1").succeeds();

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -140,6 +140,90 @@ fn watch_follows_new_includes_templates_and_pictures() {
         folder.write("templates/kingdom.md", "# My own sheet");
         soon_holds(&folder, "out/md/kingdom.md", "My own sheet");
     }
+}
+
+#[test]
+fn watch_sees_a_new_include_in_any_of_many_folders() {
+    let folder = small_campaign();
+    folder.edit("campaign.toml", "[kingdom]", "include = [\"years/*/*.toml\"]\n[kingdom]");
+    (0..300).for_each(|year| fs::create_dir_all(folder.path(&format!("years/{year}"))).unwrap());
+    let watch = Running::start(&folder, "watch --format md");
+    watch.says("Watching");
+    for (month, year) in (3..).zip([0, 150, 299]) {
+        folder.write(&format!("years/{year}/turn.toml"), format!("[[turn]]\ntitle = \"Year {year}\""));
+        soon_holds(&folder, &format!("out/md/chronicle/{month:03}.md"), &format!("Year {year}"));
+    }
+}
+
+#[test]
+fn no_build_sets_off_another() {
+    for flags in ["", " --poll"] {
+        let folder = small_campaign();
+        // The output has a file of this name too.
+        folder.write("templates/kingdom.md", "# My own sheet");
+        let watch = Running::start(&folder, &format!("watch --format md --out public/site{flags}"));
+        watch.says("Watching");
+        folder.run("build --gm --format md").succeeds();
+        folder.write(".git/config.toml", "");
+        // A wrong build would find nothing to write, and say so before the right one.
+        std::thread::sleep(Duration::from_secs(1));
+        folder.write("campaign.toml~", folder.read("campaign.toml").replace("Greenmarch", "Redmarch"));
+        fs::rename(folder.path("campaign.toml~"), folder.path("campaign.toml")).unwrap();
+        let built = watch.says("Built");
+        assert!(!built.contains(" 0 files written"), "{flags}: {built}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn watch_follows_a_main_file_that_is_a_link() {
+    let (folder, elsewhere) = (Folder::empty(), small_campaign());
+    std::os::unix::fs::symlink(elsewhere.path("campaign.toml"), folder.path("campaign.toml")).unwrap();
+    let watch = Running::start(&folder, "watch --format md");
+    watch.says("Watching");
+    elsewhere.edit("campaign.toml", "Greenmarch", "Redmarch");
+    soon_holds(&folder, "out/md/kingdom.md", "Redmarch");
+}
+
+/// `serve --ask`, with these lines typed.
+fn answering(folder: &Folder, place: &str, typed: &str) -> Running {
+    let mut command = folder.command();
+    let mut serve =
+        Running::of(command.args(["serve", "--ask", "--port=0", "--format=html", place]).stdin(Stdio::piped()));
+    serve.child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+    serve
+}
+
+#[test]
+fn serve_asks_for_the_rules_and_name_of_a_new_campaign() {
+    let folder = Folder::empty();
+    folder.write("Taken/campaign.toml", "mine");
+    let serve = answering(&folder, ".", "2\r\n9\r\n3\r\n\r\n../Up\r\nTaken\r\nStolen Lands\r\n");
+    serve.says("already there");
+    let address = serve.address();
+    assert!(get(&address, &address, "/").contains("Stolen Lands"));
+    assert!(folder.read("Stolen Lands/campaign.toml").contains("rules = \"ultimate-campaign\""));
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+    assert_eq!(folder.read("Taken/campaign.toml"), "mine");
+}
+
+#[test]
+fn serve_asks_which_campaign_and_shows_secrets_only_if_told_to() {
+    let (folder, text) = (Folder::empty(), small_campaign().read("campaign.toml"));
+    folder.write("mine/campaign.toml", &text).write("campaigns/red/campaign.toml", text.replace("Green", "Red"));
+    let cases = [
+        (".", "\n\n", "mine/out", "Greenmarch"),
+        (".", "2\n2\n", "campaigns/red/out-gm", "Redmarch"),
+        ("campaigns/red", "1\n", "campaigns/red/out", "Redmarch"),
+        ("mine/campaign.toml", "2\n", "mine/out-gm", "Greenmarch"),
+    ];
+    for (place, typed, built, name) in cases {
+        assert!(!folder.has(built));
+        let serve = answering(&folder, place, typed);
+        let address = serve.address();
+        assert!(get(&address, &address, "/").contains(name) && folder.has(built), "{built}");
+    }
+    Folder::empty().run("serve --ask").exits(2).prints("Which rules").complains("not answered");
 }
 
 #[test]

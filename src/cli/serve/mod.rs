@@ -1,4 +1,5 @@
 mod page;
+mod questions;
 mod server;
 mod site;
 
@@ -29,9 +30,16 @@ pub(super) struct Args {
     /// Open the site in your browser
     #[arg(long)]
     open: bool,
+    /// Ask which campaign in the folder to show, or start one there, as a double click does on Windows
+    #[arg(long)]
+    ask: bool,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(mut args: Args) -> Outcome {
+    if args.ask {
+        let build = &mut args.watch.build;
+        (build.campaign.path, build.gm) = questions::ask(&build.campaign.path, build.gm)?;
+    }
     let mut options = args.watch.build.options();
     options.formats.push(Format::Html);
     let gm = options.gm;
@@ -42,7 +50,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let served = site.clone();
     let address = server::start(wanted, Arc::new(move |path| served.answer(path))).map_err(|cause| {
         Error::new(format!("cannot listen on {wanted}: {cause}"))
-            .with_help("if `domesday serve` is already running, stop it or choose another `--port`")
+            .with_help("if Domesday is already running in another window, stop it or choose another `--port`")
     })?;
 
     site.rebuild(&mut lock(&site.session))?;
