@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::driver::{Folder, Run};
+use crate::driver::{Folder, Run, ministers};
 
 /// Of Cities and Kings without events: size 2, so DC 22 and, with one district, Consumption 3.
-const OPENING: &str = "rules = 'cities-and-kings'
+const OPENING: &str = concat!(
+    "rules = 'cities-and-kings'
 [house.event_phase]
 chance = 0
 chance_after_quiet = 0
@@ -26,16 +27,10 @@ hex = 'A1'
 buildings = { type = 'House', at = 'A1' }
 [leaders]
 ruler = 0
-councilor = 0
-general = 0
-grand_diplomat = 0
-high_priest = 0
-magister = 0
-marshal = 0
-spymaster = 0
-treasurer = 0
-warden = 0
-";
+",
+    ministers!("\n"),
+    "\n"
+);
 
 fn campaign(treasury: i64, more: &str) -> Folder {
     Folder::campaign(&(OPENING.replace("treasury = 2", &format!("treasury = {treasury}")) + more))

@@ -16,6 +16,25 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Every role of a council but the ruler's, each at +0, with `$between` between them.
+macro_rules! ministers {
+    ($between:literal) => {
+        $crate::driver::ministers!($between councilor general grand_diplomat high_priest magister marshal spymaster treasurer warden)
+    };
+    ($between:literal $first:ident $($role:ident)*) => {
+        concat!(stringify!($first), " = 0", $($between, stringify!($role), " = 0"),*)
+    };
+}
+
+/// The line for a whole council at +0, so that no vacancy costs anything.
+macro_rules! council {
+    () => {
+        concat!("leaders = { ruler = 0, ", $crate::driver::ministers!(", "), " }")
+    };
+}
+
+pub(crate) use {council, ministers};
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_domesday");
 
 /// A path inside this repository.

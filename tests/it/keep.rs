@@ -2,16 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::driver::{Folder, small_campaign};
+use crate::driver::{Folder, council, small_campaign};
 
 /// Two hexes lie far from the town. One claim and one building a month are legal.
-const OPENING: &str = r#"rules = "cities-and-kings"
+const OPENING: &str = concat!(
+    r#"rules = "cities-and-kings"
 kingdom = { alignment = "LG", treasury = 500 }
-leaders = { ruler = 0, councilor = 0, general = 0, grand_diplomat = 0, high_priest = 0, magister = 0, marshal = 0, spymaster = 0, treasurer = 0, warden = 0 }
+"#,
+    council!(),
+    r#"
 map = { stagger = "even-columns" }
 hexes = { C4 = { terrain = "hills", claimed = true }, C5 = "hills", H9 = "hills", M9 = "hills" }
 settlement = { name = "Town", hex = "C4" }
-"#;
+"#
+);
 const QUIET: &str = "[[turn]]\nstability_roll = 'skip'\nconsumption = 'skip'\nincome_roll = 'skip'\n";
 
 fn journal(text: &str) -> String {

@@ -9,12 +9,13 @@ use std::time::Duration;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::driver::Folder;
+use crate::driver::{Folder, ministers};
 
 pub const FILE: &str = "campaign.toml";
 
 /// Stability is +3 against DC 23, and Consumption is 4: three hexes and a district.
-pub const OPENING: &str = r#"rules = "cities-and-kings"
+pub const OPENING: &str = concat!(
+    r#"rules = "cities-and-kings"
 [kingdom]
 name = "Grünmark"
 alignment = "N"
@@ -22,15 +23,9 @@ start = "Neth 4711"
 treasury = 50
 [leaders]
 ruler = { name = "Ysolde", bonus = 0 }
-councilor = 0
-general = 0
-grand_diplomat = 0
-high_priest = 0
-magister = 0
-marshal = 0
-spymaster = 0
-treasurer = 0
-warden = 0
+"#,
+    ministers!("\n"),
+    r#"
 [hexes]
 C3 = { terrain = "hills", claimed = true }
 C4 = { terrain = "hills", claimed = true }
@@ -39,7 +34,8 @@ C5 = { terrain = "hills", claimed = true }
 name = "Stagfall"
 hex = "C4"
 buildings = [{ type = "House", at = "A1" }]
-"#;
+"#
+);
 pub const QUIET_MONTH: &str = "[[turn]]\nstability_roll = \"skip\"\nincome_roll = \"skip\"\n";
 
 pub struct Editor<'a> {

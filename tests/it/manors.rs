@@ -1,12 +1,15 @@
 //! Villages, and manors whose books the kingdom keeps.
 
-use crate::driver::Folder;
+use crate::driver::{Folder, council};
 
 /// A full council at +0 and edicts of "none": Economy +2, Loyalty +2 and Stability −1 before anything else.
-pub const REALM: &str = r#"rules = ["kingmaker", "villages-and-manors"]
+pub const REALM: &str = concat!(
+    r#"rules = ["kingmaker", "villages-and-manors"]
 kingdom = { name = "Greenmarch", alignment = "LG", treasury = 1000 }
-leaders = { ruler = 0, councilor = 0, general = 0, grand_diplomat = 0, high_priest = 0, magister = 0, marshal = 0, spymaster = 0, treasurer = 0, warden = 0 }
-"#;
+"#,
+    council!(),
+    "\n"
+);
 
 /// Economy +10, Loyalty +10, Stability +11 and 74 BP; true if it needs a house beside it.
 pub const THRIVING: [(&str, bool); 15] = [

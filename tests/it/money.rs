@@ -2,16 +2,19 @@
 
 use serde_json::json;
 
-use crate::driver::Folder;
+use crate::driver::{Folder, council};
 
 /// Consumption is 2 hexes and a district, the Foot takes 2 BP a week, and a Town Hall 6 BP a month.
-const REALM: &str = "rules = ['ultimate-campaign', 'ur-construction']
+const REALM: &str = concat!(
+    "rules = ['ultimate-campaign', 'ur-construction']
 kingdom = { name = 'Highmere', alignment = 'N', treasury = 100 }
-leaders = { ruler = 0, councilor = 0, general = 0, grand_diplomat = 0, high_priest = 0, magister = 0, marshal = 0, \
-spymaster = 0, treasurer = 0, warden = 0 }
+",
+    council!(),
+    "
 hexes = { A = { terrain = 'plains', claimed = true }, B = { terrain = 'plains', claimed = true } }
 settlement = [{ name = 'Town', hex = 'A' }]
-";
+"
+);
 const FOOT: &str = "[[army]]\nname = 'Foot'\nsize = 'medium'\ncr = 4\nhit_die = 10\n";
 const MONTH: &str = "[[turn]]\nstability_roll = 'pass'\nincome_roll = { bp = 17 }\n";
 

@@ -1,6 +1,6 @@
 //! The 2d6 moves of `outpost`.
 
-use crate::driver::Folder;
+use crate::driver::{Folder, council};
 
 /// Economy +2, Loyalty +1, Stability +2, Consumption 3 and 20 BP, before `turn`.
 fn camp(unrest: i64, turn: &str) -> Folder {
@@ -10,17 +10,7 @@ kingdom = {{ alignment = "LN", treasury = 20, unrest = {unrest} }}
 hexes = {{ A = {{ terrain = "hills", claimed = true }}, B = {{ terrain = "hills", claimed = true }} }}
 settlement = {{ name = "Camp", hex = "A", buildings = ["Smith", "Shrine"] }}
 modifier = {{ economy = -1 }}
-[leaders]
-ruler = 0
-councilor = 0
-general = 0
-grand_diplomat = 0
-high_priest = 0
-magister = 0
-marshal = 0
-spymaster = 0
-treasurer = 0
-warden = 0
+{}
 [expect]
 control_dc = 10
 consumption = 3
@@ -29,6 +19,7 @@ loyalty = {}
 stability = {}
 [[turn]]
 {turn}"#,
+        council!(),
         2 - unrest,
         1 - unrest,
         2 - unrest,

@@ -7,12 +7,11 @@
 
 use std::panic::catch_unwind;
 
-use crate::driver::{Folder, repository};
+use crate::driver::{Folder, council, repository};
 use crate::keep::keeps_every_figure;
 
 const QUIET: &str = "[[turn]]\nstability_roll = 'skip'\nconsumption = 'skip'\nincome_roll = 'skip'";
-const COUNCIL: &str = "leaders = { ruler = 0, councilor = 0, general = 0, grand_diplomat = 0, high_priest = 0, \
-                       magister = 0, marshal = 0, spymaster = 0, treasurer = 0, warden = 0 }";
+const COUNCIL: &str = council!();
 
 fn play(name: &str) {
     let file = std::fs::read_to_string(repository(&format!("tests/scenarios/{name}.txt"))).unwrap();

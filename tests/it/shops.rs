@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use crate::driver::Folder;
+use crate::driver::{Folder, council};
 
 const QUIET: &str = "[[turn]]\nstability_roll = 'skip'\nconsumption = 'skip'\nincome_roll = 'skip'\n";
 
@@ -10,10 +10,10 @@ fn town(rules: &str, settlement: &str, turn: &str) -> Folder {
     let events = if turn.contains("events") { "" } else { "events = []\n" };
     Folder::campaign(&format!(
         "rules = {rules}\nallow = 'needs-neighbour'\nkingdom = {{ name = 'K', alignment = 'N', treasury = 90 }}\n\
-         leaders = {{ ruler = 0, councilor = 0, general = 0, grand_diplomat = 0, high_priest = 0, magister = 0, \
-         marshal = 0, spymaster = 0, treasurer = 0, warden = 0 }}\n\
+         {}\n\
          hexes = {{ A = {{ terrain = 'hills', claimed = true }} }}\n\
-         [[settlement]]\nname = 'Town'\nhex = 'A'\n{settlement}\n{QUIET}{events}{turn}\n"
+         [[settlement]]\nname = 'Town'\nhex = 'A'\n{settlement}\n{QUIET}{events}{turn}\n",
+        council!()
     ))
 }
 
