@@ -11,6 +11,7 @@ use super::edited::Edited;
 use super::engine::Capped;
 use super::error::StoryError;
 use super::filters;
+use crate::source::nearest;
 
 const MAX_PLACEHOLDERS: usize = 500;
 const MAX_EXPRESSION: usize = 200;
@@ -224,9 +225,8 @@ fn keys(value: &Value) -> Vec<&str> {
 }
 
 fn suggest(error: StoryError, word: &str, known: &[&str]) -> StoryError {
-    let distance = |candidate: &&&str| strsim::damerau_levenshtein(&word.to_lowercase(), candidate);
-    match known.iter().min_by_key(distance).filter(|nearest| distance(nearest) <= word.len().div_ceil(3)) {
-        Some(&nearest) => error.meaning(nearest.into()),
+    match nearest(word, known.iter().copied()) {
+        Some(meant) => error.meaning(meant.into()),
         None => error.with_help(format!("there are: {}", known.join(", "))),
     }
 }

@@ -7,7 +7,7 @@ use crate::replay::edicts::{affair, consequences, issuing};
 use crate::replay::{Check, Halt, Month, Subject};
 use crate::rules::abroad::{Diplomacy, Relation};
 use crate::rules::{Building, Id, Rules, Stat};
-use crate::source::{Code, Diagnostic, Spanned, Text, nearest};
+use crate::source::{Code, Diagnostic, Spanned, Text, is_typo, nearest};
 
 const MOST_REALMS: usize = 200;
 
@@ -47,8 +47,7 @@ pub fn meet(month: &mut Month, entries: &[RealmEntry]) {
 pub(super) fn add_realm(month: &mut Month, name: &Text, older: usize) -> Option<Id<Realm>> {
     let count = month.kingdom.affairs.realms.len();
     let names = month.kingdom.affairs.realms[..older].iter().map(|realm| &*realm.name);
-    let is_slip = |near: &&str| strsim::damerau_levenshtein(near, name) <= 2;
-    if let Some(near) = nearest(name, names).filter(|near| name.len() < 200 && is_slip(near)) {
+    if let Some(near) = nearest(name, names).filter(|near| is_typo(name, near)) {
         let message = format!("this makes a new realm called \"{name}\"");
         let hint = format!("if you meant \"{near}\", mend the name");
         month.report([Diagnostic::warning(Code::Suspicious, name.span, message).hint(hint)]);
