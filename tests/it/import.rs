@@ -272,15 +272,33 @@ fn scores_and_modifiers_are_told_apart() {
 }
 
 #[test]
+fn notes_come_in_as_secrets_and_stay_text() {
+    let folder = Folder::campaign(EMPTY);
+    let text = "Role,Name,Bonus,GM notes\nGeneral,Bryn,3,Qzx owes {{ 5 }} *gp*\n\n\
+                Hex,Terrain,Claimed,Notes\nA1,hills,yes,Qzx dens here\nA2,hills,yes,\n\n\
+                Settlement,Hex,Comments\nStagfall,A1,Qzx rules it\n\n\
+                Settlement,Building,Description\nStagfall,Shrine,Qzx prays here\n\n\
+                Army,Size,CR,Hit die,Notes\nLevy,Medium,2,8,Qzx pays them";
+    assert_notes(&bring(&folder, text), &[]);
+    folder.run("build --format md").succeeds();
+    assert!(folder.files("out").values().all(|bytes| !String::from_utf8_lossy(bytes).contains("Qzx")));
+    folder.run("build --gm --format html").succeeds();
+    let secrets = folder.read("out-gm/html/secrets.html");
+    for notes in ["owes {{ 5 }} *gp*", "dens here", "rules it", "prays here", "pays them"] {
+        assert!(secrets.contains(&format!("Qzx {notes}")), "{notes}");
+    }
+}
+
+#[test]
 fn a_row_that_cannot_be_used_is_named_and_comes_in_once_it_is_mended() {
     let folder = Folder::campaign(EMPTY);
-    let text = "Hex,Terrain,Claimed,Improvements,Notes\n\nA1,Hils,yes,,\nA2,hills,maybe,,\nA3,hills,yes,Raod,\n\
+    let text = "Hex,Terrain,Claimed,Improvements,Owner\n\nA1,Hils,yes,,\nA2,hills,maybe,,\nA3,hills,yes,Raod,\n\
                 A4,#REF!,yes,,\nA5,hills,yes,,Trolls\nA5,forest,yes,,\nA6,hills,no,,,stray";
     let imported = bring(&folder, text);
     assert_notes(
         &imported,
         &[
-            "unused column E: Domesday has no use for \"Notes\"",
+            "unused column E: Domesday has no use for \"Owner\"",
             "unused row 3: there is no terrain called \"Hils\"; did you mean hills?",
             "unused row 4: \"maybe\" is neither yes nor no",
             "unused row 5: there is no ",
@@ -496,5 +514,5 @@ fn a_slip_in_a_name_or_an_empty_count_is_not_passed_over() {
     assert_eq!(imported["added"]["settlements"], 2);
     assert_notes(&imported, &["assumed row 4: its count is empty", "assumed row 5: Stagfal was taken for a new"]);
     let stray = fresh("Hex,Terrain,Claimed,Remarks\nC4,hills,yes,seen\nPark,,,seen");
-    assert_notes(&stray, &["unused column D", "unused row 3"]);
+    assert_notes(&stray, &["unused row 3"]);
 }

@@ -28,6 +28,7 @@ fn army(importer: &mut Importer, row: Row, source: &Source) -> Result<(), Why> {
         }
     }
     keys.retain(|key, value| value.as_bool() != Some(key == "active"));
+    keys.extend(row.notes().map(|notes| ("secret".into(), notes.into())));
     importer.vet::<ArmyEntry>(&keys)?;
     let is_earlier = |entry: &Entry| entry.kind == Kind::Army && own_name(&entry.key) == own_name(&name);
     if lookup::find_army(importer.opening, &name).is_some() {

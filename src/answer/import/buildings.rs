@@ -147,6 +147,7 @@ fn settlement(
     for mention in mentions.into_iter().filter(|_| count != Some(0)) {
         let own = mention.and_then(|mut mention| {
             mention.name = row.given("name")?.filter(|_| is_alone).or(mention.name);
+            mention.notes = row.notes().filter(|_| is_alone);
             mention.damaged |= cells::flag(row.text("damaged")?)? | cells::is_damaged(row.text("status")?)?;
             if count.zip(mention.count).is_some_and(|(one, other)| one != other) {
                 return Err("it gives two counts that differ".to_owned());
@@ -169,6 +170,7 @@ fn settlement(
     }
     let town = Town::named(importer, name, source)?;
     town.listed.extend(all);
+    town.notes.extend(row.notes().filter(|_| !is_alone));
     town.capital |= capital;
     town.hex = town.hex.take().or(hex.map(|label| (label, source.clone())));
     town.water.extend(water.into_iter().map(|side| (district.map(str::to_owned), side)));

@@ -104,6 +104,7 @@ pub struct Mention {
     pub count: Option<i64>,
     pub name: Option<String>,
     pub damaged: bool,
+    pub notes: Option<String>,
 }
 
 /// The buildings of a cell, each understood or not.
@@ -129,7 +130,7 @@ pub fn is_building(rules: &Rules, text: &str) -> bool {
 
 impl Mention {
     pub fn of(kind: Id<Building>) -> Self {
-        Self { kind, count: None, name: None, damaged: false }
+        Self { kind, count: None, name: None, damaged: false, notes: None }
     }
 }
 

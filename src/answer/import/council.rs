@@ -68,6 +68,7 @@ fn leader(importer: &mut Importer, row: Row, source: &Source, are_modifiers: boo
     if let Some(ranks) = row.given("skill_ranks")? {
         keys.insert("skill_ranks".into(), cells::whole(&ranks)?.into());
     }
+    keys.extend(row.notes().map(|notes| ("secret".into(), notes.into())));
     importer.vet::<Leader>(&keys)?;
     if is_held(importer, role, name.as_deref(), modifier)? {
         importer.already += 1;

@@ -155,6 +155,13 @@ impl Subject {
     }
 }
 
+/// A column of prose. It makes no table by itself, so it is no [`Header`].
+pub fn is_notes(heading: &str) -> bool {
+    let word = fold(heading);
+    let word = word.trim_start_matches("gm").trim_start_matches("dm").trim_end_matches('s');
+    ["note", "comment", "remark", "description", "secret", "story"].contains(&word)
+}
+
 pub fn army_keys() -> impl Iterator<Item = &'static str> {
     ARMIES.iter().map(|(key, _)| *key)
 }

@@ -76,6 +76,7 @@ fn hex(importer: &mut Importer, row: Row, source: &Source) -> Result<(), Why> {
     keys.extend((!has.is_empty()).then(|| ("has".into(), names.into())));
     keys.extend(row.given("name")?.map(|name| ("name".into(), name.into())));
     keys.extend(hidden.then(|| ("hidden".into(), true.into())));
+    keys.extend(row.notes().map(|notes| ("secret".into(), notes.into())));
     importer.vet::<HexEntry>(&keys)?;
     let town = row.given("settlement")?;
     if town.as_ref().is_some_and(|name| cells::flag(name) == Ok(true)) {

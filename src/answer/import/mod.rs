@@ -246,7 +246,8 @@ impl Importer<'_> {
     fn read_table(&mut self, table: &Table, subject: Subject, source: &Source) -> Result<(), Why> {
         let of_settlements = buildings::settlement_columns(self, table);
         for &(column, heading, header) in &table.columns {
-            let is_used = header.is_some() || of_settlements.iter().any(|(used, _)| *used == column);
+            let is_notes = headers::is_notes(heading) && of_settlements.is_empty();
+            let is_used = header.is_some() || is_notes || of_settlements.iter().any(|(used, _)| *used == column);
             if !is_used && table.texts(column).next().is_some() {
                 let source = Source::new(table.sheet, format!("column {}", letters(column)));
                 self.note(

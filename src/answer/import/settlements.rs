@@ -40,6 +40,7 @@ pub struct Town {
     grids: Vec<String>,
     drawn: Vec<Wanted>,
     pub listed: Vec<Wanted>,
+    pub notes: Vec<String>,
 }
 
 impl Town {
@@ -70,8 +71,8 @@ impl Town {
         }
         let (name, source) = (name.to_owned(), source.clone());
         importer.vet::<SettlementEntry>(&Keys::from_iter([("name".to_owned(), name.as_str().into())]))?;
-        let (hex, capital, water, grids, drawn, listed) = Default::default();
-        importer.towns.push(Self { name, source, hex, capital, water, grids, drawn, listed });
+        let (hex, capital, water, grids, drawn, listed, notes) = Default::default();
+        importer.towns.push(Self { name, source, hex, capital, water, grids, drawn, listed, notes });
         let last = importer.towns.len() - 1;
         Ok(&mut importer.towns[last])
     }
@@ -145,7 +146,8 @@ struct Standing {
 }
 
 /// Makes the entries for what the campaign lacks of a settlement.
-pub fn settle(importer: &mut Importer, town: Town) {
+pub fn settle(importer: &mut Importer, mut town: Town) {
+    hand_notes_to_grid(&mut town);
     let (opening, entry) = (importer.opening, entry_of(importer, &town.name));
     let there = lookup::find_settlement(opening, &town.name).map(|id| &opening.land()[id]);
     let old = there.into_iter().flat_map(|there| &there.districts);
@@ -212,7 +214,20 @@ pub fn settle(importer: &mut Importer, town: Town) {
         keys.extend((spots.len() > at.len().max(1)).then(|| ("count".into(), (spots.len() as i64).into())));
         keys.extend(mention.name.clone().map(|name| ("name".into(), name.into())));
         keys.extend(mention.damaged.then(|| ("damaged".into(), true.into())));
+        keys.extend(mention.notes.clone().map(|notes| ("secret".into(), notes.into())));
         importer.entries.push(Entry { kind: Kind::Building, key: name.clone(), keys, source: source.clone() });
+    }
+}
+
+/// Where a list and a grid have the same building, the grid's is the one that comes in.
+fn hand_notes_to_grid(town: &mut Town) {
+    for one in town.listed.iter().filter(|one| one.mention.notes.is_some()) {
+        let is_it = |drawn: &&mut Wanted| {
+            drawn.mention.kind == one.mention.kind
+                && drawn.mention.notes.is_none()
+                && one.at.is_none_or(|at| drawn.at == Some(at))
+        };
+        town.drawn.iter_mut().find(is_it).into_iter().for_each(|it| it.mention.notes.clone_from(&one.mention.notes));
     }
 }
 
@@ -281,6 +296,9 @@ fn own_keys(importer: &mut Importer, town: &Town, entry: Option<&SettlementEntry
         keys.insert("capital".into(), true.into());
     } else if town.capital && !entry.is_some_and(|entry| entry.capital) {
         importer.note(Remark::Unused, &town.source, super::differs("the capital"));
+    }
+    if !town.notes.is_empty() && entry.is_none_or(|entry| entry.notes.secret.is_none()) {
+        keys.insert("secret".into(), town.notes.join("; ").into());
     }
     let fixed = districts.written.max(entry.map_or(0, |entry| entry.water.len().min(1)));
     for (district, side) in &town.water {

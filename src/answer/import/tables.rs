@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::{self, Why};
-use super::headers::{Header, Subject};
+use super::headers::{Header, Subject, is_notes};
 use super::sheet::{Cell, Sheet};
 use crate::rules::Rules;
 use crate::source::fold;
@@ -39,6 +39,15 @@ impl<'a> Row<'a> {
     /// The same, unless it says that there is nothing.
     pub fn given(self, key: &'static str) -> Result<Option<String>, Why> {
         self.text(key).map(|text| (!cells::is_nothing(text)).then(|| cells::one_line(text)))
+    }
+
+    /// Its notes, as Markdown that prints as they read. They become a `secret`, since nothing says who may read them.
+    pub fn notes(self) -> Option<String> {
+        let columns = self.table.columns.iter().filter(|column| is_notes(column.1));
+        let texts = columns.map(|column| self.table.sheet.get((self.number, column.0)));
+        let text = texts.filter(|text| !cells::is_nothing(text)).map(cells::one_line).collect::<Vec<_>>().join("; ");
+        let escaped = |letter| "\\*_`~[<{%&".contains(letter).then_some('\\').into_iter().chain([letter]);
+        (!text.is_empty()).then(|| text.chars().flat_map(escaped).collect())
     }
 
     /// Each column that is understood, with this row's cell.
