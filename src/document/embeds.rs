@@ -22,13 +22,13 @@ pub fn as_image(inside: &str) -> Option<String> {
     let inside = inside.replace("\\|", "|");
     let file = inside.split(['|', '#']).next().map(str::trim).filter(|file| is_picture(file))?;
     let options = inside.find('|').map_or("", |bar| &inside[bar..]);
-    let name = file.rsplit('/').next()?.rsplit_once('.')?.0;
+    // The file's name is no label, since it may give a secret away.
     let label = match options.strip_prefix('|') {
-        Some(label) if !sized(options).0.is_empty() => label.trim().to_owned(),
-        _ => format!("{name}{options}"),
+        Some(label) if !sized(options).0.is_empty() => label.trim(),
+        _ => options,
     };
     let mut alt = Vec::new();
-    escape(&label, &mut alt).ok()?;
+    escape(label, &mut alt).ok()?;
     Some(format!("![{}]({ANYWHERE}{})", String::from_utf8_lossy(&alt), utf8_percent_encode(file, NON_ALPHANUMERIC)))
 }
 

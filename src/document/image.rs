@@ -45,7 +45,7 @@ impl Purpose {
 }
 
 pub struct Image {
-    /// Where the image goes in the output, named after its content so that two never clash.
+    /// Where the image goes in the output, named after its content alone: the GM's own name for it may be a secret.
     pub file: String,
     /// The file to publish: a scaled copy, or an SVG written anew from its shapes, which leaves no script or outside
     /// reference. Empty for the map.
@@ -101,7 +101,7 @@ impl Image {
     ) -> Result<Image, String> {
         let stamp = stamp.filter(|_| purpose != Purpose::Map);
         let known = stamp.as_ref().and_then(|stamp| memo.recall(stamp)?.try_into().ok()).map(u128::from_le_bytes);
-        if let Some(image) = known.and_then(|digest| Image::of_entry(name, &memo.recall((digest, purpose))?)) {
+        if let Some(image) = known.and_then(|digest| Image::of_entry(&memo.recall((digest, purpose))?)) {
             return Ok(image);
         }
 
@@ -112,7 +112,7 @@ impl Image {
         let digest = digest(&file);
         let entry = memo.get_or_make((digest, purpose), || entry(&file, purpose)).map_err(refusal)?;
         stamp.inspect(|stamp| memo.keep(stamp, &digest.to_le_bytes()));
-        let image = Image::of_entry(name, &entry).ok_or_else(|| refusal("its scaled copy is damaged".to_owned()))?;
+        let image = Image::of_entry(&entry).ok_or_else(|| refusal("its scaled copy is damaged".to_owned()))?;
         let original = || Original { file, digest, memo: memo.clone(), pixels: OnceLock::new() };
         Ok(Image { original: (purpose == Purpose::Map).then(original), ..image })
     }
@@ -125,27 +125,27 @@ impl Image {
     /// The picture that a drawing carries, which has been checked and scaled already.
     pub fn of_inset(inset: &Inset) -> Option<Image> {
         match raster::is_raster(&inset.bytes) {
-            true => Some(Image::new(&inset.file, inset.bytes.clone(), inset.size)),
+            true => Some(Image::new(inset.bytes.clone(), inset.size)),
             false => Image::vector(&inset.file, &inset.bytes).ok(),
         }
     }
 
-    fn new(name: &str, bytes: Arc<[u8]>, size: (f32, f32)) -> Image {
+    fn new(bytes: Arc<[u8]>, size: (f32, f32)) -> Image {
         let (extension, media_type) = match image::guess_format(&bytes) {
             Ok(ImageFormat::Png) => ("png", "image/png"),
             Ok(ImageFormat::Jpeg) => ("jpg", "image/jpeg"),
             _ => ("svg", "image/svg+xml"),
         };
-        let (file, bitmap) = (file_name(name, extension, &bytes), OnceLock::new());
+        let (file, bitmap) = (format!("images/{:016x}.{extension}", digest(&bytes) as u64), OnceLock::new());
         Image { file, bytes, size, pixels: 0, warning: None, media_type, vector: None, bitmap, original: None }
     }
 
-    fn of_entry(name: &str, entry: &[u8]) -> Option<Image> {
+    fn of_entry(entry: &[u8]) -> Option<Image> {
         let (width, rest) = entry.split_first_chunk()?;
         let (height, copy) = rest.split_first_chunk()?;
         let [width, height] = [*width, *height].map(u32::from_le_bytes);
         let size = (width as f32 * POINTS_PER_PIXEL, height as f32 * POINTS_PER_PIXEL);
-        Some(Image { pixels: u64::from(width) * u64::from(height), ..Image::new(name, copy.into(), size) })
+        Some(Image { pixels: u64::from(width) * u64::from(height), ..Image::new(copy.into(), size) })
     }
 
     fn vector(name: &str, bytes: &[u8]) -> Result<Image, String> {
@@ -154,7 +154,7 @@ impl Image {
         }
         let (tree, warning) = svg::read(bytes)?;
         let size = (tree.size().width() * POINTS_PER_PIXEL, tree.size().height() * POINTS_PER_PIXEL);
-        let image = Image::new(name, svg::write(&tree).into_bytes().into(), size);
+        let image = Image::new(svg::write(&tree).into_bytes().into(), size);
         Ok(Image { warning, vector: Some(tree), ..image })
     }
 
@@ -212,14 +212,4 @@ fn bitmap(copy: &Arc<[u8]>) -> ImageResult<Bitmap> {
     let pixels = DynamicImage::from_decoder(decoder)?;
     let alpha = pixels.as_rgba8().map(|pixels| deflate(&pixels.pixels().map(|pixel| pixel[3]).collect::<Vec<u8>>()));
     Ok(Bitmap { width, height, colour: deflate(&pixels.into_rgb8()).into(), is_jpeg: false, alpha, profile })
-}
-
-fn file_name(name: &str, extension: &str, bytes: &[u8]) -> String {
-    let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let slug: String = stem.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(40).collect();
-    // FNV-1a, which keeps the names of earlier releases, but is too slow for a photograph.
-    let fnv = || bytes.iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
-    let hash = if extension == "svg" { fnv() } else { digest(bytes) as u32 };
-    format!("images/{}-{hash:08x}.{extension}", slug.to_lowercase())
 }

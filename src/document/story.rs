@@ -108,6 +108,12 @@ impl Story {
         (story, errors)
     }
 
+    /// The same with only the words of each relative link whose address `goes`.
+    pub fn without_links(mut self, goes: impl Fn(&str) -> bool) -> Story {
+        walk::each_text(Arc::make_mut(&mut self.blocks), &mut |content| walk::unlink(content, &goes));
+        self
+    }
+
     /// Without its secrets and footnotes.
     pub fn plain_text(&self) -> String {
         walk::words(self.blocks.iter().filter(|block| !matches!(block, Block::Secret(_) | Block::Footnotes(_))))

@@ -143,15 +143,31 @@ pub(super) fn arts(blocks: &[Block]) -> Vec<&Art> {
 
 /// Lets `edit` change the number of each footnote's mark in a story, in reading order, and say whether it stays.
 pub(super) fn each_mark(blocks: &mut [Block], edit: &mut impl FnMut(&mut usize) -> bool) {
+    each_text(blocks, &mut |content| marks_in(content, edit));
+}
+
+/// Visits each run of text in a story, in reading order.
+pub(super) fn each_text(blocks: &mut [Block], edit: &mut impl FnMut(&mut Vec<Inline>)) {
     for block in blocks {
         match block {
-            Block::Heading(Heading { content, .. }) | Block::Paragraph(content) => marks_in(content, edit),
-            Block::Table(table) => {
-                table.head.iter_mut().chain(&mut table.rows).flatten().for_each(|cell| marks_in(cell, edit));
-            }
-            Block::List(list) | Block::Footnotes(list) => list.items.iter_mut().for_each(|item| each_mark(item, edit)),
-            Block::Quote(blocks) | Block::Secret(Panel { blocks, .. }) => each_mark(blocks, edit),
+            Block::Heading(Heading { content, .. }) | Block::Paragraph(content) => edit(content),
+            Block::Table(table) => table.head.iter_mut().chain(&mut table.rows).flatten().for_each(&mut *edit),
+            Block::List(list) | Block::Footnotes(list) => list.items.iter_mut().for_each(|item| each_text(item, edit)),
+            Block::Quote(blocks) | Block::Secret(Panel { blocks, .. }) => each_text(blocks, edit),
             _ => {}
+        }
+    }
+}
+
+/// Leaves only the words of each relative link whose address `goes`.
+pub(super) fn unlink(content: &mut Vec<Inline>, goes: &impl Fn(&str) -> bool) {
+    for mut inline in std::mem::take(content) {
+        if let Inline::Styled(_, inner) = &mut inline {
+            unlink(inner, goes);
+        }
+        match inline {
+            Inline::Link(Target::Relative(address), words) if goes(&address) => content.extend(words),
+            other => content.push(other),
         }
     }
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use serde::Serialize;
 use tera::Context;
 
-use super::Page;
 use super::lens::Named;
+use super::{Page, links};
 use crate::campaign::{LoadedCampaign, Notes};
 use crate::document::{Image, ImageLoader, Purpose, Story, StoryError};
 use crate::draw::growth::Step;
@@ -243,7 +243,11 @@ impl<'a> Edition<'a> {
         let render = if self.gm { Story::render_for_gm } else { Story::render };
         let (story, errors) = render(text, &figures, self.images);
         errors.into_iter().for_each(|error| self.report(self.locate(error, text)));
-        story
+        if self.gm || !text.contains('[') {
+            return story;
+        }
+        let is_place = |name: &str| self.slugs.iter().chain(&self.manor_slugs).flatten().any(|slug| slug == name);
+        story.without_links(|address| links::is_private(address, is_place))
     }
 
     /// Puts a drawing on `page`, and returns `id`, which also names its file and so must be unique.

@@ -8,6 +8,7 @@ mod chronicle;
 mod edition;
 mod figures;
 mod lens;
+mod links;
 mod map;
 mod outline;
 pub mod reference;

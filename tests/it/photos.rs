@@ -31,9 +31,9 @@ fn build(folder: &Folder, arguments: &str) -> BTreeMap<String, Vec<u8>> {
     folder.files("out")
 }
 
-/// The extension and the pixels of each published copy of a picture, the widest first.
-fn copies(files: &BTreeMap<String, Vec<u8>>, stem: &str) -> Vec<(String, DynamicImage)> {
-    let copies = files.iter().filter(|(name, _)| name.starts_with(&format!("md/images/{stem}-")));
+/// The extension and the pixels of each published picture, the widest first.
+fn copies(files: &BTreeMap<String, Vec<u8>>) -> Vec<(String, DynamicImage)> {
+    let copies = files.iter().filter(|(name, _)| name.starts_with("md/images/"));
     let mut copies: Vec<_> = copies
         .map(|(name, bytes)| (name.rsplit('.').next().unwrap().to_owned(), image::load_from_memory(bytes).unwrap()))
         .collect();
@@ -47,7 +47,7 @@ fn a_picture_is_scaled_for_each_use_and_the_pdf_takes_the_same_copy() {
     folder.edit("campaign.toml", "[kingdom]", "[kingdom]\narms = 'wide.jpg'");
     folder.write("wide.jpg", file(GrayImage::from_fn(9000, 45, |x, _| [(x / 40) as u8].into()), ImageFormat::Jpeg));
     let files = build(&folder, "");
-    let sizes: Vec<_> = copies(&files, "wide").into_iter().map(|(kind, pixels)| (kind, pixels.dimensions())).collect();
+    let sizes: Vec<_> = copies(&files).into_iter().map(|(kind, pixels)| (kind, pixels.dimensions())).collect();
     assert_eq!(sizes, [("jpg".to_owned(), (8000, 40)), ("jpg".to_owned(), (800, 4))]);
 
     let pdf = lopdf::Document::load_mem(&files["pdf/chronicle.pdf"]).unwrap();
@@ -69,11 +69,10 @@ fn a_drawing_stays_a_png_and_a_grainy_picture_does_not() {
         [state >> 24, state >> 16, state >> 8].map(|channel| channel as u8).into()
     });
     folder.write("grain.png", file(grain, ImageFormat::Png));
-    let files = build(&folder, "--format md");
-    for stem in ["a", "b", "c"] {
-        assert!(copies(&files, stem) == [("png".to_owned(), lines.clone().into())], "{stem}");
-    }
-    assert_eq!(copies(&files, "grain")[0].0, "jpg");
+    let copies = copies(&build(&folder, "--format md"));
+    assert_eq!((&*copies[0].0, copies[0].1.width()), ("jpg", 420));
+    // The three drawings have the same pixels, and so one copy.
+    assert!(copies[1..] == [("png".to_owned(), lines.into())]);
 }
 
 #[test]
@@ -82,7 +81,7 @@ fn the_colour_of_transparent_pixels_leaves_no_fringe() {
     folder.edit("campaign.toml", "[kingdom]", "[kingdom]\narms = 'arms.png'");
     let stripes = RgbaImage::from_fn(1700, 9, |x, _| if x % 5 < 2 { [255, 0, 0, 255] } else { [0, 255, 0, 0] }.into());
     folder.write("arms.png", file(stripes, ImageFormat::Png));
-    let arms = copies(&build(&folder, "--format md"), "arms").remove(0).1.into_rgba8();
+    let arms = copies(&build(&folder, "--format md")).remove(0).1.into_rgba8();
     assert_eq!(arms.width(), 800);
     assert!(arms.pixels().all(|pixel| pixel[3] == 0 || pixel.0[..3] == [255, 0, 0]));
 }
@@ -137,7 +136,7 @@ fn a_picture_that_changes_is_scaled_again_though_its_size_and_date_stay() {
     let folder = with_story("![](a.gif)");
     let (red, blue) = (plain([200, 0, 0], ImageFormat::Gif), plain([0, 0, 200], ImageFormat::Gif));
     assert_eq!(red.len(), blue.len());
-    let shown = || copies(&build(&folder, "--format md"), "a")[0].1.get_pixel(0, 0).0;
+    let shown = || copies(&build(&folder, "--format md"))[0].1.get_pixel(0, 0).0;
     let date = folder.write("a.gif", red).path("a.gif").metadata().unwrap().modified().unwrap();
     // Until then the file is read every time, and its stamp is not put to the test.
     std::thread::sleep(std::time::Duration::from_secs(3));
@@ -155,7 +154,7 @@ fn a_secret_picture_that_was_kept_does_not_reach_the_players() {
     let without = build(&folder, "");
     folder.edit("campaign.toml", "'Known.'", "'Known.'\nsecret = '![](lair.png)'");
     folder.write("lair.png", plain([200, 0, 0], ImageFormat::Png)).run("build --gm").succeeds();
-    assert_eq!(copies(&folder.files("out-gm"), "lair").len(), 1);
+    assert_eq!(copies(&folder.files("out-gm")).len(), 1);
     assert!(build(&folder, "") == without);
     folder.run(&format!("build --out {CACHE}")).exits(2).complains("kept for scaled pictures");
 }

@@ -154,9 +154,10 @@ fn with_pictures(private: &str) -> Folder {
 fn pictures_lose_their_metadata_and_keep_their_looks() {
     let files = players_files(&with_pictures("QzxGPS"));
     assert_same(&files, &players_files(&with_pictures("Elsewhere")));
-    let published = |start: &str| files.iter().find(|(name, _)| name.starts_with(start)).unwrap().1;
+    let published =
+        |end: &str| files.iter().find(|(name, _)| name.contains("images/") && name.ends_with(end)).unwrap().1;
 
-    for (name, original, loss) in [("html/images/a-", ImageFormat::Jpeg, 6), ("md/images/b-", ImageFormat::Png, 0)] {
+    for (name, original, loss) in [(".jpg", ImageFormat::Jpeg, 6), (".png", ImageFormat::Png, 0)] {
         let reader = ImageReader::new(Cursor::new(published(name))).with_guessed_format().unwrap();
         let mut decoder = reader.into_decoder().unwrap();
         assert_eq!(decoder.orientation().unwrap(), Orientation::NoTransforms);
@@ -168,9 +169,9 @@ fn pictures_lose_their_metadata_and_keep_their_looks() {
             copy.as_bytes().iter().zip(upright.as_bytes()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
         assert!(error <= loss * 3 * 32 * 48, "{name}: {error}");
     }
-    assert_eq!(String::from_utf8_lossy(published("pdf/chronicle.pdf")).matches("/ICCBased").count(), 2);
+    assert_eq!(String::from_utf8_lossy(&files["pdf/chronicle.pdf"]).matches("/ICCBased").count(), 2);
 
-    let drawing = std::str::from_utf8(published("html/images/c-")).unwrap();
+    let drawing = std::str::from_utf8(published(".svg")).unwrap();
     let xml = usvg::roxmltree::Document::parse(drawing).unwrap();
     let attribute = |tag, name| xml.descendants().find(|node| node.has_tag_name(tag)).unwrap().attribute(name).unwrap();
     assert_eq!(attribute("path", "fill"), format!("url(#{})", attribute("linearGradient", "id")));

@@ -133,10 +133,10 @@ fn a_picture_that_only_a_secret_shows_leaves_neither_its_file_nor_its_name() {
          [[settlement]]\nname = 'Lair'\nhidden = true\nstory = '![Qzx](qzx4.svg)'\n\
          [[turn]]\nhidden = true\nstory = '![Qzx](qzx5.svg)'\n[[turn]]\ndraft = true\nstory = '![Qzx](qzx6.svg)'\n",
     );
-    // The first is a copy of the open one, and so must not lend that its name.
     folder.write("open.svg", picture("green")).write("qzx1.svg", picture("green"));
     (2..=6).for_each(|number| _ = folder.write(&format!("qzx{number}.svg"), picture("red")));
     folder.run("build").succeeds();
     let all = text(&folder.files("out"), "").to_lowercase();
-    assert!(all.contains("images/open-") && !all.contains("qzx"));
+    assert!(all.contains("images/") && !all.contains("qzx"));
+    assert_eq!(folder.files("out/md/images").len(), 1);
 }

@@ -101,8 +101,8 @@ fn an_embedded_picture_is_found_by_its_name_and_takes_a_width_and_words() {
     let folder = telling("![[Old Ford.svg]]\n\n![[old ford.svg|300]]\n\n![[spring/Old Ford.svg|At *dawn*|120x80]]");
     folder.write("art/spring/Old Ford.svg", PICTURE).write(".trash/Old Ford.svg", PICTURE);
     let text = told(&folder, "");
-    let labels: Vec<_> = text.split("\n\n").map(|image| image.split_once("](../images/oldford-").unwrap().0).collect();
-    assert_eq!(labels, ["![Old Ford", "![old ford|300", "![At \\*dawn\\*|120"]);
+    let labels: Vec<_> = text.split("\n\n").map(|image| image.split_once("](../images/").unwrap().0).collect();
+    assert_eq!(labels, ["![", "![|300", "![At \\*dawn\\*|120"]);
     assert!(folder.read(&format!("out/html/{ENTRY}.html")).contains(r#"<figure style="--width:225.0pt"><img"#));
 }
 
@@ -126,11 +126,31 @@ fn an_embed_never_guesses_between_two_pictures_nor_takes_one_that_was_built() {
 }
 
 #[test]
+fn neither_a_pictures_name_nor_a_link_to_a_note_is_published() {
+    let folder = telling(
+        "![[qzx is the traitor.svg]] ![A miller](qzx%20is%20the%20traitor.svg)\n\n\
+         [The *mill*](Cult/Qzx%20Lair.md#Rites), [a town](../settlements/qzx.md), [a cave](../settlements/qzx.html), \
+         [the realm](../kingdom.md#council), [Ford](../settlements/ford.html) and [a letter](../letter.pdf).",
+    );
+    let towns = "settlement = [{ name = 'Ford' }, { name = 'Qzx', hidden = true }]\n[[chronicle]]";
+    folder.edit("campaign.toml", "[[chronicle]]", towns).write("qzx is the traitor.svg", PICTURE);
+    let text = told(&folder, "");
+    let kept = "The *mill*, a town, a cave, [the realm](../kingdom.md#council), [Ford](../settlements/ford.html) and \
+                [a letter](../letter.pdf).";
+    assert!(text.ends_with(kept) && text.matches("](../images/").count() == 2, "{text}");
+    for (name, bytes) in folder.files("out") {
+        let all = format!("{name} {}", String::from_utf8(bytes).unwrap_or_default());
+        assert!(!all.to_lowercase().contains("qzx"), "{name}");
+    }
+    assert!(told(&folder, "--gm --format md").contains("(Cult/Qzx%20Lair.md#Rites)"));
+}
+
+#[test]
 fn a_pictures_path_may_have_spaces() {
     let folder = telling("![One](my art/the ford (2).svg \"In spring\") ![Two](<my art/the ford (2).svg>)");
     folder.write("my art/the ford (2).svg", PICTURE);
     let text = told(&folder, "--format md");
-    assert!(text.matches("](../images/theford2-").count() == 2 && text.contains("*In spring*"), "{text}");
+    assert!(text.matches("](../images/").count() == 2 && text.contains("*In spring*"), "{text}");
     assert_eq!(
         problems(&telling("Here.\n![](no such.png)")),
         ["7: there is no file `no such.png` in the campaign's folder"]

@@ -101,5 +101,5 @@ fn every_html_element_of_the_specimen_is_closed() {
         }
     }
     assert!(open.is_empty());
-    assert!(page.contains(r#"<img src="../images/arms-"#) && page.contains(r#"<h2 class="panel-title">Council</h2>"#));
+    assert!(page.contains(r#"<img src="../images/"#) && page.contains(r#"<h2 class="panel-title">Council</h2>"#));
 }
