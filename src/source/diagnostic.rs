@@ -41,6 +41,7 @@ words! {
         NoMarket = "no-market",
         NeedsRelation = "needs-relation",
         EdictTerms = "edict-terms",
+        Ambiguous = "ambiguous",
         Misplaced = "misplaced",
         Expectation = "expectation",
         OpenTurn = "open-turn",

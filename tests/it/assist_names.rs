@@ -73,7 +73,8 @@ fn a_leader_keeps_the_figures_beside_the_name() {
 fn a_reveal_goes_on_revealing_what_it_did() {
     let army = |hidden| {
         format!(
-            "[[turn]]\nmuster = {{ name = 'Stag‸fall', {WOLVES}, hidden = {hidden} }}\n[[turn]]\nreveal = 'Stagfall'"
+            "[[turn]]\nmuster = {{ name = 'Stag‸fall', {WOLVES}, hidden = {hidden} }}\n[[turn]]\n\
+             allow = 'ambiguous'\nreveal = 'Stagfall'"
         )
     };
     for (town, army, reveal) in [

@@ -133,9 +133,11 @@ fn an_event_is_told_with_its_dice_and_its_cost() {
 }
 
 #[test]
-fn what_an_event_leaves_to_the_gm_is_noted() {
+fn what_an_event_leaves_to_the_gm_is_noted_for_the_gm_alone() {
     let folder = journal(&[r#"events = { type = "Treasury Theft", roll = "pass", dice = [1, 2, 3, 4] }"#]);
-    holds(&month(&folder, "001"), &["*left to the gm:* decide which of the council"]);
+    lacks(&month(&folder, "001"), &["left to the gm", "decide which of the council"]);
+    folder.run("build --gm --format md").succeeds();
+    assert!(folder.read("out-gm/md/chronicle/001.md").contains("*Left to the GM:* Decide which of the council"));
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! A hidden change has not happened, as far as the players know, until a turn reveals it.
 
-use crate::driver::Folder;
+use crate::driver::{Folder, ministers};
 
 /// Its buildings give Economy +1, Loyalty +3 and Stability +2: the Library 1, 1 and 0, and the Jail 0, 2 and 2.
 /// Its edicts give 0, 0 and −1: no holidays Loyalty −1, no promotion Stability −1, and no taxes Loyalty +1.
-const OPENING: &str = "rules = ['ultimate-campaign', 'uc-diplomacy']
+const OPENING: &str = concat!(
+    "rules = ['ultimate-campaign', 'uc-diplomacy']
 army = { name = 'Levy', size = 'medium', cr = 2, hit_die = 8 }
 realm = { name = 'Carrow', ruler = 'Ysmay' }
 [kingdom]
@@ -12,15 +13,9 @@ alignment = 'LG'
 treasury = 100
 [leaders]
 ruler = 0
-councilor = 0
-general = 0
-grand_diplomat = 0
-high_priest = 0
-magister = 0
-marshal = 0
-spymaster = 0
-treasurer = 0
-warden = 0
+",
+    ministers!("\n"),
+    "
 [map]
 [hexes]
 C4 = { terrain = 'hills', claimed = true }
@@ -29,7 +24,10 @@ C5 = { terrain = 'forest' }
 name = 'Stagfall'
 hex = 'C4'
 buildings = [{ type = 'House', at = 'A1' }, { type = 'Jail', at = 'C1' }, { type = 'Library', at = 'E1' }]
-";
+"
+);
+
+const QUIET: &str = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
 
 /// The players' Markdown after some turn.
 struct Edition(Folder);
@@ -54,9 +52,8 @@ impl Edition {
 
 /// The editions before and after the third turn, which reveals `name`. The first turn has `secret`.
 fn editions(secret: &str, name: &str) -> [Edition; 2] {
-    let turn = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
     let (secret, house) = secret.split_at(secret.find("[house").unwrap_or(secret.len()));
-    let text = format!("{OPENING}{house}\n{turn}{secret}\n{turn}{turn}reveal = '{name}'\n");
+    let text = format!("{OPENING}{house}\n{QUIET}{secret}\n{QUIET}{QUIET}reveal = '{name}'\n");
     let [before, after] = [2, 3].map(|turn| {
         let folder = Folder::campaign(&text);
         folder.run(&format!("build --format md --turn {turn}")).succeeds();
@@ -166,12 +163,74 @@ fn a_milestone_that_only_a_hidden_building_reaches() {
     assert_eq!([1, 2, 3].map(is_told), [false, false, true]);
 }
 
+/// A campaign whose first two turns each have a secret, and whose third has `reveal`.
+fn two_secrets([first, second]: [&str; 2], reveal: &str) -> Folder {
+    Folder::campaign(&format!("{OPENING}{QUIET}{first}\n{QUIET}{second}\n{QUIET}reveal = {reveal}\n"))
+}
+
 #[test]
-fn a_name_that_two_hidden_things_share_is_pointed_out() {
-    let turn = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\n";
-    let shrines = "gain.buildings = [{ type = 'Shrine', hidden = true }, { type = 'Shrine', hidden = true }]";
-    let folder = Folder::campaign(&format!("{OPENING}{turn}{shrines}\n{turn}reveal = 'Shrine'"));
-    folder.run("check").succeeds().complains("this reveals 2 things called Shrine");
+fn a_name_that_two_hidden_things_share_reveals_only_what_is_meant() {
+    let shrines =
+        ["A3", "A4"].map(|lot| format!("gain.buildings = {{ type = 'Shrine', at = '{lot}', hidden = true }}"));
+    let shown = |reveal: &str| {
+        let folder = two_secrets([&shrines[0], &shrines[1]], reveal);
+        folder.run("build --format md --force").succeeds();
+        let (errors, sheet) = (folder.errors(), Edition(folder));
+        let page = sheet.page("settlements/stagfall");
+        let row = page.lines().find(|line| line.starts_with("| Shrine")).unwrap_or_default();
+        (errors.join(" "), ["A3", "A4"].map(|lot| row.contains(lot)))
+    };
+    assert_eq!(shown("'Shrine'"), ("ambiguous".to_owned(), [false, false]));
+    assert_eq!(shown("'Shrine (turn 2)'"), (String::new(), [false, true]));
+    assert_eq!(shown("'Shrine'\nallow = 'ambiguous'"), (String::new(), [true, true]));
+}
+
+#[test]
+fn events_grants_and_demolitions_of_one_name_are_told_apart() {
+    let boom = "events = { type = 'Economic Boom', dice = [1, 1], hidden = true, story = 'STORY' }";
+    let bribe = "grant = { why = 'Bribe', bp = 5, hidden = true, story = 'STORY' }";
+    for (entry, name) in [(boom, "Economic Boom"), (bribe, "Bribe")] {
+        let [first, second] = ["By land.", "By sea."].map(|story| entry.replace("STORY", story));
+        let both = two_secrets([&first, &second], &format!("'{name}'"));
+        both.run("check").exits(1).complains(&format!("as in \"{name} (turn 1)\""));
+        let one = two_secrets([&first, &second], &format!("'{name} (turn 1)'"));
+        one.run("build --format md").succeeds();
+        let month = Edition(one).page("chronicle/003");
+        assert!(month.contains("By land.") && !month.contains("By sea."), "{month}");
+    }
+    let demolitions = [
+        "gain.buildings = { type = 'Jail', at = 'C3' }\ndemolish = { at = 'C1', hidden = true }",
+        "demolish = { at = 'C3', hidden = true }",
+    ];
+    assert_eq!(two_secrets(demolitions, "'Jail'").errors(), ["ambiguous"]);
+}
+
+#[test]
+fn the_months_of_one_event_and_the_roles_of_one_leader_are_one_thing() {
+    let monster = |roll| format!("events = {{ type = 'Monster Attack', hex = 'C4', roll = '{roll}', hidden = true }}");
+    two_secrets([&monster("fail"), &monster("pass")], "'Monster Attack'").run("check").succeeds();
+    let roles = [
+        "leaders.spymaster = { name = 'Wren', hidden = true }",
+        "leaders = { spymaster = 'vacant', marshal = { name = 'Wren', hidden = true } }",
+    ];
+    two_secrets(roles, "'Wren'").run("check").succeeds();
+}
+
+#[test]
+fn work_on_a_secret_claim_is_secret_with_it() {
+    let work = "claim = { hex = 'C5', hidden = true }\n\
+                improve = [{ type = 'road', hex = ['C4', 'C5'] }, { type = 'sawmill', hex = 'C5', story = 'Oaks fell.' }]\n\
+                allow = 'monthly-limit'";
+    let [before, after] = editions(work, "C5");
+    let features = |edition: &Edition| {
+        let map = edition.page("map").to_lowercase();
+        let row =
+            |hex: &str| map.lines().filter(|line| line.starts_with('|') && line.contains(hex)).collect::<String>();
+        [row("c4").contains("road"), row("c5").contains("road"), row("c5").contains("sawmill")]
+    };
+    assert_eq!((features(&before), features(&after)), ([true, false, false], [true; 3]));
+    let month = before.page("chronicle/001");
+    assert!(month.contains("C4") && !month.contains("C5") && !month.contains("Oaks"), "{month}");
 }
 
 #[test]

@@ -106,6 +106,10 @@ impl Facts {
         self.books.get(position(manor))?.seats.get(role.index())
     }
 
+    pub fn is_claimed(&self, hex: Id<Hex>) -> bool {
+        self.land.hexes.get(hex.index()).is_some_and(|hex| hex.claimed)
+    }
+
     pub fn item(&self, entry: Span) -> Option<&str> {
         self.items.iter().find(|item| item.origin.span() == entry).map(|item| &*item.name)
     }

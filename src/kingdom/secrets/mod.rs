@@ -16,6 +16,7 @@ use facts::{Facts, Part};
 use super::{Army, Cause, Command, Kingdom, Origin};
 use crate::campaign::Notes;
 use crate::rules::{Event, Id, Milestone};
+use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
@@ -40,6 +41,8 @@ pub struct HiddenAction {
     id: Id<Self>,
     origin: Origin,
     event: Option<Id<Event>>,
+    /// The entry and the turn with which its event began; else its own.
+    began: (Span, i64),
     changed: Vec<Part>,
 }
 
@@ -57,8 +60,10 @@ impl Secrets {
     }
 
     /// Makes the hidden action being taken one that `reveal` knows by this event's name.
-    pub fn name_event(&mut self, event: Id<Event>) {
-        self.open.iter_mut().for_each(|action| action.event = Some(event));
+    pub fn name_event(&mut self, event: Id<Event>, began: &Origin) {
+        if let Some(action) = &mut self.open {
+            (action.event, action.began) = (Some(event), (began.span(), began.since));
+        }
     }
 
     /// Whether what the action changed has come to light; none if it changed nothing that the players know.
@@ -82,7 +87,8 @@ pub fn begin_hidden_action(kingdom: &mut Kingdom, notes: &Notes) {
     catch_up(kingdom);
     let (id, origin) = (Id::new(kingdom.secrets.taken), kingdom.origin(notes));
     kingdom.secrets.taken += 1;
-    kingdom.secrets.open = Some(HiddenAction { id, origin, event: None, changed: Vec::new() });
+    kingdom.secrets.open =
+        Some(HiddenAction { id, began: (origin.span(), origin.since), origin, event: None, changed: Vec::new() });
 }
 
 /// Opens again the last hidden action that changed such a thing, if it is still hidden, so that what follows from the
@@ -97,6 +103,13 @@ pub fn resume_hidden_action(kingdom: &mut Kingdom, is_it: impl Fn(Cause) -> bool
         kingdom.secrets.open = Some(Arc::make_mut(&mut kingdom.secrets.actions).remove(at));
     }
     found.is_some()
+}
+
+/// The same for the claim of a hex that the players do not know to be theirs.
+pub fn resume_hidden_claim(kingdom: &mut Kingdom, hex: Id<super::Hex>) -> bool {
+    let shadow = kingdom.secrets.shadow.as_deref();
+    shadow.is_some_and(|Shadow { known, real }| real.is_claimed(hex) && !known.is_claimed(hex))
+        && resume_hidden_action(kingdom, |thing| thing == Cause::Hex(hex))
 }
 
 pub fn end_hidden_action(kingdom: &mut Kingdom) {

@@ -1,6 +1,8 @@
-//! A turn's `reveal`: it brings to light every hidden thing, change, event and house rule of one name.
+//! A turn's `reveal`: it brings to light the hidden things, changes, events and house rules of one name.
 
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::facts::Part;
 use super::{HiddenAction, Shadow, catch_up, hidden_kind_of};
@@ -15,8 +17,18 @@ pub struct Revelation {
     pub others: Vec<Arc<str>>,
     /// The entries of the events, grants and modifiers among `things`, whose stories can now be told.
     pub stories: Vec<Origin>,
-    /// The entries of the people and buildings that came to light, of which the GM may have meant only one.
-    pub namesakes: Vec<Span>,
+    /// The entry and the turn of each separate thing that came to light, of which the GM may have meant only one.
+    pub namesakes: IndexMap<Identity, (Span, i64)>,
+}
+
+/// What makes two finds of one name the same thing.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Identity {
+    Entry(Span),
+    /// A leader, in whichever role.
+    Person(String),
+    /// A hex, with the settlement or manor that shares its name.
+    Place,
 }
 
 /// Why nothing came to light.
@@ -29,6 +41,8 @@ pub enum Unrevealed {
 /// One `reveal`, as it goes through all that has a name.
 struct Search {
     wanted: String,
+    /// With "Shrine (turn 3)", only what came in that turn is meant.
+    since: Option<i64>,
     turn: i64,
     found: Revelation,
     is_a_name: bool,
@@ -42,24 +56,39 @@ impl Search {
         self.still_hidden.extend(names.iter().flatten().next().filter(|_| is_hidden).map(|name| name.to_string()));
         is_it && is_hidden
     }
+
+    fn is_hidden(&self, origin: &Origin) -> bool {
+        origin.is_hidden() && self.is_in_turn(origin.since)
+    }
+
+    fn is_in_turn(&self, turn: i64) -> bool {
+        self.since.is_none_or(|since| since == turn)
+    }
+
+    fn count(&mut self, identity: Option<Identity>, (entry, turn): (Span, i64)) {
+        self.found.namesakes.entry(identity.unwrap_or(Identity::Entry(entry))).or_insert((entry, turn));
+    }
 }
 
 pub fn by_name(kingdom: &mut Kingdom, name: &str) -> Result<Revelation, Unrevealed> {
     let (found, is_a_name, still_hidden) = Default::default();
-    let mut search = Search { wanted: own_name(name), turn: kingdom.turn, found, is_a_name, still_hidden };
+    let name = own_name(name);
+    let dated = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (turn "));
+    let dated = dated.and_then(|(name, turn)| Some((name, Some(turn.parse().ok()?))));
+    let (wanted, since) = dated.unwrap_or((&name, None));
+    let mut search = Search { wanted: wanted.to_owned(), since, turn: kingdom.turn, found, is_a_name, still_hidden };
     let (makers, mut kinds) = things(kingdom, &mut search);
     actions(kingdom, &mut search, &makers);
     kinds.extend(&search.found.things);
     let kinds: Vec<usize> = kinds.into_iter().filter_map(|thing| hidden_kind_of(kingdom, thing)).collect();
     for (at, rule) in kingdom.rules.clone().hidden.all().iter().enumerate() {
         let is_hidden = kingdom.secrets.rule_revealed(at).is_none();
-        if search.matches(&rule.names(), is_hidden) || is_hidden && kinds.contains(&at) {
+        if search.matches(&rule.names(), is_hidden && since.is_none()) || is_hidden && kinds.contains(&at) {
             kingdom.secrets.revealed_rules.push((at, search.turn));
             search.found.others.push(rule.name().into());
         }
     }
     let mut found = search.found;
-    found.namesakes.dedup();
     // One sentence is enough for a thing and all that came with it.
     found.others.truncate(usize::from(found.things.is_empty()));
     match (found.things.len() + found.others.len(), search.is_a_name) {
@@ -72,18 +101,24 @@ pub fn by_name(kingdom: &mut Kingdom, name: &str) -> Result<Revelation, Unreveal
 /// Gives the actions that made what it reveals, and all things of the name, since their kinds may be hidden.
 fn things(kingdom: &mut Kingdom, search: &mut Search) -> (Vec<Id<HiddenAction>>, Vec<Cause>) {
     let (mut makers, mut namesakes) = (Vec::new(), Vec::new());
-    let notables = kingdom.notables.iter().filter(|it| it.origin.is_hidden() && own_name(&it.name) == search.wanted);
-    search.found.namesakes.extend(notables.map(|it| it.origin.span()));
+    let notables = kingdom.notables.iter().map(|it| (&*it.name, &it.origin));
+    for (name, origin) in notables.chain(kingdom.items.iter().map(|it| (&*it.name, &it.origin))) {
+        if search.is_hidden(origin) && own_name(name) == search.wanted {
+            search.count(None, (origin.span(), origin.since));
+        }
+    }
     each_origin(kingdom, &mut |names, origin, thing| {
         namesakes.extend(thing.filter(|_| names.iter().flatten().any(|name| own_name(name) == search.wanted)));
-        if search.matches(names, origin.is_hidden()) {
+        if search.matches(names, search.is_hidden(origin)) {
             origin.revealed = Some(search.turn);
             makers.extend(origin.made_in);
-            match thing {
-                Some(Cause::Reason(_)) => search.found.stories.push(origin.clone()),
-                Some(Cause::Leader(..) | Cause::Building(..)) => search.found.namesakes.push(origin.span()),
-                _ => {}
-            }
+            search.found.stories.extend(matches!(thing, Some(Cause::Reason(_))).then(|| origin.clone()));
+            let identity = thing.map(|thing| match thing {
+                Cause::Leader(..) | Cause::Vassal(..) => names[0].map(|name| Identity::Person(own_name(name))),
+                Cause::Hex(_) | Cause::Settlement(_) | Cause::Manor(_) => Some(Identity::Place),
+                _ => None,
+            });
+            identity.into_iter().for_each(|identity| search.count(identity, (origin.span(), origin.since)));
             let name = names.iter().flatten().next().filter(|_| thing.is_none());
             search.found.others.extend(name.map(|&name| name.into()));
             search.found.things.extend(thing.filter(|thing| !search.found.things.contains(thing)));
@@ -95,10 +130,20 @@ fn things(kingdom: &mut Kingdom, search: &mut Search) -> (Vec<Id<HiddenAction>>,
 fn actions(kingdom: &mut Kingdom, search: &mut Search, makers: &[Id<HiddenAction>]) {
     let (mut actions, mut parts, mut events) = ((*kingdom.secrets.actions).clone(), Vec::new(), Vec::new());
     for action in actions.iter_mut().filter(|action| action.origin.is_hidden()) {
-        let event = action.event.filter(|&event| search.matches(&[Some(kingdom.rules.events.name(event))], true));
+        let is_meant = search.is_in_turn(action.began.1);
+        let event = action.event.filter(|&event| search.matches(&[Some(kingdom.rules.events.name(event))], is_meant));
+        event.iter().for_each(|_| search.count(None, action.began));
         let named = action.changed.iter().filter_map(|&part| {
             let (names, title) = names_of(kingdom, part)?;
-            search.matches(&names, true).then_some(title)
+            search.matches(&names, is_meant).then(|| {
+                // Only these can share their name with another of their kind.
+                let is_one_of_many =
+                    matches!(part, Part::Thing(Cause::Building(..) | Cause::Attribute(..)) | Part::Item(..));
+                if is_one_of_many && !parts.contains(&part) {
+                    search.count(None, action.began);
+                }
+                title
+            })
         });
         let named: Vec<_> = named.collect();
         if event.is_none() && named.is_empty() && !makers.contains(&action.id) {

@@ -9,7 +9,7 @@ use crate::kingdom::secrets::reveal::{self, Revelation, Unrevealed};
 use crate::kingdom::{Cause, Person, lookup, unknown};
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Ability, Boosts, Id, Role, Stat};
-use crate::source::{Code, Diagnostic, Text, list};
+use crate::source::{Code, Diagnostic, Span, Text, list};
 
 /// A score below this is probably a modifier.
 const LEAST_LIKELY_SCORE: i64 = 6;
@@ -46,14 +46,13 @@ pub fn change(month: &mut Month) {
 }
 
 fn reveal(month: &mut Month, name: &Text) {
-    match reveal::by_name(month.kingdom, name) {
+    let mut revealed = month.kingdom.clone();
+    match reveal::by_name(&mut revealed, name) {
         Ok(Revelation { things, others, stories, namesakes }) => {
-            if namesakes.len() > 1 {
-                let message = format!("this reveals {} things called {name}", namesakes.len());
-                let doubt = Diagnostic::warning(Code::Suspicious, name.span, message)
-                    .hint("to reveal only one, give it a `name` of its own");
-                month.report([namesakes.into_iter().fold(doubt, |doubt, span| doubt.see(span, "revealed"))]);
+            if namesakes.len() > 1 && !means_all(month, name, namesakes.into_values().collect()) {
+                return;
             }
+            *month.kingdom = revealed;
             things.into_iter().for_each(|thing| month.record(Happening::Revealed(thing)));
             others.into_iter().for_each(|name| month.record(Happening::Disclosed(name)));
             for story in stories.into_iter().filter_map(|entry| entry.notes.story) {
@@ -73,6 +72,21 @@ fn reveal(month: &mut Month, name: &Text) {
             )]);
         }
     }
+}
+
+/// What is published cannot be taken back, so a name that fits several things reveals none until the GM allows it.
+fn means_all(month: &mut Month, name: &Text, namesakes: Vec<(Span, i64)>) -> bool {
+    let message = format!("{} hidden things are called {name}, so none is revealed", namesakes.len());
+    let hint = match namesakes.iter().find(|one| namesakes.iter().filter(|other| other.1 == one.1).count() == 1) {
+        Some((_, turn)) => format!("to reveal one, write its turn, as in \"{name} (turn {turn})\", or rename it"),
+        None => "to reveal one, give it a name of its own".to_owned(),
+    };
+    let doubt = Diagnostic::error(Code::Ambiguous, name.span, message).hint(hint);
+    let waived = month.violations.waivers.len();
+    month.report([namesakes
+        .iter()
+        .fold(doubt, |doubt, (span, turn)| doubt.see(*span, format!("hidden in turn {turn}")))]);
+    month.violations.waivers.len() > waived
 }
 
 fn abdicate(month: &mut Month, entry: &Abdication, rolls: &mut Rolls<'_>) -> Result<(), Halt> {

@@ -8,6 +8,7 @@ use crate::kingdom::land::{countryside, frontier};
 use crate::kingdom::settlements::placement;
 use crate::kingdom::{Category, Cause, PlacedBuilding, Plan, Scope, Settlement, Spot, Until, Where, lookup};
 use crate::replay::council::succession;
+use crate::replay::edicts::affair;
 use crate::replay::items::finds;
 use crate::replay::land::{losses, territory};
 use crate::replay::settlements::{attributes, demolition, entries, towns};
@@ -21,7 +22,7 @@ pub(super) fn apply(month: &mut Month, effects: &[Effect], strike: &mut Strike<'
             change_figures(month, effect, strike)?;
             change_holdings(month, effect, strike)?;
             effect.demand.iter().for_each(|demand| petitions::make(month, demand, strike));
-            effect.narrate.iter().for_each(|text| month.record(Happening::Narrate(text.clone())));
+            effect.narrate.iter().for_each(|text| affair::advise(month, text.to_string()));
             follow_ups::apply(month, effect, strike)?;
         }
     }

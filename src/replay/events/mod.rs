@@ -229,7 +229,7 @@ fn play_event(
     let leader = leader.and_then(|(_, holders)| holders.first().copied());
     let (settlement, hex) = (event.settlement, event.known_hex(month.kingdom));
     if !manors::is_a_hidden_manor(month.kingdom) {
-        month.kingdom.secrets.name_event(entry.kind);
+        month.kingdom.secrets.name_event(entry.kind, &event.origin);
     }
     month.record(Happening::Event { event: entry.kind, new, settlement, hex, leader });
     kind.told.iter().filter(|_| new).for_each(|told| month.record(Happening::Told(told.clone())));

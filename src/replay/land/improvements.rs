@@ -4,7 +4,7 @@ use super::territory;
 use crate::campaign::{Improve, PriceOverride};
 use crate::kingdom::allowance::{self, Site};
 use crate::kingdom::land::{countryside, features, frontier};
-use crate::kingdom::secrets::known;
+use crate::kingdom::secrets::{self, known};
 use crate::kingdom::{Cause, Where, lookup};
 use crate::replay::{Happening, Month, appearances};
 use crate::rules::{Feature, Id};
@@ -23,23 +23,34 @@ pub fn improve(month: &mut Month, entry: &Improve, is_gift: bool) {
         if !is_gift {
             check_price(month, entry, count);
         }
+        let mut is_all_secret = count > 0;
         for (position, land) in (0..).zip(places) {
             // Odd BP go to the first hexes.
             let share = entry.total_cost.map(|total| total.value / count + i64::from(position < total.value % count));
             let terms = PriceOverride { cost: share.or(entry.terms.cost), ..entry.terms.clone() };
             let entry = &Improve { terms, hex: Vec::new(), has: entry.has.clone(), ..*entry };
-            match entry.demolish {
-                _ if !is_gift && territory::lacks_hex(month, land) => {}
-                true => {
-                    let unclaimed = frontier::check_claimed(month.kingdom, land, month.span());
-                    month
-                        .report(allowance::check_order(month.kingdom, month.span()).or(unclaimed).filter(|_| !is_gift));
-                    demolish_improvement(month, entry, land);
-                }
-                false => improve_one(month, entry, land, is_gift),
-            }
+            month.at(month.span(), |month| {
+                // Work on land that the players do not know to be theirs would give the claim away.
+                let is_secret = land.hex().is_some_and(|hex| secrets::resume_hidden_claim(month.kingdom, hex));
+                month.notes.hidden |= is_secret;
+                is_all_secret &= is_secret;
+                work_on(month, entry, land, is_gift);
+            });
         }
+        month.notes.hidden |= is_all_secret;
     });
+}
+
+fn work_on(month: &mut Month, entry: &Improve, land: Where, is_gift: bool) {
+    match entry.demolish {
+        _ if !is_gift && territory::lacks_hex(month, land) => {}
+        true => {
+            let unclaimed = frontier::check_claimed(month.kingdom, land, month.span());
+            month.report(allowance::check_order(month.kingdom, month.span()).or(unclaimed).filter(|_| !is_gift));
+            demolish_improvement(month, entry, land);
+        }
+        false => improve_one(month, entry, land, is_gift),
+    }
 }
 
 fn check_price(month: &mut Month, entry: &Improve, hexes: i64) {
