@@ -172,6 +172,11 @@ fn set_up<'a>(kingdom: &'a Kingdom, query: &Query, armies: &'a [(Camp, Army)]) -
     let entrants = armies.iter().map(|(camp, army)| Entrant {
         conditions: conditions.clone(),
         shelter: if *camp == Camp::Defenders { walls.clone() } else { Vec::new() },
+        wards: if *camp == Camp::Defenders && query.fortification.is_none() {
+            ground.wards(kingdom)
+        } else {
+            Vec::new()
+        },
         morale: ground.morale(kingdom, army),
         ..Entrant::new(army, *camp)
     });

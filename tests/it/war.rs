@@ -50,6 +50,51 @@ fn walls_and_numbers_tip_an_even_fight() {
     assert_eq!(outnumbered["sides"][0]["armies"][1]["name"], "Regular Militia 2");
 }
 
+/// A treetop town whose one building is `building`, with a plain army to guard it and another with `keys` to attack it.
+fn siege(building: &str, keys: &str) -> Folder {
+    Folder::campaign(&format!(
+        "rules = ['ultimate-rulership', 'ur-exotic-settlements']\nallow = ['needs-building', 'needs-size']\nkingdom = {{}}\n\
+         hexes.A1 = {{ terrain = 'forest', claimed = true }}\n\
+         settlement = {{ name = 'Bough', hex = 'A1', kind = 'treetop', buildings = '{building}' }}\n\
+         army = [{{ name = 'Guard', size = 'huge', cr = 1, hit_die = 10 }},\n\
+                 {{ name = 'Foe', owner = 'Gorm', size = 'huge', cr = 2, hit_die = 10, {keys} }}]"
+    ))
+}
+
+#[test]
+fn a_defense_can_depend_on_the_attacker() {
+    // The trees give 4, but nothing against what flies. The rest is what Ultimate Rulership gives each spell.
+    let cases = [
+        ("Hallow", "alignment = 'N'", 4),
+        ("Hallow", "abilities = 'flight'", 0),
+        ("Hallow", "alignment = 'CE'", 4 + 2),
+        ("Hallow", "alignment = 'NE', abilities = ['undead', 'climb']", 4),
+        ("Unhallow", "alignment = 'CE'", 4),
+        ("Unhallow", "alignment = 'lawful good'", 4 + 2),
+        ("Forbiddance", "alignment = 'CE'", 4 + 2),
+        ("Forbiddance", "soldiers = 'bearded devils'", 4 + 4),
+    ];
+    for (building, keys, defense) in cases {
+        let folder = siege(building, keys);
+        let odds = |more: &str| {
+            battle(&folder, "Foe", "Guard", &format!("--in Bough --runs 50 --seed 1 {more}")).succeeds().stdout.clone()
+        };
+        let own = odds("--json");
+        assert_eq!(own, odds(&format!("--json --fortification {defense}")), "{building}, {keys}");
+        assert_ne!(own, odds(&format!("--json --fortification {}", defense + 2)), "{building}, {keys}");
+    }
+}
+
+#[test]
+fn trees_give_half_their_defense_against_missiles() {
+    // 15 + OM 6 against DV 15 + 2 deals 4 of the Guard's 27. In the melee, 15 + 6 against 15 + 4 deals 2.
+    let folder = siege("Hallow", "ranged = true");
+    let fight = "battle = { attackers = 'Foe', defenders = 'Guard', in = 'Bough', rounds = [[15], [15, 1]], winner = 'neither' }";
+    folder.write("campaign.toml", format!("{}\n{QUIET_TURN}{fight}", folder.read("campaign.toml")));
+    let armies = folder.show()["armies"].clone();
+    assert_eq!((&armies[0]["name"], &armies[0]["hp_left"]), (&json!("Guard"), &json!(27 - 4 - 2)));
+}
+
 #[test]
 fn one_fight_is_told_the_same_for_the_same_seed_and_changes_no_file() {
     let folder = Folder::campaign(CAMPAIGN);

@@ -6,6 +6,7 @@ use crate::dice::Amount;
 use crate::rules::catalog::things;
 use crate::rules::items::tables::ItemKind;
 use crate::rules::parts::Part;
+use crate::rules::war::DefenseAgainst;
 use crate::rules::{About, Class, Edict, Event, Feature, Figures, Id, InVillage, Rules, Size, Slots, Stat, Terrain};
 use crate::source::{Text, list, record, words};
 
@@ -45,7 +46,7 @@ record! {
         cost_per_lot: bool,
         /// BP for each `spell_level` of a companion spell, now and again each year.
         spell_cost: i64; 0..=1000,
-        /// Lots filled: 0, 1, 2 or 4.
+        /// Lots filled: 0, 1 (the default), 2 or 4.
         lots: i64 = 1; 0..=4,
         /// The most lots that it may fill, if its corners say so.
         most_lots: Option<i64>; 1..=4,
@@ -53,6 +54,8 @@ record! {
         border: bool,
         /// Whether siege engines cannot lower its Defense.
         siege_proof: bool,
+        /// Its Defense against certain attackers, in place of the usual; the first that fits counts.
+        defense_against: Vec<DefenseAgainst>,
         /// Unrest, once, when it is built.
         unrest: i64,
         /// Dice of Unrest, once, when it is ordered.

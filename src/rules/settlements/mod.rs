@@ -10,6 +10,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::catalog::things;
+use super::war::DefenseAgainst;
 use super::{About, Alignments, AttributeTable, Building, Catalog, Class, Every, Feature, Figures, Id, Terrain};
 use crate::dice::Amount;
 use crate::source::{Spanned, record, words};
@@ -150,6 +151,8 @@ record! {
         prices: IndexMap<Id<Building>, Spanned<i64>>,
         /// The wall that it has by nature.
         natural_wall: Option<Id<Building>>,
+        /// Its own Defense against certain attackers, in place of the usual; the first that fits counts.
+        defense_against: Vec<DefenseAgainst>,
         /// The percentage added to a building's price, unless its entry says `aided = true`.
         unaided_percent: i64; 0..=1000,
         /// The percentage added to a building's price by `airtight = true`.

@@ -6,7 +6,7 @@ mod recruiting;
 mod tags;
 mod troops;
 
-pub use powers::{BattleCondition, Boon, Edge, Power, Resource, SpecialAbility, Strategy, Tactic};
+pub use powers::{BattleCondition, Boon, DefenseAgainst, Edge, Power, Resource, SpecialAbility, Strategy, Tactic};
 pub use rating::{Cr, Rated};
 pub use recruiting::{EliteLevel, Manpower, Militarism, Recruiting, SoldierClass};
 pub use tags::{Knack, Moment, Scale, Tag};

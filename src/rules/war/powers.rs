@@ -8,6 +8,13 @@ use crate::rules::{About, Building, Id, Role, things};
 use crate::source::record;
 
 record! {
+    pub struct DefenseAgainst {
+        /// An attacker that is one of these, such as "undead" or "flying"; "ranged phase" stands for any missiles.
+        foes: Vec<Tag>,
+        /// The Defense against it.
+        defense: i64; 0..=1000,
+    }
+
     pub struct Edge {
         /// It holds only while all of these are true of the army or the field, such as "melee phase" or "bloodied".
         when: Vec<Tag>,
@@ -49,7 +56,7 @@ record! {
         bleed: Amount,
         /// Taken off the bleeding that it suffers from the abilities in `resists`.
         resistance: i64; 0..=100,
-        /// See `resistance`.
+        /// The abilities whose bleeding its `resistance` lessens.
         resists: Vec<Id<SpecialAbility>>,
         /// What an army that it hurts, or taunts, loses.
         weakens: Option<Weakening>,

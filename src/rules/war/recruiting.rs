@@ -13,7 +13,7 @@ record! {
         limit: Option<Arc<str>>,
         /// Buildings that give an army raised in their settlement `morale`; several count once.
         morale_from: Vec<Id<Building>>,
-        /// See `morale_from`.
+        /// The Morale that the buildings of `morale_from` give.
         morale: i64; 0..=100,
         /// Buildings that give an army raised in their settlement one tactic outside its limit.
         tactic_from: Vec<Id<Building>>,

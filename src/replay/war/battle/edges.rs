@@ -151,6 +151,12 @@ impl<'a> Fight<'a, '_> {
         let edges: i64 = edges.map(|held| self.tempered(army, foe, &held, held.edge.dv)).sum();
         let walls = fighter
             .shelter(self.battle.rules, |building| self.has(foe, Some(army), |edge| edge.bypasses.contains(&building)));
+        let fits = |tag: &Tag| match tag {
+            Tag::Moment(Moment::RangedPhase) => self.phase == Phase::Ranged,
+            _ => self.is(foe, tag),
+        };
+        let wards = fighter.entrant.wards.iter().filter_map(|ward| ward.iter().find(|(foes, _)| foes.iter().any(fits)));
+        let walls = (walls + wards.map(|(_, change)| change).sum::<i64>()).max(0);
         let bypassed = self.live(foe, Some(army), |edge| walls > 0 && edge.bypasses_percent > 0);
         let walls = walls * (100 - bypassed.map(|held| held.edge.bypasses_percent).max().unwrap_or(0)) / 100;
         fighter.bare_dv + fighter.entrant.dv + edges + walls + self.strategy(army).map_or(0, |strategy| strategy.dv)

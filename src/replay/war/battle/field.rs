@@ -1,12 +1,14 @@
 //! From a battle's entry to the armies drawn up, and from a result given in words to its record.
 
+use super::fighter::Ward;
 use super::{Battle, End, Entrant, Fought};
 use crate::campaign::{BattleEntry, Camp, Combatant, Fate, Orders, PartyFight, Winner};
 use crate::dice::{Missing, Path};
+use crate::kingdom::settlements::traits;
 use crate::kingdom::war::forces;
 use crate::kingdom::{Army, Hex, Kingdom, Settlement, Shelter, lookup, unknown};
 use crate::rules::war::Knack;
-use crate::rules::{Id, Terrain};
+use crate::rules::{Id, Stat, Terrain};
 use crate::source::{Code, Diagnostic, Spanned, Text};
 
 /// Enough for any table, and few enough that a fight stays quick.
@@ -29,6 +31,19 @@ impl Ground {
     pub fn shelter(self, kingdom: &Kingdom) -> Shelter {
         let walls = self.settlement.map(|settlement| forces::shelter_of(kingdom, settlement));
         walls.or_else(|| self.hex.map(|hex| forces::shelter_in(kingdom, hex))).unwrap_or_default()
+    }
+
+    /// The parts of that Defense which depend on the attacker.
+    pub fn wards(self, kingdom: &Kingdom) -> Vec<Ward<'_>> {
+        let Some(town) = self.settlement.map(|id| &kingdom.land()[id]) else { return Vec::new() };
+        let site = traits::kind_of(kingdom, town).map(|kind| (&kind.defense_against, &kind.traits.figures));
+        let buildings = town.working().map(|(_, built)| &kingdom.rules.buildings[built.kind]);
+        let all = buildings.map(|kind| (&kind.defense_against, &kind.figures)).chain(site);
+        all.filter(|(cases, _)| !cases.is_empty())
+            .map(|(cases, usual)| {
+                cases.iter().map(|it| (&it.foes[..], it.defense - usual.get(Stat::Defense))).collect()
+            })
+            .collect()
     }
 
     /// What the kingdom's buildings there add to the Morale of one of its armies; only the best counts.
@@ -55,6 +70,8 @@ impl<'a> Battle<'a> {
     pub fn of(kingdom: &'a Kingdom, entry: &'a BattleEntry, armies: &[Id<Army>], ground: Ground, path: Path) -> Self {
         let walls = entry.fortification.map_or_else(|| ground.shelter(kingdom), |defense| vec![(None, defense)]);
         let walls = if entry.secret_way { halved(walls) } else { walls };
+        let mut wards = if entry.fortification.is_none() { ground.wards(kingdom) } else { Vec::new() };
+        wards.iter_mut().flatten().filter(|_| entry.secret_way).for_each(|(_, change)| *change /= 2);
         let sway = entry
             .party
             .map_or(0, |fight| kingdom.rules.war.battle.party * if fight == PartyFight::Won { 1 } else { -1 });
@@ -69,6 +86,11 @@ impl<'a> Battle<'a> {
                 orders: army.orders.updated(&combatant.orders),
                 conditions: [&entry.conditions[..], &combatant.conditions].concat(),
                 shelter: combatant.fortification.map_or(shared, |defense| vec![(None, defense)]),
+                wards: if camp == Camp::Defenders && combatant.fortification.is_none() {
+                    wards.clone()
+                } else {
+                    Vec::new()
+                },
                 om: combatant.om + bonus,
                 dv: combatant.dv + bonus,
                 morale: ground.morale(kingdom, army),

@@ -19,6 +19,8 @@ pub struct Entrant<'a> {
     pub conditions: Vec<Id<BattleCondition>>,
     /// The Defense that shelters it, by the building that gives each part.
     pub shelter: Vec<(Option<Id<Building>>, i64)>,
+    /// The parts of that Defense which depend on the attacker.
+    pub wards: Vec<Ward<'a>>,
     pub om: i64,
     pub dv: i64,
     /// Added to its Morale checks.
@@ -28,12 +30,15 @@ pub struct Entrant<'a> {
     pub span: Span,
 }
 
+/// What a building's or a site's Defense changes by against each kind of attacker; the first that fits counts.
+pub type Ward<'a> = Vec<(&'a [Tag], i64)>;
+
 impl<'a> Entrant<'a> {
     /// An army on an open field, under its standing orders.
     pub fn new(army: &'a Army, camp: Camp) -> Self {
         let (orders, span) = (army.orders.clone(), army.span());
-        let (conditions, shelter) = (Vec::new(), Vec::new());
-        Self { army, camp, orders, conditions, shelter, om: 0, dv: 0, morale: 0, ambush: None, span }
+        let (conditions, shelter, wards) = Default::default();
+        Self { army, camp, orders, conditions, shelter, wards, om: 0, dv: 0, morale: 0, ambush: None, span }
     }
 }
 
@@ -117,6 +122,7 @@ impl<'a> Fighter<'a> {
         let mut words: Vec<Tag> = soldiers.filter(|word| !word.is_empty()).map(Tag::word).collect();
         let alignment = army.alignment.as_deref().map(fold).unwrap_or_default();
         words.extend((alignment.ends_with('e') || alignment.ends_with("evil")).then(|| Tag::word("evil")));
+        words.extend((alignment.ends_with('g') || alignment.ends_with("good")).then(|| Tag::word("good")));
         words.extend(army.ranged.then_some(Tag::Knack(Knack::Ranged)));
         words.extend_from_slice(ground);
         let ((bare_dv, bare_om), strength) = (army.bare(war), army.strength(war));
