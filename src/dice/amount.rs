@@ -109,7 +109,7 @@ impl Read for Amount {
     }
 
     fn shape() -> Shape {
-        Shape::Text
+        Shape::Either(vec![Shape::Integer, Shape::Pattern("[0-9]")])
     }
 }
 

@@ -143,7 +143,7 @@ fn an_svg_keeps_only_its_shapes() {
     let image = Image::decode("art/My Arms.SVG", svg.into()).unwrap();
     let clean = String::from_utf8_lossy(&image.bytes);
     assert!(clean.contains("<path") && !clean.contains("alert") && !clean.contains("<image"), "{clean}");
-    assert!(image.file.starts_with("images/myarms-") && image.warning.is_some());
+    assert!(!image.file.contains("arms") && image.warning.is_some());
     assert_eq!(image.size, (30.0, 15.0));
 }
 
@@ -167,7 +167,9 @@ fn a_broken_or_huge_image_is_refused_by_name() {
 
 #[test]
 fn the_examples_in_the_manual_work() {
-    let manual = include_str!("../../book/src/directives.md").replace('\r', "");
+    let manual = [include_str!("../../book/src/stories.md"), include_str!("../../book/src/directives.md")]
+        .concat()
+        .replace('\r', "");
     let examples: Vec<&str> =
         manual.split("```markdown\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(story(examples[0]).0.plain_text().contains("1,250 BP"));

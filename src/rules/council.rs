@@ -62,7 +62,7 @@ record! {
         [flat] about: About,
         /// The abilities that the role can use; it takes the best.
         abilities: Vec<Ability>,
-        /// "economy", "loyalty", "stability", "chosen" (one of them) or "by rank".
+        /// The stat that its holder adds to. With "chosen" the holder picks one, and with "by rank" as many as the rank allows.
         boosts: Boosts = Boosts::Chosen,
         /// Whether only half the ability modifier counts.
         half: bool,
@@ -118,7 +118,7 @@ record! {
         forbids_edicts: Vec<Id<Edict>>,
         /// Improvements that cannot be built.
         forbids_features: Vec<Id<Feature>>,
-        /// Any of "claim", "settle" and "income".
+        /// What the kingdom cannot do meanwhile.
         forbids: Vec<Act>,
     }
 

@@ -102,9 +102,9 @@ record! {
         [flat] about: About,
         /// Your table's name for it, which is printed in place of the usual one. It answers to both.
         name: Option<Arc<str>>,
-        /// What the chronicle says when it begins.
+        /// What the chronicle says when it begins. `{place}` and `{leader}` stand for its target.
         told: Option<Arc<str>>,
-        /// "kingdom", "settlement", "hex", "leader", "lots", "hexes", "free lot" or "wilds".
+        /// What it strikes, by default the kingdom. With "lots" or "hexes" there is a check for each.
         target: Target = Target::Kingdom,
         /// How many lots or hexes a random one strikes.
         extent: Option<Extent>,
@@ -237,14 +237,14 @@ record! {
         demand: Option<Demand>,
         /// What the chronicle says.
         told: Option<Arc<str>>,
-        /// What is left for the GM to narrate or settle.
+        /// What is left for the GM to narrate or settle. Only the GM's chronicle has it.
         narrate: Option<Arc<str>>,
     }
 
     pub struct Challenge {
         /// Whose level it goes by, such as "the party’s".
         level_of: Arc<str>,
-        /// Added to the entry's `level`.
+        /// Added to the entry's `level`. Its die is the entry's `cr_roll`.
         plus: Amount,
     }
 
@@ -280,7 +280,7 @@ record! {
     }
 
     pub struct Demand {
-        /// "building", "improvement" or "improvement beside".
+        /// What kind of thing is wanted.
         wish: Wish = Wish::Building,
         /// Any of these buildings, in place of the entry's.
         of: Vec<Id<Building>>,

@@ -10,11 +10,9 @@ words! {
         Consumption = "consumption",
         ControlDc = "control_dc" | "command_dc",
         Population = "population",
-        /// BP that come in with the taxes, whatever the check.
         Income = "income",
         Fame = "fame",
         Infamy = "infamy",
-        /// A bonus on checks to end a continuous event.
         EventChecks = "event_checks",
         BaseValue = "base_value",
         Defense = "defense" | "defence",
@@ -28,9 +26,7 @@ words! {
         Productivity = "productivity",
         Society = "society",
         Danger = "danger",
-        /// The highest level of spell for hire.
         Spellcasting = "spellcasting",
-        /// The most that a settlement pays for one item.
         PurchaseLimit = "purchase_limit",
     }
 
@@ -60,8 +56,37 @@ impl Stat {
 
     /// The keys by which a table gives figures, each of `shape`.
     pub(super) fn keys(keys: &mut Vec<Key>, shape: fn() -> Shape) {
-        let help = " Added to this figure.";
-        keys.extend(Self::ALL.iter().map(|stat| Key { name: stat.word(), help, required: false, range: None, shape }));
+        let key = |stat: &Self| Key { name: stat.word(), help: stat.help(), required: false, range: None, shape };
+        keys.extend(Self::ALL.iter().map(key));
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            Self::Economy => "Added to Economy.",
+            Self::Loyalty => "Added to Loyalty.",
+            Self::Stability => "Added to Stability.",
+            Self::Consumption => "Added to the BP that are paid each month.",
+            Self::ControlDc => "Added to the Control DC.",
+            Self::Population => "Added to the population.",
+            Self::Income => "BP that come in with the taxes, whatever the check.",
+            Self::Fame => "Added to Fame.",
+            Self::Infamy => "Added to Infamy.",
+            Self::EventChecks => "A bonus on checks to end a continuous event.",
+            Self::BaseValue => "Added to a settlement's base value, in gp.",
+            Self::Defense => "Added to a settlement's Defense.",
+            Self::MinorItems => "A settlement's slots for minor magic items.",
+            Self::MediumItems => "A settlement's slots for medium magic items.",
+            Self::MajorItems => "A settlement's slots for major magic items.",
+            Self::Corruption => "Added to a settlement's Corruption.",
+            Self::Crime => "Added to a settlement's Crime.",
+            Self::Law => "Added to a settlement's Law.",
+            Self::Lore => "Added to a settlement's Lore.",
+            Self::Productivity => "Added to a settlement's Productivity.",
+            Self::Society => "Added to a settlement's Society.",
+            Self::Danger => "Added to a settlement's Danger.",
+            Self::Spellcasting => "Added to the highest level of spell for hire in a settlement.",
+            Self::PurchaseLimit => "Added to the most that a settlement pays for one item, in gp.",
+        }
     }
 }
 

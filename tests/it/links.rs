@@ -36,7 +36,10 @@ fn broken_links(page: &Path) -> Vec<String> {
         Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
         _ => None,
     });
-    links.filter(|link| !link.contains("://") && !resolves(link)).collect()
+    // On GitHub a file is at REPOSITORY/blob/BRANCH/PATH, so this leads to the releases of any copy of the project.
+    let depth = page.strip_prefix(repository("")).map_or(0, |path| path.components().count());
+    let releases = format!("{}releases/latest", "../".repeat(depth + 1));
+    links.filter(|link| !link.contains("://") && *link != releases && !resolves(link)).collect()
 }
 
 #[test]
@@ -44,7 +47,7 @@ fn every_link_of_the_manual_resolves() {
     let chapters = fs::read_dir(repository("book/src")).unwrap().map(|entry| entry.unwrap().path());
     let pages = chapters.filter(|path| path.extension().is_some_and(|kind| kind == "md"));
     let broken: Vec<String> = pages
-        .chain(["README.md", "NOTICE.md"].map(repository))
+        .chain(["README.md", "CHANGELOG.md", "NOTICE.md"].map(repository))
         .flat_map(|page| broken_links(&page).into_iter().map(move |link| format!("{}: {link}", page.display())))
         .collect();
     assert!(broken.is_empty(), "\n{}", broken.join("\n"));

@@ -1,5 +1,7 @@
 //! A JSON Schema of the campaign file, made from the reader's own description of what it accepts.
 
+#[cfg(test)]
+mod manual;
 mod spelling;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,7 @@ record! {
     pub struct Sales {
         /// The Economy check's DC is this, plus 1 for each `dc_per` of the price.
         dc: Option<i64>,
-        /// See `dc`.
+        /// So much of the price adds 1 to `dc`.
         dc_per: i64 = 1000; 1..=1_000_000,
         /// The DC for each class of item, in place of `dc`.
         class_dc: Option<Slots>,
