@@ -239,3 +239,13 @@ fn a_revealed_grant_tells_its_story() {
         editions("grant = { why = 'Bribe', bp = 5, hidden = true, story = 'It came by night.' }", "Bribe");
     assert!(!before.page("chronicle/001").contains("by night") && after.page("chronicle/003").contains("by night"));
 }
+
+#[test]
+fn a_town_that_is_founded_openly_shows_its_claim() {
+    for (hidden, is_claimed) in [(false, true), (true, false)] {
+        let settle = format!("settle = {{ name = 'Newtown', hex = 'C5', hidden = {hidden} }}");
+        let folder = Folder::campaign(&format!("{OPENING}{QUIET}claim = {{ hex = 'C5', hidden = true }}\n{settle}"));
+        folder.run("build --format md").succeeds();
+        assert_eq!(!Edition(folder).page("map").to_lowercase().contains("unclaimed"), is_claimed);
+    }
+}

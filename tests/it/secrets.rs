@@ -57,10 +57,7 @@ fn look_the_same_to_players(campaign: &str, changed: &str) {
     for stem in ["SECRET", "DRAFT"] {
         assert_eq!(words(&text(&before, ""), stem), BTreeSet::new(), "{stem}");
     }
-    assert!(
-        before.keys().any(|name| name.starts_with("html/") && name.contains("open")),
-        "the open picture is missing"
-    );
+    assert!(before.keys().any(|name| name.starts_with("html/images/")), "the open picture is missing");
 }
 
 #[test]
@@ -70,6 +67,7 @@ fn the_gms_edition_has_every_secret() {
         let text = text(&files, format);
         let missing: Vec<String> = words(CAMPAIGN, "SECRET").difference(&words(&text, "SECRET")).cloned().collect();
         assert!(missing.is_empty(), "{format} lacks the secrets numbered {missing:?}");
+        assert_eq!(files.keys().filter(|name| name.starts_with(&format!("{format}images/"))).count(), 2);
     }
     assert_eq!(words(&text(&edition(MANORS, "SECRET", true), "md/"), "SECRET"), words(MANORS, "SECRET"));
     let list = text(&files, "md/secrets.md");

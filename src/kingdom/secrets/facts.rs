@@ -110,6 +110,12 @@ impl Facts {
         self.land.hexes.get(hex.index()).is_some_and(|hex| hex.claimed)
     }
 
+    /// Takes over the claim of a hex, and nothing else about it.
+    pub fn learn_of_claim(&mut self, real: &Self, hex: Id<Hex>) {
+        let (known, real) = (&mut Arc::make_mut(&mut self.land)[hex], &real.land[hex]);
+        (known.claimed, known.claimed_in) = (real.claimed, real.claimed_in);
+    }
+
     pub fn item(&self, entry: Span) -> Option<&str> {
         self.items.iter().find(|item| item.origin.span() == entry).map(|item| &*item.name)
     }

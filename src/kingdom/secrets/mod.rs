@@ -112,6 +112,14 @@ pub fn resume_hidden_claim(kingdom: &mut Kingdom, hex: Id<super::Hex>) -> bool {
         && resume_hidden_action(kingdom, |thing| thing == Cause::Hex(hex))
 }
 
+/// A town that is founded in the open shows that its hex is claimed.
+pub fn show_claim(kingdom: &mut Kingdom, hex: Id<super::Hex>) {
+    let is_secret = |shadow: &&mut Arc<Shadow>| shadow.real.is_claimed(hex) && !shadow.known.is_claimed(hex);
+    if let Some(Shadow { known, real }) = kingdom.secrets.shadow.as_mut().filter(is_secret).map(Arc::make_mut) {
+        known.learn_of_claim(real, hex);
+    }
+}
+
 pub fn end_hidden_action(kingdom: &mut Kingdom) {
     let Some(mut action) = kingdom.secrets.open.take() else { return };
     hide_with_their_owners(kingdom, action.id);

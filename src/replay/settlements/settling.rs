@@ -4,7 +4,7 @@ use super::{attributes, survey, towns};
 use crate::campaign::{Notes, Settle};
 use crate::dice::Path;
 use crate::kingdom::settlements::sites;
-use crate::kingdom::{Cause, District, Hex, PlacedBuilding, SETTLEMENTS, Settlement, Spot, Where, lookup};
+use crate::kingdom::{Cause, District, Hex, PlacedBuilding, SETTLEMENTS, Settlement, Spot, Where, lookup, secrets};
 use crate::replay::land::territory;
 use crate::replay::manors::founding;
 use crate::replay::{Happening, Month};
@@ -63,6 +63,9 @@ fn settle(month: &mut Month, entry: &Settle) -> Option<()> {
         Some(id) => (id, towns::add_district(month, id, new)?),
         None => (towns::add(month, &entry.name, land, new)?, 0),
     };
+    if let Some(hex) = land.hex().filter(|_| existing.is_none() && !month.notes.hidden) {
+        secrets::show_claim(month.kingdom, hex);
+    }
     month.kingdom.capital.get_or_insert(settlement);
     towns::adjoin(month, settlement, district, &entry.adjoins);
     month.record(Happening::Settled { settlement, district, ready, cost });
