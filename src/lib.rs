@@ -22,6 +22,8 @@
 mod advice;
 mod answer;
 pub mod assist;
+#[cfg(feature = "browser")]
+mod browser;
 mod campaign;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
@@ -33,6 +35,8 @@ mod draw;
 #[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 mod host;
 mod kingdom;
+#[cfg(any(feature = "cli", feature = "browser"))]
+mod lsp;
 mod project;
 mod render;
 mod replay;

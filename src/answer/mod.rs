@@ -9,10 +9,13 @@ pub mod explain;
 pub mod fix;
 pub mod forecast;
 pub mod import;
+mod journal;
 pub mod keep;
 pub mod ledger;
 pub mod options;
 pub mod outcomes;
+pub mod plan;
+pub mod planner;
 pub mod roll;
 pub mod show;
 pub mod snapshot;
@@ -37,6 +40,21 @@ pub struct Problems {
 pub enum Refusal {
     Usage(Error),
     Problems(Vec<Diagnostic>),
+}
+
+impl Refusal {
+    /// For a host that has no room for a list: the first error, and where it is in `sources`.
+    pub fn into_error(self, sources: &Sources) -> Error {
+        let found = match self {
+            Self::Usage(error) => return error,
+            Self::Problems(found) => found,
+        };
+        let Some(first) = found.iter().find(|found| found.is_error()).or(found.first()) else {
+            return Error::new("the campaign cannot be read");
+        };
+        let error = Error::new(format!("{}: {}", Place::of(sources, first.span), first.message));
+        first.hints.iter().take(1).fold(error, Error::with_help)
+    }
 }
 
 impl From<Error> for Refusal {

@@ -1,23 +1,22 @@
 //! Rolling a month, in two steps: [`roll`] yields the edits, and once the host has made them, [`account`] tells the
 //! month from the files. So what is heard at the table is what was written.
 
-use std::path::{Path, PathBuf};
-
 use serde::Serialize;
 
+use super::journal::OpenedTurn;
 use super::stop::{Reply, Stop};
 use super::{Played, Refusal};
 use crate::advice::roll::Orders;
 use crate::advice::{Draw, roll as dice};
-use crate::campaign::edit::{FileEdit, TurnEditor};
-use crate::campaign::{LoadedCampaign, Turn};
+use crate::campaign::LoadedCampaign;
+use crate::campaign::edit::FileEdit;
 use crate::dice::{Amount, Hand, Say};
 use crate::kingdom::manors;
 use crate::project::{self, Error, Place, Project};
 use crate::replay::{self, Happening, History, LogEntry, Need, Wanted};
 use crate::report::{self, Phase};
 use crate::rules::Step;
-use crate::source::{Code, Diagnostic, FileId, Names, Sources, list};
+use crate::source::{Code, Diagnostic, Names, list};
 
 pub struct Query<'a> {
     /// Whether a month is first added to the journal.
@@ -110,17 +109,7 @@ pub fn roll<'a>(project: &'a Project, query: &Query) -> Result<Rolled<'a>, Refus
     }
 
     let (sources, turns) = (&project.sources, &content.campaign.turns);
-    let span = turns.get(index).or(turns.last()).map(|turn| turn.span()).unwrap_or_default();
-    let own_file = query.next.then(|| file_of_its_own(sources, content, span.file, &before)).flatten();
-    let old = own_file.is_none().then(|| sources.text(span.file));
-    let editor = match old.unwrap_or_default() {
-        old if query.next => TurnEditor::with_new_turn(old, &before.fork().date_of(content, &Turn::default()).1),
-        old => Some(TurnEditor::new(old, span)),
-    };
-    let mut editor = editor.ok_or_else(|| {
-        Error::new("a month cannot be added to a journal that is written as `turn = [ … ]`")
-            .with_help("write each month under a [[turn]] heading of its own")
-    })?;
+    let OpenedTurn { path, old, mut editor } = OpenedTurn::at(sources, content, &before, index)?;
     let replied = query.reply.as_ref().map(|reply| reply.enter(content, &before, &mut editor, query.say));
     let (handed, objection) = replied.unwrap_or(Ok(None)).map_or_else(|error| (None, Some(error)), |hand| (hand, None));
     let hand = handed.unwrap_or(if query.own_dice { Hand::Empty } else { Hand::Generator });
@@ -134,7 +123,6 @@ pub fn roll<'a>(project: &'a Project, query: &Query) -> Result<Rolled<'a>, Refus
         Error::new("the dice cannot be written into this turn as it is laid out, so nothing was changed")
             .with_help("write each of its lists in brackets, as in `events = [{ type = \"Feud\" }]`")
     })?;
-    let path = own_file.or(sources.path(span.file).map(Path::to_owned)).unwrap_or_default();
     let (change, awaited) =
         (FileEdit { path, old, edits: rolled.editor.edits() }, rolled.need(orders).zip(rolled.awaited));
     Ok(Rolled { change, objection, awaited, is_for_council: pause.is_some(), index, orders, draws: rolled.draws })
@@ -164,21 +152,6 @@ fn chosen_turn(content: &LoadedCampaign, query: &Query) -> Result<usize, Error> 
             Error::new("the journal has no month to roll").with_help("`domesday roll --next` begins the first")
         }),
     }
-}
-
-/// `turns/008.toml`, if turn 7 is alone in `last`, which is `turns/007.toml`, and the campaign would include it.
-fn file_of_its_own(sources: &Sources, content: &LoadedCampaign, last: FileId, before: &History) -> Option<PathBuf> {
-    let (name, turn) = (Path::new(sources.name(last)), before.kingdom.turn);
-    let stem = name.file_stem()?.to_str()?;
-    let (lead, digits) = stem.split_at(stem.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
-    let next = format!("{lead}{:0width$}.{}", turn + 1, name.extension()?.to_str()?, width = digits.len());
-    let (name, path) = (name.with_file_name(&next), sources.path(last)?.with_file_name(&next));
-    let mut patterns = content.patterns.iter().filter_map(|pattern| glob::Pattern::new(pattern).ok());
-    let is_alone = content.campaign.turns.iter().filter(|turn| turn.span().file == last).count() == 1;
-    let is_series = is_alone && last != FileId::default() && digits.parse() == Ok(turn);
-    // An included file that is there already has been read.
-    let is_free = sources.ids().all(|file| Path::new(sources.name(file)) != name);
-    (is_series && is_free && patterns.any(|pattern| pattern.matches_path(&name))).then_some(path)
 }
 
 /// The month in `project`, which has the edits of `rolled`; and what is wrong with it, but for what it still lacks.

@@ -3,6 +3,7 @@
 mod abroad;
 mod calendar;
 mod council;
+pub mod decisions;
 mod edicts;
 pub mod edit;
 mod events;

@@ -29,9 +29,11 @@ pub(super) fn run(args: Args) -> Outcome {
 /// Writes a new campaign, and returns its main file.
 pub(super) fn create(folder: &Path, rules: &[String]) -> Result<PathBuf, Error> {
     let whole = std::path::absolute(folder).unwrap_or_default();
-    let text = project::starter(&whole.file_name().unwrap_or_default().to_string_lossy(), rules, || {
-        host::folder(".".as_ref())
-    })?;
+    let text = project::starter(
+        &project::kingdom_name(&whole.file_name().unwrap_or_default().to_string_lossy()),
+        rules,
+        || host::folder(".".as_ref()),
+    )?;
     let file = folder.join(MAIN_FILE);
     if !host::create_file(&file, &text)? {
         return Err(Error::new(format!("{} is already there", file.display())).with_help("choose another folder"));

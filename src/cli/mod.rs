@@ -19,6 +19,7 @@ mod keep;
 mod ledger;
 mod lsp;
 mod options;
+mod plan;
 mod roll;
 mod rules;
 mod schema;
@@ -66,6 +67,7 @@ enum Command {
     Roll(roll::Args),
     Undo(undo::Args),
     Options(options::Args),
+    Plan(plan::Args),
     Forecast(forecast::Args),
     Snapshot(snapshot::Args),
     Battle(battle::Args),
@@ -94,6 +96,7 @@ impl Command {
             Self::Roll(args) => roll::run(args),
             Self::Undo(args) => undo::run(args),
             Self::Options(args) => options::run(args),
+            Self::Plan(args) => plan::run(args),
             Self::Forecast(args) => forecast::run(args),
             Self::Snapshot(args) => snapshot::run(args),
             Self::Battle(args) => battle::run(args),

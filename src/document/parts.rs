@@ -39,6 +39,10 @@ impl Parts {
         self.figures.insert(id.clone(), Art::Scene { id, scene });
     }
 
+    pub fn scene(&self, id: &str) -> Option<&Scene> {
+        if let Art::Scene { scene, .. } = self.figures.get(id)? { Some(scene) } else { None }
+    }
+
     pub fn add_image(&mut self, id: impl Into<String>, image: Arc<Image>) {
         self.figures.insert(id.into(), Art::Image(image));
     }

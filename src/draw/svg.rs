@@ -62,6 +62,15 @@ impl Scene {
     }
 }
 
+impl Path {
+    /// As the `d` of a `<path>`.
+    pub fn to_svg(&self) -> String {
+        let mut svg = Svg(String::new());
+        svg.path(self);
+        svg.0
+    }
+}
+
 struct Svg(String);
 
 impl Svg {

@@ -10,7 +10,7 @@ use crate::project::{Attempt, Error};
 use crate::source::{Cache, CampaignFiles, FileKind, Folder};
 
 /// A folder, by its absolute path with links resolved.
-pub(super) struct Disk(pub PathBuf);
+pub(crate) struct Disk(pub PathBuf);
 
 pub(crate) fn folder(path: &Path) -> Folder {
     Folder::new(Disk(path.canonicalize().unwrap_or_else(|_| path.to_owned())))

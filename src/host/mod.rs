@@ -1,6 +1,5 @@
 //! The compiler on a computer: reads a campaign from the disk, and alone writes files.
 
-mod buffers;
 mod build;
 mod cache;
 mod disk;
@@ -10,10 +9,9 @@ mod undo;
 mod watcher;
 mod write;
 
-pub(crate) use buffers::Buffers;
 pub(crate) use build::Build;
 pub use build::Built;
-pub(crate) use disk::{folder, read_file, resolve};
+pub(crate) use disk::{Disk, folder, read_file, resolve};
 pub(crate) use home::Home;
 pub use home::load;
 pub use output::Changes;

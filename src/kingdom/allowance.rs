@@ -42,7 +42,7 @@ impl Allowance {
         self.used.push((limit.into(), span));
     }
 
-    fn uses<'a>(&'a self, limit: &'a str) -> impl Iterator<Item = Span> + 'a {
+    pub fn uses<'a>(&'a self, limit: &'a str) -> impl Iterator<Item = Span> + 'a {
         self.used.iter().filter(move |(name, _)| **name == *limit).map(|&(_, span)| span)
     }
 }

@@ -35,7 +35,11 @@ impl Publication {
             || self.print(look),
             || {
                 let markdown = if options.wants(Format::Markdown) { self.markdown() } else { Files::new() };
-                (markdown, website.as_ref().map(|website| website.pages(look)).transpose())
+                let pages = |website: &Website| match &options.only {
+                    Some(route) => website.page_alone(route, look),
+                    None => website.pages(look),
+                };
+                (markdown, website.as_ref().map(pages).transpose())
             },
         );
         let downloads = website.map(|website| website.downloads(&pdfs)).transpose()?;

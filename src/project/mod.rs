@@ -27,7 +27,7 @@ pub use problem::{Edit, Fix, Place, Problem};
 pub(crate) use publication::Files;
 pub use render::Rendered;
 pub(crate) use render::Rendering;
-pub(crate) use starter::starter;
+pub(crate) use starter::{kingdom_name, starter, starting_sets};
 pub(crate) use templates::{EXTENSIONS as TEMPLATE_EXTENSIONS, built_in as built_in_templates};
 
 use crate::campaign::edit::{self, FileEdit};

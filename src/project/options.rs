@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::publication::Files;
+use super::site::planner;
+
 /// Which documents a build makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Subject {
@@ -74,16 +77,33 @@ pub struct BuildOptions {
     pub paper: Option<Paper>,
     /// Whether to build although the campaign has errors, unless one of them could publish a secret.
     pub force: bool,
+    /// The one page or PDF that is wanted, by its route.
+    pub(crate) only: Option<String>,
+    /// The files of the site's `planner` folder. Without them it has no planner.
+    pub(crate) planner: Files,
 }
 
 impl Default for BuildOptions {
     fn default() -> Self {
-        Self { out: None, formats: Format::ALL.into(), gm: false, turn: None, paper: None, force: false }
+        Self {
+            out: None,
+            formats: Format::ALL.into(),
+            gm: false,
+            turn: None,
+            paper: None,
+            force: false,
+            only: None,
+            planner: planner::built_in(),
+        }
     }
 }
 
 impl BuildOptions {
     pub(crate) fn wants(&self, format: Format) -> bool {
         self.formats.contains(&format)
+    }
+
+    pub(crate) fn wants_route(&self, route: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only == route)
     }
 }

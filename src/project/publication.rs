@@ -42,15 +42,14 @@ impl Publication {
         templates: &Templates,
     ) -> Result<Self, TemplateError> {
         let Outline { mut pages, mut books } = outline;
-        if !options.wants(Format::Pdf) {
-            books.clear();
-        }
+        books.retain(|book| options.wants(Format::Pdf) && options.wants_route(&book.route));
         let printed: HashSet<&String> = books.iter().flat_map(|book| &book.pages).collect();
         let has_listed = options.wants(Format::Markdown) || options.wants(Format::Html);
         pages.retain(|page| (page.listed && has_listed) || printed.contains(&page.route));
 
         let fill = |page: Page| {
-            let document = page.document(templates)?;
+            let is_wanted = options.wants_route(&page.route) || printed.contains(&page.route);
+            let document = if is_wanted { page.document(templates)? } else { Document::default() };
             // The figures have served, and are the larger part of a long campaign's memory.
             let page = Page { context: Default::default(), parts: Default::default(), ..page };
             Ok((page.route.clone(), (page, document)))

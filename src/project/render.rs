@@ -46,6 +46,14 @@ impl Project {
         Ok(Rendered { problems: Problem::all(&self.sources, &diagnostics), files })
     }
 
+    /// The PDFs that a build would make.
+    pub(crate) fn handouts(&self, gm: bool) -> Vec<report::Book> {
+        let options = BuildOptions { gm, formats: vec![Format::Pdf], ..BuildOptions::default() };
+        let outline =
+            |content| self.outline(content, Subject::Kingdom, &options, published_turns(content), &mut Vec::new());
+        self.content.as_ref().map(|content| outline(content).books).unwrap_or_default()
+    }
+
     pub(crate) fn render_subject(&self, subject: Subject, options: &BuildOptions) -> Result<Rendering, Error> {
         let mut found = self.misreadings.clone();
         let published = self.publish(subject, options, &mut found)?.filter(|_| options.gm || !self.has_unread_secret);
@@ -103,8 +111,11 @@ impl Project {
         let images = |path: &str, purpose| self.picture(path, purpose);
         let known = (!options.gm).then(|| replay::known::history(&history));
         let edition = Edition::new(content, known.as_ref().unwrap_or(&history), &self.sources, &images, options.gm);
-        let edition =
-            edition.made_for(report::Formats { print: options.wants(Format::Pdf), web: options.wants(Format::Html) });
+        let edition = edition.made_for(report::Formats {
+            print: options.wants(Format::Pdf),
+            web: options.wants(Format::Html),
+            sliders: options.wants(Format::Html) && options.only.is_none(),
+        });
         let outline = match subject {
             Subject::Kingdom => report::outline(&edition),
             Subject::Rules => report::rules_outline(&edition),

@@ -12,7 +12,7 @@ const TEMPLATE: &str = include_str!("../../templates/starter.toml");
 const LEADERS: [&str; 12] =
     ["Ysolde", "Aldric", "Bryn", "Corvin", "Dara", "Edda", "Finn", "Greta", "Hale", "Isa", "Jory", "Kestrel"];
 
-/// The text of a new campaign in the folder named `name`. `folder` gives the one that holds any rule files.
+/// The text of a new campaign for the kingdom called `name`. `folder` gives the one that holds any rule files.
 pub(crate) fn starter(name: &str, sets: &[String], folder: impl Fn() -> Folder) -> Result<String, Error> {
     let (sets, LoadedCampaign { rules, layers, .. }) = with_base(sets, folder)?;
     let (mut names, mut leaders, mut optional) = (LEADERS.into_iter().cycle(), Vec::new(), Vec::new());
@@ -31,11 +31,22 @@ pub(crate) fn starter(name: &str, sets: &[String], folder: impl Fn() -> Folder) 
         _ => toml::Value::from(sets).to_string(),
     };
     let context = json!({
-        "rules": sets, "layers": layers, "name": quoted(&kingdom_name(name)),
+        "rules": sets, "layers": layers, "name": quoted(name),
         "leaders": leaders, "optional_roles": optional, "edicts": edicts,
     });
     let text = Context::from_serialize(&context).and_then(|context| Tera::one_off(TEMPLATE, &context, false));
     text.map_err(|cause| Error::new(format!("cannot make a starter: {cause}")))
+}
+
+/// The built-in rule sets that stand alone, each with its title.
+pub(crate) fn starting_sets() -> impl Iterator<Item = (&'static str, String)> {
+    let titled = |set| {
+        let Loaded { content, diagnostics, .. } =
+            Loaded::from_text_in(Folder::default(), &format!("rules = '{set}'\nkingdom.name = '?'"));
+        let content = content.filter(|_| diagnostics.is_empty())?;
+        Some((set, content.rules.name.to_string()))
+    };
+    built_in_names().filter_map(titled)
 }
 
 /// The sets, after the first base that they can be laid on if they cannot stand alone, and the rules that they give.
@@ -56,7 +67,7 @@ fn with_base(sets: &[String], folder: impl Fn() -> Folder) -> Result<(Vec<String
 }
 
 /// "stolen-lands" becomes "Stolen Lands".
-fn kingdom_name(folder: &str) -> String {
+pub(crate) fn kingdom_name(folder: &str) -> String {
     let capitalise = |word: &str| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()

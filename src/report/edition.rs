@@ -53,6 +53,7 @@ pub struct Edition<'a> {
 pub struct Formats {
     pub print: bool,
     pub web: bool,
+    pub sliders: bool,
 }
 
 /// An entry's story and secret, as ids for `:: story`; empty for what it lacks or the reader may not see.
@@ -205,7 +206,7 @@ impl<'a> Edition<'a> {
             };
             self.kingdoms_after(&turns).into_iter().map(step).collect()
         };
-        if self.formats.web { self.past.get_or_init(replay) } else { &[] }
+        if self.formats.sliders { self.past.get_or_init(replay) } else { &[] }
     }
 
     /// The name of a settlement's files, if this edition has it.

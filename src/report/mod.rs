@@ -3,6 +3,7 @@
 //! The players' edition is made from the history as they know it. A [`lens::Lens`] marks what is hidden for the GM, and
 //! keeps a revealed thing out of earlier months; whatever prints a story asks [`Edition::tell`].
 
+pub mod board;
 mod charts;
 mod chronicle;
 mod edition;

@@ -63,7 +63,7 @@ pub fn fitting_plans(kingdom: &Kingdom, kind: Id<Building>, settlement: Id<Settl
     plans
 }
 
-fn subjects(kingdom: &Kingdom) -> Vec<(Id<Building>, Id<Settlement>, Way)> {
+pub(super) fn subjects(kingdom: &Kingdom) -> Vec<(Id<Building>, Id<Settlement>, Way)> {
     let mut subjects = Vec::new();
     for (kind, building) in kingdom.rules.buildings.iter() {
         for (settlement, town) in manors::kept_settlements(kingdom) {
@@ -82,7 +82,7 @@ fn subjects(kingdom: &Kingdom) -> Vec<(Id<Building>, Id<Settlement>, Way)> {
 }
 
 /// On the cheapest spot that it fits; unplaced if it fits none, or if the settlement is kept without a grid.
-fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way: Way, wanted: Spots) -> Verdict {
+pub(super) fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way: Way, wanted: Spots) -> Verdict {
     let kingdom = trial.kingdom_at(Step::Build).ok_or_else(Vec::new)?;
     let (anywhere, town) = (unplaced(kingdom, kind, settlement, way), &kingdom.land()[settlement]);
     if seat_of(kingdom, kind, settlement).is_some() {
@@ -109,13 +109,7 @@ fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way: Way
     let tries = if kingdom.rules.buildings[kind].border { usize::MAX } else { 1 };
     let legal = plans.into_iter().filter(|plan| trial.unwaived(placement::check_building(kingdom, plan)).is_ok());
     let legal: Vec<Plan> = legal.take(if wanted == Spots::All { usize::MAX } else { tries }).collect();
-    let try_out = |plan: &Plan| -> Verdict {
-        let mut offer = trial.with(Subject::Building { kind, settlement, way }, entry(kingdom, plan, way))?;
-        offer
-            .notes
-            .extend(prices::quote(kingdom, plan).savings.iter().filter_map(|&saving| explain(kingdom, plan, saving)));
-        Ok(offer)
-    };
+    let try_out = |plan: &Plan| try_out(trial, kingdom, plan, way);
     let on_grid = legal.iter().take(tries).enumerate().find_map(|(at, plan)| Some((at, try_out(plan).ok()?)));
     let Some((first, mut offer)) = on_grid else {
         let mut offer = try_out(&anywhere)?;
@@ -126,13 +120,20 @@ fn weigh(trial: &Trial, kind: Id<Building>, settlement: Id<Settlement>, way: Way
     Ok(offer)
 }
 
+pub(super) fn try_out(trial: &Trial, kingdom: &Kingdom, plan: &Plan, way: Way) -> Verdict {
+    let subject = Subject::Building { kind: plan.built.kind, settlement: plan.settlement, way };
+    let mut offer = trial.with(subject, entry(kingdom, plan, way))?;
+    offer.notes.extend(prices::quote(kingdom, plan).savings.iter().filter_map(|&it| explain(kingdom, plan, it)));
+    Ok(offer)
+}
+
 /// The manor of this village, if a building of this kind is its seat.
 fn seat_of(kingdom: &Kingdom, kind: Id<Building>, village: Id<Settlement>) -> Option<&Manor> {
     kingdom.rules.manors.as_ref()?.seat_for(kind)?;
     Some(&kingdom.land()[kingdom.land()[village].manor?])
 }
 
-fn unplaced(kingdom: &Kingdom, kind: Id<Building>, settlement: Id<Settlement>, way: Way) -> Plan {
+pub(super) fn unplaced(kingdom: &Kingdom, kind: Id<Building>, settlement: Id<Settlement>, way: Way) -> Plan {
     let origin = Origin { since: kingdom.turn, ..Origin::default() };
     let old = kingdom.land()[settlement].standing().find(|(_, built)| way == Way::Replacing(built.kind));
     let plan = Plan::new(settlement, PlacedBuilding::new(kind, None, Spot::Unplaced, origin));
@@ -140,7 +141,7 @@ fn unplaced(kingdom: &Kingdom, kind: Id<Building>, settlement: Id<Settlement>, w
 }
 
 /// The plan on each spot that is not plainly taken.
-fn placed(kingdom: &Kingdom, plan: &Plan, way: Way) -> Vec<Plan> {
+pub(super) fn placed(kingdom: &Kingdom, plan: &Plan, way: Way) -> Vec<Plan> {
     let (town, kind) = (&kingdom.land()[plan.settlement], plan.built.kind);
     let (spots, mut plans) = (layout::spots_for(kingdom, kind), Vec::new());
     for district in 0..town.districts.len() {

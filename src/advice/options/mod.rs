@@ -6,6 +6,7 @@ mod buildings;
 mod edicts;
 mod land;
 mod special;
+mod spot;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub use buildings::{building_site, fitting_plans, weigh_buildings};
+pub use spot::{Place, as_decided};
 pub use subject::{Kind, Subject, Way};
 use trial::{Trial, Verdict};
 
@@ -91,8 +93,13 @@ impl Options {
             &|| armies::weigh_all(&trial),
             &|| special::weigh_all(&trial),
         ];
+        let verdicts = weighers.par_iter().flat_map(|weigh| weigh()).collect();
+        Self::sorted(trial, verdicts)
+    }
+
+    fn sorted(trial: Trial, verdicts: Vec<(Subject, Verdict)>) -> Self {
         let (mut offers, mut refusals) = (Vec::new(), Vec::new());
-        for (subject, verdict) in weighers.par_iter().flat_map(|weigh| weigh()).collect::<Vec<_>>() {
+        for (subject, verdict) in verdicts {
             match verdict {
                 Ok(offer) => offers.push(offer),
                 Err(problems) => refusals.push(Refusal { subject, problems }),

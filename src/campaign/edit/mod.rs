@@ -1,8 +1,9 @@
-//! Changing a GM's file. But for a fix, text is only ever inserted, so every comment, blank line and line ending stays.
+//! Changing a GM's file. But for a fix or a removal, text is only ever inserted, so every comment, blank line and line ending stays.
 
 mod allow;
 mod fixes;
 mod opening;
+mod removal;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use toml::Value;
 pub use allow::AllowEditor;
 pub use fixes::{FixEdits, fixes, sure_fix};
 pub use opening::Additions;
+pub use removal::{extent, removal};
 use splice::{Insertions, Layout, Spot, record_of};
 
 use super::{LoadedCampaign, Turn, misplaced_keys};
@@ -106,6 +108,10 @@ impl TurnEditor {
         Some(Self { is_new: (0..text.len()).map(|at| at >= old.len()).collect(), text, start })
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// All that has been inserted, as edits to the text that it began with.
     pub fn edits(&self) -> Vec<TextEdit> {
         let (mut edits, mut kept, mut rest) = (Vec::new(), 0, &self.text[..]);
@@ -174,10 +180,19 @@ impl TurnEditor {
         Some(())
     }
 
+    /// Adds to the end of a list, which is made if need be, on a line of its own if it is a table.
+    pub fn add_entry(&mut self, path: &[Step], key: &str, entry: &Value) -> Option<()> {
+        self.push_all(path, key, std::slice::from_ref(entry), entry.is_table())
+    }
+
     /// Adds to the end of a list, which is made if need be.
     pub fn extend(&mut self, path: &[Step], key: &str, items: &[Value]) -> Option<()> {
         // Whole entries get a line each; checks and dice share one.
         let is_tall = items.len() > 1 && items.iter().all(|item| item.get("type").or(item.get("item")).is_some());
+        self.push_all(path, key, items, is_tall)
+    }
+
+    fn push_all(&mut self, path: &[Step], key: &str, items: &[Value], is_tall: bool) -> Option<()> {
         self.edit(path, |layout, table| match table.node.get(key) {
             Some(_) => Some(Vec::new()),
             None => layout.add_key(table, key, if is_tall { "[\n]" } else { "[]" }),
@@ -206,6 +221,12 @@ impl TurnEditor {
             self.extend(path, "dice", &dice.into_iter().map(value_of).collect::<Vec<_>>())?;
         }
         Some(())
+    }
+
+    /// The keys of the turn that starts there, each with its true place.
+    pub fn node_at(sources: &Sources, turn: Span) -> Option<Node> {
+        let file = Node::parse(sources, turn.file).ok()?;
+        file.get("turn")?.items().iter().find(|other| other.span.start == turn.start).cloned()
     }
 
     fn node(&self) -> Option<Node> {

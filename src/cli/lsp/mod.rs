@@ -1,23 +1,19 @@
-//! The language server. What it says comes from `assist`; here are the protocol and the editor's open files.
+//! The language server, on a computer.
 
-mod actions;
-mod cursor;
-mod diagnostics;
-mod lines;
-mod reading;
-mod requests;
-mod server;
-mod uri;
 mod wire;
-mod workspace;
 
 use std::collections::VecDeque;
 use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
+use super::seed::Seed;
 use super::{Outcome, Status, console};
-use server::Server;
+use crate::host;
+use crate::lsp::{Exit, Host, Server};
+use crate::project::Error;
+use crate::source::CampaignFiles;
 
 /// How long the keys must rest before the slow checks are made.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -36,8 +32,9 @@ pub(super) fn run() -> Outcome {
             "An editor starts this command; the manual's chapter \"In the editor\" says how. Ctrl+C stops it.",
         );
     }
-    let (inbox, mut server) = (wire::listen(), Server::default());
+    let (inbox, mut server) = (wire::listen(), Server::new(Box::new(Computer)));
     loop {
+        wire::send(&mut server.outbox);
         let mut waiting = match inbox.recv_timeout(if server.is_settled { Duration::MAX } else { PAUSE }) {
             Ok(message) => VecDeque::from([message]),
             Err(RecvTimeoutError::Disconnected) => return Ok(Status::Fine),
@@ -49,10 +46,28 @@ pub(super) fn run() -> Outcome {
         // All that has come is taken before anything is checked, so a burst of keys costs one check.
         while let Some(message) = waiting.pop_front() {
             waiting.extend(inbox.try_iter());
-            if let Some(status) = server.take(message, &waiting) {
-                return Ok(status);
+            match server.take(message, &waiting) {
+                Some(Exit::AfterShutdown) => return Ok(Status::Fine),
+                Some(Exit::Abrupt) => return Ok(Status::CampaignHasErrors),
+                None => wire::send(&mut server.outbox),
             }
         }
         server.publish();
+    }
+}
+
+struct Computer;
+
+impl Host for Computer {
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        host::resolve(path).ok()
+    }
+
+    fn folder(&self, path: &Path) -> Box<dyn CampaignFiles> {
+        Box::new(host::Disk(path.to_owned()))
+    }
+
+    fn seed(&self) -> Result<u64, Error> {
+        Seed::default().get()
     }
 }

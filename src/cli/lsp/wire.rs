@@ -3,8 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 
-use lsp_server::{ErrorCode, Message, Notification};
-use serde::Serialize;
+use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
 /// What the editor sends, until it closes the pipe. What is not a message is answered here.
@@ -52,10 +51,8 @@ fn refuse(body: &[u8], cause: &serde_json::Error) {
 }
 
 /// If the editor has gone, the end of the input says so.
-pub fn send(message: impl Into<Message>) {
-    let _ = message.into().write(&mut io::stdout().lock());
-}
-
-pub fn notify(method: &str, params: impl Serialize) {
-    send(Notification::new(method.into(), params));
+pub fn send(outbox: &mut Vec<Message>) {
+    for message in outbox.drain(..) {
+        let _ = message.write(&mut io::stdout().lock());
+    }
 }

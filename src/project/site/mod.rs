@@ -4,6 +4,7 @@
 
 mod feed;
 mod growth;
+pub(super) mod planner;
 mod search;
 mod theme;
 
@@ -91,6 +92,16 @@ impl<'a> Website<'a> {
         let sources: Vec<_> = names.map(|name| (name, website.text(name))).collect();
         website.engine = Engine::load(tera, &sources, has_own, PAGE_ALLOWANCE)?;
         Ok(website)
+    }
+
+    /// The page at a route, with all that it shows or loads.
+    pub fn page_alone(&self, route: &str, look: &Look) -> Result<Files, TemplateError> {
+        let mut files = theme::files(self.text("site/style.css"), look, &self.publication.name);
+        files.insert("pictures.js".into(), self.text("site/pictures.js").as_bytes().into());
+        if let Some((page, document)) = self.publication.listed().find(|(page, _)| page.route == route) {
+            files.extend(self.page(page, document)?);
+        }
+        Ok(files)
     }
 
     /// All but the PDFs and their list, by path from the site's folder.

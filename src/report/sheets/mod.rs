@@ -11,7 +11,7 @@ pub(super) mod kingdom;
 pub(super) mod land;
 pub(super) mod manor;
 mod moves;
-mod odds;
+pub(super) mod odds;
 mod ongoing;
 mod options;
 pub(super) mod secrets;

@@ -6,7 +6,7 @@ use crate::kingdom::Kingdom;
 use crate::rules::Stat;
 
 #[derive(Serialize)]
-pub(super) struct Check {
+pub struct Check {
     /// The stat's.
     pub name: String,
     pub modifier: i64,

@@ -24,7 +24,7 @@ export interface Methods {
   /** For a pause in the typing: the slow checks, and the messages that they cause. */
   settle: [Nothing, unknown[]];
 
-  /** One page of the site, by its address. An unknown one gives the front page. Fails if the campaign has errors. */
+  /** One page of the site, by its address, without its sliders. An unknown one gives the front page. Fails if the campaign has errors. */
   page: [{ url: string; gm: boolean }, Page];
   /** The PDFs that a build makes. */
   handouts: [{ gm: boolean }, { path: string; title: string }[]];
@@ -45,6 +45,8 @@ export interface Methods {
   remove: [{ gm: boolean; index: number }, Change[]];
   /** A stranger's plan as a draft `[[turn]]`. Fails if it holds anything but the council's decisions. */
   cleanPlan: [{ text: string }, string];
+  /** As `domesday plan`. */
+  addPlan: [{ text: string }, Change[]];
 }
 
 /** The engine changes no file itself. */

@@ -19,12 +19,13 @@ export async function instantiate(wasm: BufferSource): Promise<(method: string, 
   const memory = (at: number, length: number) => new Uint8Array(engine.memory.buffer, at >>> 0, length >>> 0);
 
   return (method, params) => {
+    const [seed] = crypto.getRandomValues(new Uint32Array(1));
     let count = 0;
     const give = (bytes: Uint8Array) => {
       memory(engine.reserve(bytes.length), bytes.length).set(bytes);
       return { $part: count++ };
     };
-    const request = JSON.stringify({ method, params }, (_, value) =>
+    const request = JSON.stringify({ method, params, seed }, (_, value) =>
       value instanceof Uint8Array ? give(value) : value,
     );
     give(new TextEncoder().encode(request));

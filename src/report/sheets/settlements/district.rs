@@ -22,12 +22,12 @@ use crate::source::Text;
 pub struct District {
     number: usize,
     #[serde(flatten)]
-    named: Named,
+    pub(in crate::report) named: Named,
     #[serde(flatten)]
     told: Told,
     pub plan: String,
     /// Six rows of six lots, each with the names of what stands there.
-    grid: Vec<Vec<Vec<Named>>>,
+    pub(in crate::report) grid: Vec<Vec<Vec<Named>>>,
     plots: Vec<lots::Plot>,
     borders: Vec<Border>,
     pub lots: i64,

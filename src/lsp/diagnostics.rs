@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Uri};
 
 use super::reading::Reading;
-use super::wire;
 use super::workspace::Workspace;
 use crate::assist::{self, Finding};
 
@@ -28,7 +27,8 @@ impl Diagnostics {
         self.late = late.collect();
     }
 
-    pub fn publish(&mut self, workspace: &mut Workspace) {
+    /// What the editor must be told.
+    pub fn publish(&mut self, workspace: &mut Workspace) -> Vec<PublishDiagnosticsParams> {
         let open = workspace.documents().map(|open| (open.uri.clone(), (Some(open.version), Vec::new())));
         let mut now: HashMap<Uri, (Option<i32>, Vec<Diagnostic>)> = open.collect();
         for reading in workspace.campaigns() {
@@ -37,9 +37,9 @@ impl Diagnostics {
                 now.entry(uri).or_default().1.push(diagnostic);
             }
         }
-        let send = |uri: &Uri, version, diagnostics| {
-            let params = PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics };
-            wire::notify("textDocument/publishDiagnostics", params);
+        let mut news = Vec::new();
+        let mut send = |uri: &Uri, version, diagnostics| {
+            news.push(PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics })
         };
         // These go first, since the editor may take two spellings of a URI for the same file.
         self.published.keys().filter(|uri| !now.contains_key(uri)).for_each(|uri| send(uri, None, Vec::new()));
@@ -47,6 +47,7 @@ impl Diagnostics {
             send(uri, *version, diagnostics.clone());
         }
         self.published = now;
+        news
     }
 }
 

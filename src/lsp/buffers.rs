@@ -5,21 +5,24 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::Disk;
+use super::Host;
+use super::workspace::Document;
 use crate::source::{Cache, CampaignFiles, FileKind, simplified};
 
 /// A folder in which the editor's text stands for each open file, even one that was never saved.
-pub(crate) struct Buffers {
-    disk: Disk,
+pub struct Buffers {
+    disk: Box<dyn CampaignFiles>,
     /// By their paths from the folder.
     open: BTreeMap<PathBuf, Arc<str>>,
 }
 
 impl Buffers {
     /// Every path is absolute, with links resolved.
-    pub fn new<'a>(folder: &Path, open: impl Iterator<Item = (&'a PathBuf, &'a Arc<str>)>) -> Self {
-        let inside = open.filter_map(|(path, text)| Some((path.strip_prefix(folder).ok()?.to_owned(), text.clone())));
-        Self { disk: Disk(folder.to_owned()), open: inside.collect() }
+    pub fn new(host: &dyn Host, folder: &Path, open: &BTreeMap<PathBuf, Document>) -> Self {
+        let inside = open
+            .iter()
+            .filter_map(|(path, open)| Some((path.strip_prefix(folder).ok()?.to_owned(), open.text.clone())));
+        Self { disk: host.folder(folder), open: inside.collect() }
     }
 }
 

@@ -15,12 +15,13 @@ use serde_json::{Value, from_value, json};
 
 use super::diagnostics::Diagnostics;
 use super::workspace::Workspace;
-use super::{actions, cursor, requests, wire};
+use super::{Host, actions, cursor, requests};
 use crate::assist::{Hint, Section};
-use crate::cli::{Status, console};
 use crate::project::Error;
 
 pub struct Server {
+    /// For the host to send.
+    pub outbox: Vec<Message>,
     pub workspace: Workspace,
     /// Whether the slow checks have been made since the last change.
     pub is_settled: bool,
@@ -60,11 +61,18 @@ impl From<serde_json::Error> for Failure {
     }
 }
 
-impl Default for Server {
-    fn default() -> Self {
-        let (workspace, last_good, to_tell, diagnostics, abilities, is_shut_down, requests_sent) = Default::default();
-        let (is_settled, is_published) = (true, true);
+/// How the editor ended the conversation.
+pub enum Exit {
+    AfterShutdown,
+    Abrupt,
+}
+
+impl Server {
+    pub fn new(host: Box<dyn Host>) -> Self {
+        let (outbox, last_good, to_tell, diagnostics, abilities, is_shut_down, requests_sent) = Default::default();
+        let (workspace, is_settled, is_published) = (Workspace::new(host), true, true);
         Self {
+            outbox,
             workspace,
             is_settled,
             last_good,
@@ -76,32 +84,34 @@ impl Default for Server {
             requests_sent,
         }
     }
-}
 
-impl Server {
-    /// Gives a status when it is time to exit. `later` is what has come since this message.
-    pub fn take(&mut self, message: Message, later: &VecDeque<Message>) -> Option<Status> {
+    /// `later` is what has come since this message.
+    pub fn take(&mut self, message: Message, later: &VecDeque<Message>) -> Option<Exit> {
         match message {
             Message::Notification(Notification { method, .. }) if method == "exit" => {
-                return Some(if self.is_shut_down { Status::Fine } else { Status::CampaignHasErrors });
+                return Some(if self.is_shut_down { Exit::AfterShutdown } else { Exit::Abrupt });
             }
             Message::Notification(Notification { method, params }) => {
                 if let Err(Failure(_, why)) = self.guarded(|server| server.notice(&method, params)) {
-                    console::remark(format!("{method}: {why}"));
+                    self.notify(
+                        "window/logMessage",
+                        json!({ "type": MessageType::Error, "message": format!("{method}: {why}") }),
+                    );
                 }
             }
             Message::Request(request) => {
                 let (id, overtaken) = (request.id.clone(), overtaken(&request, later));
-                wire::send(match overtaken.map_or_else(|| self.guarded(|server| server.answer(request)), Err) {
+                let response = match overtaken.map_or_else(|| self.guarded(|server| server.answer(request)), Err) {
                     Ok(result) => Response::new_ok(id, result),
                     Err(Failure(code, why)) => Response::new_err(id, code as i32, why),
-                });
+                };
+                self.outbox.push(response.into());
             }
             Message::Response(Response { id, response_result }) => match self.to_tell.remove(&id) {
                 Some(news) if response_result.is_ok_and(|result| result["applied"] == true) => {
-                    tell(MessageType::Info, news)
+                    self.tell(MessageType::Info, news)
                 }
-                Some(_) => tell(MessageType::Warning, "The editor did not write the dice. Roll again.".into()),
+                Some(_) => self.tell(MessageType::Warning, "The editor did not write the dice. Roll again.".into()),
                 None => {}
             },
         }
@@ -188,7 +198,9 @@ impl Server {
     pub fn publish(&mut self) {
         if !std::mem::replace(&mut self.is_published, true) {
             let _ = self.guarded(|server| {
-                server.diagnostics.publish(&mut server.workspace);
+                for news in server.diagnostics.publish(&mut server.workspace) {
+                    server.notify("textDocument/publishDiagnostics", news);
+                }
                 Ok(())
             });
         }
@@ -222,8 +234,16 @@ impl Server {
 
     pub fn ask(&mut self, method: &str, params: impl Serialize) -> RequestId {
         self.requests_sent += 1;
-        wire::send(Request::new(self.requests_sent.into(), method.into(), params));
+        self.outbox.push(Request::new(self.requests_sent.into(), method.into(), params).into());
         self.requests_sent.into()
+    }
+
+    pub fn notify(&mut self, method: &str, params: impl Serialize) {
+        self.outbox.push(Notification::new(method.into(), params).into());
+    }
+
+    pub fn tell(&mut self, kind: MessageType, message: String) {
+        self.notify("window/showMessage", ShowMessageParams { kind, message });
     }
 }
 
@@ -260,10 +280,6 @@ fn introduction() -> Value {
             "executeCommandProvider": { "commands": [actions::ROLL, actions::ROLL_NEXT] },
         },
     })
-}
-
-pub fn tell(kind: MessageType, message: String) {
-    wire::notify("window/showMessage", ShowMessageParams { kind, message });
 }
 
 /// On one line, since an editor's message box has no others.

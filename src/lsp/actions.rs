@@ -11,10 +11,8 @@ use serde_json::{from_value, json};
 
 use super::diagnostics::diagnostic;
 use super::reading::Reading;
-use super::server::{Answer, Server, in_sentences, tell};
-use super::wire;
+use super::server::{Answer, Server, in_sentences};
 use crate::assist::{self, FileEdit, Finding, QuickFix, RollOffer, TextEdit, Which};
-use crate::cli::seed::Seed;
 use crate::project::Error;
 
 /// Its arguments are the URI of an open file of the campaign, and perhaps a turn's number.
@@ -91,7 +89,7 @@ pub fn execute(server: &mut Server, params: ExecuteCommandParams) -> Answer<()> 
     };
     // A refusal is news for the GM. As an error, editors would show it as a fault of the server's.
     roll(server, &from_value(argument(0))?, which)
-        .unwrap_or_else(|error| tell(MessageType::Warning, in_sentences(&error)));
+        .unwrap_or_else(|error| server.tell(MessageType::Warning, in_sentences(&error)));
     Ok(())
 }
 
@@ -99,13 +97,13 @@ fn roll(server: &mut Server, uri: &Uri, which: Which) -> Result<(), Error> {
     server.workspace.forget_disk();
     let (reading, _) =
         server.workspace.campaign_of(uri).ok_or_else(|| Error::new("this file is part of no campaign"))?;
-    let roll = assist::roll(&reading.project, which, Seed::default().get()?)?;
+    let roll = assist::roll(&reading.project, which, server.workspace.host.seed()?)?;
     if roll.change.edits.is_empty() {
-        tell(MessageType::Info, format!("Nothing was rolled. {}", roll.summary));
+        server.tell(MessageType::Info, format!("Nothing was rolled. {}", roll.summary));
         return Ok(());
     }
     let edit = file_edits(server, &reading, &[roll.change])?;
-    wire::notify("window/logMessage", json!({ "type": MessageType::Log, "message": roll.minutes.join("\n") }));
+    server.notify("window/logMessage", json!({ "type": MessageType::Log, "message": roll.minutes.join("\n") }));
     let asked = server
         .ask("workspace/applyEdit", ApplyWorkspaceEditParams { label: Some("Roll".into()), edit, metadata: None });
     server.to_tell.insert(asked, roll.summary);

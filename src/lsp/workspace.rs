@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use gen_lsp_types::Uri;
 
+use super::Host;
+use super::buffers::Buffers;
 use super::reading::Reading;
 use super::uri;
+use crate::assist;
 use crate::campaign::MAIN_FILE;
 use crate::source::CampaignFiles;
-use crate::{assist, host};
 
 /// How many folders up a file's campaign is looked for.
 const MOST_FOLDERS: usize = 8;
@@ -26,16 +28,20 @@ pub struct Document {
 }
 
 /// Every path here is absolute, with links resolved.
-#[derive(Default)]
 pub struct Workspace {
+    pub host: Box<dyn Host>,
     documents: BTreeMap<PathBuf, Document>,
     /// By main file. One is dropped when a file of it changes, and read again when it is next wanted.
     readings: BTreeMap<PathBuf, Rc<Reading>>,
 }
 
 impl Workspace {
+    pub fn new(host: Box<dyn Host>) -> Self {
+        Self { host, documents: BTreeMap::new(), readings: BTreeMap::new() }
+    }
+
     pub fn open(&mut self, uri: Uri, version: i32, text: String) {
-        let Some(path) = uri::to_path(&uri).and_then(|path| host::resolve(&path).ok()) else { return };
+        let Some(path) = uri::to_path(&uri).and_then(|path| self.host.resolve(&path)) else { return };
         self.documents.insert(path, Document { uri, version, text: text.into(), main: None });
         self.forget_disk();
         self.find_campaigns();
@@ -79,7 +85,7 @@ impl Workspace {
 
     fn read(&mut self, main: &Path) -> Option<Rc<Reading>> {
         if !self.readings.contains_key(main) {
-            self.readings.insert(main.to_owned(), Rc::new(Reading::new(main, &self.documents)?));
+            self.readings.insert(main.to_owned(), Rc::new(Reading::new(&*self.host, main, &self.documents)?));
         }
         self.readings.get(main).cloned()
     }
@@ -118,7 +124,7 @@ impl Workspace {
 
     /// Those of a folder, `campaign.toml` first.
     fn main_files(&self, folder: &Path, only_usual: bool) -> Vec<PathBuf> {
-        let buffers = host::Buffers::new(folder, self.documents.iter().map(|(path, open)| (path, &open.text)));
+        let buffers = Buffers::new(&*self.host, folder, &self.documents);
         let is_usual = |name: &PathBuf| name.as_os_str().eq_ignore_ascii_case(MAIN_FILE);
         let mut names = buffers.list(Path::new(""));
         names.retain(|name| is_usual(name) || !only_usual && name.extension().is_some_and(|it| it == "toml"));

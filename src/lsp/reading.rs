@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use gen_lsp_types::{Location, Uri};
 
+use super::Host;
+use super::buffers::Buffers;
 use super::lines::Lines;
 use super::uri;
 use super::workspace::Document;
 use crate::assist::{self, Finding};
-use crate::host::Buffers;
 use crate::project::Project;
 use crate::source::simplified;
 
@@ -33,8 +34,8 @@ pub struct File {
 
 impl Reading {
     /// `None` if the main file cannot be read.
-    pub fn new(main: &Path, open: &BTreeMap<PathBuf, Document>) -> Option<Self> {
-        let buffers = Buffers::new(main.parent()?, open.iter().map(|(path, open)| (path, &open.text)));
+    pub fn new(host: &dyn Host, main: &Path, open: &BTreeMap<PathBuf, Document>) -> Option<Self> {
+        let buffers = Buffers::new(host, main.parent()?, open);
         let (project, open) = (Project::open(buffers, main).ok()?, open.clone());
         Some(Self { main: main.to_owned(), project, open, findings: OnceCell::new(), files: RefCell::default() })
     }

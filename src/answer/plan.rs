@@ -1,0 +1,129 @@
+//! Taking a player's plan into the journal. It is a stranger's text, so only the council's decisions get through.
+
+use serde::Serialize;
+
+use super::Refusal;
+use super::journal::OpenedTurn;
+use crate::campaign::decisions::{self, DECISIONS, EDICTS};
+use crate::campaign::edit::{FileEdit, TurnEditor};
+use crate::campaign::{Calendar, LoadedCampaign, Turn};
+use crate::project::{Error, Place, Project};
+use crate::replay::{self, History};
+use crate::source::{Code, Diagnostic, FileId, Node, Read, Sources, Span, Text};
+
+pub const MOST_MEGABYTES: u64 = 1;
+
+/// A plan that holds nothing of the GM's.
+pub struct Plan {
+    keys: Node,
+    /// The month that it says it is for.
+    month: Option<Text>,
+}
+
+#[derive(Serialize)]
+pub struct Drafted<'a> {
+    pub turn: i64,
+    pub month: String,
+    /// The draft before it, if the journal ended with one.
+    pub follows: Option<Place>,
+    #[serde(skip)]
+    pub change: FileEdit<'a>,
+}
+
+impl Plan {
+    /// Reads the one file of `plan`, which the problems point into.
+    pub fn read(plan: &Sources, content: &LoadedCampaign) -> Result<Self, Vec<Diagnostic>> {
+        let mut file = Node::parse(plan, FileId::default()).map_err(|problem| vec![problem])?;
+        let keys = match file.remove("turn") {
+            None => file,
+            Some(turns) => only_turn(&file, &turns).map_err(|problem| vec![problem])?.clone(),
+        };
+        let mut reader = content.reader();
+        reader.diagnostics = decisions::overreach(&keys);
+        let turn = reader.diagnostics.is_empty().then(|| Turn::read(&keys, &mut reader)).flatten();
+        match turn.filter(|_| !reader.diagnostics.iter().any(Diagnostic::is_error)) {
+            Some(turn) => Ok(Self { keys, month: turn.month }),
+            None => Err(reader.diagnostics),
+        }
+    }
+
+    /// As a draft turn by itself.
+    pub fn text(&self) -> Option<String> {
+        let heading = "[[turn]]\n";
+        let mut editor = TurnEditor::new(heading, Span::default());
+        self.write(&mut editor)?;
+        Some(editor.text().to_owned())
+    }
+
+    fn write(&self, editor: &mut TurnEditor) -> Option<()> {
+        editor.add(&[], "draft", &true.into())?;
+        for entry in self.keys.entries().iter().filter(|entry| !entry.is("draft") && !entry.is("month")) {
+            let list = DECISIONS.iter().find(|it| entry.is(it.key) && it.key != EDICTS);
+            match (list, decisions::plain(&entry.node)) {
+                (Some(list), toml::Value::Array(items)) => {
+                    items.iter().try_for_each(|item| editor.add_entry(&[], list.key, item))?
+                }
+                (_, value) => editor.add(
+                    &[],
+                    &entry.key.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphabetic(), ""),
+                    &value,
+                )?,
+            }
+        }
+        Some(())
+    }
+
+    /// Adds it to the end of the journal.
+    pub fn draft<'a>(&self, project: &'a Project) -> Result<Drafted<'a>, Refusal> {
+        let (sources, Some((content, before))) = (&project.sources, project.replay(None)?) else {
+            return Err(Refusal::Problems(project.diagnostics(None)));
+        };
+        if !self.keys.entries().iter().any(|entry| ["draft", "month", "title"].iter().all(|key| !entry.is(key))) {
+            return Err(Error::new("this plan holds no decision").with_help(EXAMPLE).into());
+        }
+        let (turns, month) = (&content.campaign.turns, self.month_after(content, &before)?);
+        let OpenedTurn { path, old, mut editor } = OpenedTurn::at(sources, content, &before, turns.len())?;
+        self.write(&mut editor)
+            .ok_or_else(|| Error::new("this plan cannot be written as a turn").with_help(EXAMPLE))?;
+        let follows = turns.last().filter(|last| last.draft).map(|last| Place::of(sources, last.span()));
+        let change = FileEdit { path, old, edits: editor.edits() };
+        Ok(Drafted { turn: before.kingdom.turn + 1, month, follows, change })
+    }
+
+    /// The calendar is the GM's, so a plan cannot skip a month.
+    fn month_after(&self, content: &LoadedCampaign, before: &History) -> Result<String, Error> {
+        let (due, name) = before.fork().date_of(content, &Turn::default());
+        let is_due = |month: &Text| {
+            due.is_some() && content.campaign.calendar.parse(month).ok() == due
+                || Calendar::parse_numbered(month) == Some(before.kingdom.turn + 1)
+        };
+        match self.month.as_ref().filter(|month| !is_due(month)) {
+            Some(month) => Err(Error::new(format!("this plan is for {month}, and the next month is {name}"))
+                .with_help("to use it all the same, take out its `month`")),
+            None => Ok(name),
+        }
+    }
+}
+
+const EXAMPLE: &str = "a plan looks like this:\n[[turn]]\nbuild = [{ type = \"House\", at = \"B2\" }]";
+
+fn only_turn<'a>(rest: &Node, turns: &'a Node) -> Result<&'a Node, Diagnostic> {
+    if let Some(other) = rest.entries().first() {
+        let problem =
+            Diagnostic::error(Code::UnknownKey, other.key_span, format!("a plan may not hold `{}`", other.key));
+        return Err(problem.hint("take it out: a plan is one [[turn]], and nothing else"));
+    }
+    match turns.items() {
+        [only] if only.is_table() => Ok(only),
+        all => Err(Diagnostic::error(Code::BadValue, all.last().unwrap_or(turns).span, "a plan is one [[turn]]")
+            .hint("put each month in a file of its own")),
+    }
+}
+
+/// All that is wrong with the campaign once it has the draft, but for the dice that a draft is bound to lack.
+pub fn problems(project: &Project) -> Vec<Diagnostic> {
+    let history = project.content.as_ref().map(|content| replay::replay(content, usize::MAX));
+    let mut found = project.diagnostics(history.as_ref());
+    found.retain(|problem| problem.code != Code::OpenTurn);
+    found
+}

@@ -1,0 +1,129 @@
+//! The planner's answers about the open month: the first turn that is unfinished or a draft, or else the next.
+
+mod offers;
+mod steps;
+
+use serde::Serialize;
+
+pub use offers::Target;
+pub use steps::{Entry, add};
+
+use super::{Refusal, books_named};
+use crate::advice::options::as_decided;
+use crate::campaign::decisions::{DECISIONS, MANOR};
+use crate::campaign::edit::TurnEditor;
+use crate::campaign::{LoadedCampaign, Turn};
+use crate::dice::Dice;
+use crate::project::Project;
+use crate::replay::{self, History};
+use crate::report::Edition;
+use crate::report::board::Board;
+use crate::source::{Code, Diagnostic, Node, Read, Span, Value};
+
+pub struct OpenMonth<'a> {
+    project: &'a Project,
+    content: &'a LoadedCampaign,
+    gm: bool,
+    /// These three hold only what the reader knows.
+    before: History,
+    keys: Node,
+    turn: Turn,
+    /// The turn's position in the journal.
+    index: usize,
+}
+
+#[derive(Serialize)]
+pub struct Planner {
+    kingdom: String,
+    turn: i64,
+    month: String,
+    steps: Vec<steps::Step>,
+    /// The errors that belong to no step.
+    problems: Vec<String>,
+    #[serde(flatten)]
+    board: Board,
+}
+
+/// The open month's position in the journal.
+pub fn open_turn(content: &LoadedCampaign) -> usize {
+    let (turns, history) = (&content.campaign.turns, replay::replay(content, usize::MAX));
+    let is_open =
+        |(turn, month): (&crate::source::Spanned<Turn>, &replay::Record)| turn.draft || !month.needs.is_empty();
+    turns.iter().zip(&history.months).position(is_open).unwrap_or(turns.len())
+}
+
+impl<'a> OpenMonth<'a> {
+    pub fn of(project: &'a Project, gm: bool) -> Result<Self, Refusal> {
+        // What cannot be read may be meant to hide something.
+        let misread = project.diagnostics(None);
+        let content = project.content.as_ref().filter(|_| !misread.iter().any(Diagnostic::is_error));
+        let content = content.ok_or(Refusal::Problems(misread))?;
+        let index = open_turn(content);
+        let before = if gm {
+            replay::replay(content, index)
+        } else {
+            replay::known::history(&replay::known::replay(content, index))
+        };
+        let written = content.campaign.turns.get(index).map(|turn| turn.span());
+        let keys = written.and_then(|span| TurnEditor::node_at(&project.sources, span));
+        let mut keys = keys.unwrap_or(Node::table(Span::default(), Vec::new()));
+        if !gm {
+            drop_hidden(&mut keys);
+        }
+        Ok(Self { project, content, gm, before, turn: read(content, &keys), keys, index })
+    }
+
+    pub fn planner(&self) -> Planner {
+        let Self { content, before, .. } = self;
+        let mut history = before.fork();
+        let record = history.play_with(content, &self.turn, &mut Dice::default(), replay::steps::play);
+        let mut errors = std::mem::take(&mut history.violations.diagnostics);
+        errors.retain(|found| found.is_error() && ![Code::OpenTurn, Code::MissingRoll].contains(&found.code));
+        let (turn, month) = (record.number, record.name.clone());
+        history.months = before.months.iter().cloned().chain([record]).collect();
+
+        let (mut undecided, manor) = (self.keys.clone(), books_named(&before.kingdom, None).ok().flatten());
+        drop_decisions(&mut undecided);
+        let [(_, without), (_, with)] =
+            [&read(content, &undecided), &self.turn].map(|it| as_decided(content, before, it, manor));
+        let edition = Edition::new(content, &history, &self.project.sources, &|_, _| Err(String::new()), self.gm);
+        Planner {
+            kingdom: content.campaign.kingdom.name.to_string(),
+            turn,
+            month,
+            steps: self.steps(&mut errors),
+            problems: errors.into_iter().map(|error| error.message).collect(),
+            board: Board::new(&edition, &without, &with),
+        }
+    }
+}
+
+fn read(content: &LoadedCampaign, keys: &Node) -> Turn {
+    Turn::read(keys, &mut content.reader()).unwrap_or_default()
+}
+
+fn drop_hidden(node: &mut Node) {
+    let is_open = |node: &Node| !matches!(node.get("hidden"), Some(Node { value, .. }) if !matches!(value, Value::Boolean(false)));
+    match &mut node.value {
+        Value::List(items) => {
+            items.retain(is_open);
+            items.iter_mut().for_each(drop_hidden);
+        }
+        Value::Table(entries) => {
+            entries.retain(|entry| is_open(&entry.node));
+            entries.iter_mut().for_each(|entry| drop_hidden(&mut entry.node));
+        }
+        _ => {}
+    }
+}
+
+fn drop_decisions(node: &mut Node) {
+    match &mut node.value {
+        Value::List(manors) => manors.iter_mut().for_each(drop_decisions),
+        Value::Table(entries) => {
+            entries.retain(|entry| !DECISIONS.iter().any(|decision| entry.is(decision.key)));
+            entries.iter_mut().filter(|entry| entry.is(MANOR)).for_each(|entry| drop_decisions(&mut entry.node));
+        }
+        _ => {}
+    }
+}
