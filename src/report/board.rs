@@ -29,6 +29,7 @@ struct Figure {
     name: String,
     before: i64,
     after: i64,
+    more_is_good: bool,
 }
 
 #[derive(Serialize)]
@@ -36,6 +37,7 @@ struct KeyedCheck {
     key: &'static str,
     #[serde(flatten)]
     check: Check,
+    chance_before: i64,
 }
 
 #[derive(Serialize)]
@@ -103,7 +105,13 @@ impl Board {
         let hexes = hexes(edition);
         Self {
             figures: figures(before, after),
-            checks: Stat::CHECKS.map(|stat| KeyedCheck { key: stat.word(), check: Check::of(after, stat, 0) }).into(),
+            checks: Stat::CHECKS
+                .map(|stat| KeyedCheck {
+                    key: stat.word(),
+                    check: Check::of(after, stat, 0),
+                    chance_before: Check::of(before, stat, 0).chance,
+                })
+                .into(),
             limits: allowance::limits(after).into_iter().map(limit).collect(),
             settlements: edition.kingdom().land().all_towns().filter_map(|(id, _)| town(edition, id)).collect(),
             map: map(edition, &hexes),
@@ -114,10 +122,21 @@ impl Board {
 }
 
 fn figures(before: &Kingdom, after: &Kingdom) -> Vec<Figure> {
-    let figure =
-        |key, of: fn(&Kingdom) -> i64| Figure { key, name: capital(key), before: of(before), after: of(after) };
+    let figure = |key, of: fn(&Kingdom) -> i64| Figure {
+        key,
+        name: capital(key),
+        before: of(before),
+        after: of(after),
+        more_is_good: key != "unrest",
+    };
     let (old, new) = (before.totals(), after.totals());
-    let total = |stat: Stat| Figure { key: stat.word(), name: stat.title(), before: old[stat], after: new[stat] };
+    let total = |stat: Stat| Figure {
+        key: stat.word(),
+        name: stat.title(),
+        before: old[stat],
+        after: new[stat],
+        more_is_good: Stat::CHECKS.contains(&stat),
+    };
     let mut figures = vec![figure("treasury", |it| it.treasury)];
     figures.extend(Stat::CHECKS.map(total));
     figures.push(figure("unrest", |it| it.unrest));

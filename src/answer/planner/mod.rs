@@ -2,6 +2,8 @@
 
 mod offers;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 

@@ -17,6 +17,8 @@ pub struct Check {
     pub target: String,
     /// "passes on 9 or more (60%)".
     pub odds: String,
+    /// The percentage that is no miss.
+    pub chance: i64,
 }
 
 impl Check {
@@ -26,6 +28,7 @@ impl Check {
     }
 
     pub fn against(kingdom: &Kingdom, stat: Stat, modifier: i64, dc: i64) -> Self {
+        let (odds, chance) = odds(kingdom, modifier, dc);
         Self {
             name: stat.title(),
             modifier,
@@ -35,22 +38,22 @@ impl Check {
                 let [full, partial] = crate::report::reference::moves::bands(moves, dc);
                 format!("{full} full, {partial} partial")
             }),
-            odds: odds(kingdom, modifier, dc),
+            odds,
+            chance,
         }
     }
 }
 
-fn odds(kingdom: &Kingdom, modifier: i64, dc: i64) -> String {
+fn odds(kingdom: &Kingdom, modifier: i64, dc: i64) -> (String, i64) {
     if kingdom.anarchy {
-        return "counts as 0 in anarchy".into();
+        return ("counts as 0 in anarchy".into(), 0);
     }
     if let Some(moves) = &kingdom.rules.moves {
         let [full, partial, miss] = moves.odds(modifier, dc).map(|chance| (chance * 100.0).round());
-        return format!("full {full}%, partial {partial}%, miss {miss}%");
+        return (format!("full {full}%, partial {partial}%, miss {miss}%"), 100 - miss as i64);
     }
     // A natural 1 always fails, and a natural 20 always passes.
-    match (dc - modifier).clamp(2, 20) {
-        20 => "passes only on a 20 (5%)".into(),
-        die => format!("passes on {die} or more ({}%)", (21 - die) * 5),
-    }
+    let die = (dc - modifier).clamp(2, 20);
+    let (when, chance) = (if die == 20 { "only on a 20".into() } else { format!("on {die} or more") }, (21 - die) * 5);
+    (format!("passes {when} ({chance}%)"), chance)
 }
