@@ -10,7 +10,13 @@ const inStrip = (view: Planner, figure: Figure) => figure.key === "treasury" || 
 
 function change(figure: Figure): Child {
   const by = figure.after - figure.before;
-  return by !== 0 && el("span", { class: "pl-change" }, unseen(", changed by "), signed(by));
+  const kind = by > 0 === figure.more_is_good ? "pl-good" : "pl-bad";
+  return by !== 0 && el("span", { class: `pl-change ${kind}` }, unseen(", changed by "), signed(by));
+}
+
+function odds({ chance, chance_before, odds }: Planner["checks"][number]): Child[] {
+  const short = chance === chance_before ? `${chance}% to pass` : `${chance_before}% → ${chance}%`;
+  return [el("span", { "aria-hidden": true, title: odds }, short), unseen(odds)];
 }
 
 export function strip(view: Planner): Child[] {
@@ -23,7 +29,7 @@ export function strip(view: Planner): Child[] {
         { "data-figure": figure.key },
         el("dt", {}, figure.name),
         el("dd", {}, el("b", {}, number(figure.after)), change(figure)),
-        el("dd", { class: "pl-odds" }, check ? check.odds : "BP to spend"),
+        el("dd", { class: "pl-odds" }, ...(check ? odds(check) : ["BP to spend"])),
       );
     });
 }
@@ -33,16 +39,13 @@ export function ledger(view: Planner): Child[] {
   const others = view.figures
     .filter((figure) => !inStrip(view, figure))
     .map((figure) =>
-      el("li", { "data-figure": figure.key }, `${figure.name} `, el("b", {}, number(figure.after)), change(figure)),
+      el("div", {}, el("dt", {}, figure.name), el("dd", {}, el("b", {}, number(figure.after)), change(figure))),
     );
-  const limits = view.limits.map(({ name, left, most }) =>
-    el("li", { class: left > 0 ? undefined : "pl-spent" }, `${name} `, el("b", {}, number(left)), ` of ${most}`),
-  );
-  return [
-    el("ul", { "aria-label": "Other figures" }, ...others),
-    limits.length > 0 &&
-      el("ul", { class: "pl-limits" }, el("li", { class: "pl-label" }, `Left in ${view.month}`), ...limits),
-  ];
+  const limits = view.limits.map(({ name, left, most }) => {
+    const count = el("b", { class: left > 0 ? undefined : "pl-bad" }, number(left));
+    return el("div", {}, el("dt", {}, name), el("dd", {}, count, ` of ${most} left`));
+  });
+  return [el("dl", {}, ...others), limits.length > 0 && el("dl", {}, ...limits)];
 }
 
 export function problemCount(view: Planner): number {
@@ -59,8 +62,8 @@ export function differences(old: Planner, view: Planner): string {
   const said = view.figures.flatMap((figure) => {
     const was = old.figures.find((other) => other.key === figure.key);
     if (!was || was.after === figure.after) return [];
-    const odds = checkOf(view, figure)?.odds;
-    return `${figure.name} ${number(figure.after)}, was ${number(was.after)}${odds ? `; ${odds}` : ""}.`;
+    const check = checkOf(view, figure);
+    return `${figure.name} ${number(figure.after)}, was ${number(was.after)}${check ? `; ${check.odds}` : ""}.`;
   });
   for (const { name, left } of view.limits) {
     if (old.limits.find((other) => other.name === name)?.left !== left) said.push(`${name}: ${left} left.`);

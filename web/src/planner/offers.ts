@@ -62,10 +62,10 @@ export class OfferList {
     this.filter.hidden = words.length === 0 && offers.length + refused.length < WORTH_FILTERING;
     this.count.textContent = `${counted(offers.length, "choice")}, and ${refused.length} not possible.`;
 
-    const groups = [...new Set(offers.map((offer) => offer.group))].flatMap((group) => [
-      el("h3", {}, group),
-      el("ul", {}, ...offers.filter((offer) => offer.group === group).map((offer) => this.offer(offer))),
-    ]);
+    const groups = groupBy(offers, (offer) => offer.group).flatMap((group) => {
+      const rows = groupBy(group, (offer) => JSON.stringify({ ...offer, place: null, ways: null }));
+      return [el("h3", {}, group[0].group), el("ul", {}, ...rows.map((alike) => this.offer(alike)))];
+    });
     const nothing = words.length > 0 ? "Nothing that is possible now matches." : "Nothing is possible here now.";
     fill(
       this.list,
@@ -75,38 +75,49 @@ export class OfferList {
     );
   }
 
-  private offer(offer: Offer): HTMLElement {
+  /** One row for offers that differ only in their place. */
+  private offer(alike: Offer[]): HTMLElement {
+    const [offer] = alike;
+    const ways = alike.flatMap(({ place, ways }) =>
+      ways.map((way) => ({ ...way, label: [this.elsewhere(place), ...way.lots].filter(Boolean).join(" ") })),
+    );
     const changes = offer.changes.map(({ name, amount, is_good }) =>
       el("span", { class: is_good ? "pl-good" : "pl-bad" }, `${name} ${signed(amount)}`, unseen(", ")),
     );
     const notes = [...(offer.months > 1 ? [`takes ${offer.months} months`] : []), ...offer.notes];
-    const ways = el("div", { class: "pl-ways", role: "group", "aria-label": `Where to put the ${offer.name}` });
-    const hasWays = offer.ways.length > 1;
+    const choices = el("div", { class: "pl-ways", role: "group", "aria-label": `${offer.name}: where?` });
+    const asks = ways.length > 1;
     const choose = () => {
-      if (!hasWays) return this.council.add(offer.ways[0].entry);
+      if (!asks) return this.council.add(ways[0].entry);
       const opens = row.ariaExpanded === "false";
       row.ariaExpanded = String(opens);
-      fill(ways, ...(opens ? offer.ways.map((way) => this.way(way)) : []));
-      ways.scrollIntoView({ block: "nearest" });
-      ways.querySelector("button")?.focus({ preventScroll: true });
+      fill(choices, ...(opens ? ways.map((way) => this.way(way)) : []));
+      choices.scrollIntoView({ block: "nearest" });
+      choices.querySelector("button")?.focus({ preventScroll: true });
     };
+    const where = asks ? `${ways.length} ${alike.length > 1 ? "places" : "ways"}…` : ways[0].label;
     const row = button(
-      { class: "pl-offer", "aria-expanded": hasWays ? false : undefined, "data-key": `${offer.name} ${offer.place}` },
+      { class: "pl-offer", "aria-expanded": asks ? false : undefined, "data-key": `${offer.name} ${offer.place}` },
       choose,
-      ...heading(offer),
+      ...heading(offer, this.at.kind === "lot" && where === this.at.lot ? null : where),
       changes.length > 0 && el("span", { class: "pl-effects" }, ...changes),
       notes.length > 0 && el("small", {}, notes.map(sentence).join(" ")),
-      hasWays && el("small", {}, `Fits in ${offer.ways.length} ways…`),
     );
-    if (!hasWays) this.preview(row, offer.ways[0].lots);
-    return el("li", {}, row, hasWays && ways);
+    if (!asks) this.preview(row, ways[0].lots);
+    return el("li", {}, row, asks && choices);
   }
 
-  private way({ lots, entry }: Offer["ways"][number]): HTMLElement {
-    const picture = this.board?.picture;
-    const made = button({}, () => this.council.add(entry), picture && thumbnail(picture, lots), lots.join(" "));
+  private way({ lots, entry, label }: Offer["ways"][number] & { label: string }): HTMLElement {
+    const picture = lots.length > 0 && this.board?.picture;
+    const made = button({}, () => this.council.add(entry), picture && thumbnail(picture, lots), label);
     this.preview(made, lots);
     return made;
+  }
+
+  /** The list's own place goes without saying. */
+  private elsewhere(place: string | null): string | null {
+    const { at } = this;
+    return ("hex" in at && at.hex === place) || ("settlement" in at && at.settlement === place) ? null : place;
   }
 
   private preview(control: HTMLElement, lots: string[]): void {
@@ -116,19 +127,32 @@ export class OfferList {
 
   private refusals(refused: Refusal[], isWanted: boolean): HTMLElement {
     const rows = refused.map((refusal) =>
-      el("li", { class: "pl-refusal" }, ...heading(refusal), el("small", {}, refusal.reasons.map(sentence).join(" "))),
+      el(
+        "li",
+        { class: "pl-refusal" },
+        ...heading(refusal, this.elsewhere(refusal.place)),
+        el("small", {}, refusal.reasons.map(sentence).join(" ")),
+      ),
     );
     const summary = el("summary", { "data-key": "refused" }, `Not possible now (${refused.length})`);
     const details = el("details", {}, summary, el("ul", {}, ...rows));
     details.open = isWanted || this.showsRefused;
     summary.onclick = () => {
       this.showsRefused = !details.open;
+      if (this.showsRefused)
+        requestAnimationFrame(() => rows[Math.min(2, rows.length - 1)].scrollIntoView({ block: "nearest" }));
     };
     return details;
   }
 }
 
-function heading({ name, place, cost }: Offer | Refusal): Child[] {
+function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups.values()];
+}
+
+function heading({ name, cost }: Offer | Refusal, place: string | null): Child[] {
   return [
     el("span", { class: "pl-name" }, el("b", {}, name), place && el("i", {}, ` ${place}`)),
     cost !== null && el("span", { class: "pl-price" }, cost === 0 ? " free " : ` ${number(cost)} BP `),

@@ -102,6 +102,7 @@ export function mountPlanner(root: HTMLElement, host: PlannerHost): { refresh():
     if (gm !== host.gm()) {
       // Nothing of the GM's edition may stay on show in the players'.
       gm = host.gm();
+      view = null;
       sheet.close();
       places = new Places(tabs.panel, council, sheet);
       for (const part of [root, news]) fill(part);
@@ -119,7 +120,7 @@ export function mountPlanner(root: HTMLElement, host: PlannerHost): { refresh():
       fill(root, el("div", { class: "pl-failure" }, failure, host.canUndo() && button({}, undo, "Undo"), host.actions));
       return;
     }
-    const isSame = JSON.stringify(result.steps) === JSON.stringify(view?.steps);
+    const isSame = gist(result) === (view && gist(view));
     view = result;
     if (!body.isConnected) fill(root, body);
     fill(figures, ...strip(view));
@@ -127,7 +128,7 @@ export function mountPlanner(root: HTMLElement, host: PlannerHost): { refresh():
     const isWrong = problemCount(view) > 0;
     const badge = el("span", { class: isWrong ? "pl-badge pl-wrong" : "pl-badge" }, `${view.steps.length || "!"}`);
     fill(tabs.tab("Plan"), "Plan ", (isWrong || view.steps.length > 0) && badge, isWrong && unseen(", with problems"));
-    if (!isActing && !isSame) fill(news, problemNote(view));
+    if (!isActing && !isSame) fill(news, `Planning ${view.month}.${problemNote(view)}`);
     // A disabled button would drop the focus.
     undoer.ariaDisabled = String(!host.canUndo());
     drawPanel();
@@ -147,6 +148,7 @@ export function mountPlanner(root: HTMLElement, host: PlannerHost): { refresh():
   return { refresh };
 }
 
+const gist = ({ month, steps, problems }: Planner) => JSON.stringify([month, steps, problems]);
 const undone = () => "Undone.";
 
 function added(old: Planner, now: Planner): string {

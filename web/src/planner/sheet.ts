@@ -31,9 +31,8 @@ export class Sheet {
     this.element.ariaLabel = place.title;
     this.element.hidden = false;
     this.element.focus({ preventScroll: true });
-    list.load();
     this.mark();
-    if (place.spot) this.uncover(place.opener());
+    list.load().then(() => this.uncover());
   }
 
   /** After a change from outside. */
@@ -60,13 +59,14 @@ export class Sheet {
     this.shown?.place.board?.mark("covered", []);
   }
 
-  /** Scrolls a spot out from under the sheet. */
-  private uncover(spot: HTMLElement | null): void {
-    if (!spot) return;
-    const [sheet, box] = [this.element.getBoundingClientRect(), spot.getBoundingClientRect()];
-    if (sheet.left >= box.right) return;
-    spot.style.scrollMarginBottom = `${sheet.height + box.height}px`;
-    spot.scrollIntoView({ block: "nearest", inline: "nearest" });
-    spot.style.scrollMarginBottom = "";
+  /** Scrolls the chosen spot out from under the sheet. Asking the spot itself would pan a zoomed picture too. */
+  private uncover(): void {
+    const { board, spot } = this.shown?.place ?? {};
+    const box = board?.spot(spot)?.getBoundingClientRect();
+    const sheet = this.element.getBoundingClientRect();
+    if (!board || !box || sheet.left >= box.right || box.bottom + box.height <= sheet.top) return;
+    const below = board.element.getBoundingClientRect().bottom - box.bottom;
+    board.element.style.scrollMarginBottom = `${sheet.height + box.height - below}px`;
+    board.element.scrollIntoView({ block: "end" });
   }
 }

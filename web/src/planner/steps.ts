@@ -25,7 +25,7 @@ export function steps(view: Planner, remove: (index: number) => void): Child[] {
 
 export function checks(view: Planner): Child[] {
   const rows = view.checks.map(({ name, modifier, target, odds }) =>
-    el("li", {}, el("b", {}, `${name} ${signed(modifier)}`), ` against ${target}`, el("small", {}, sentence(odds))),
+    el("li", {}, el("b", {}, `${name} ${signed(modifier)}`), ` · ${target}`, el("small", {}, sentence(odds))),
   );
   return rows.length > 0 ? [el("h2", {}, "The checks"), el("ul", { class: "pl-checks" }, ...rows)] : [];
 }
