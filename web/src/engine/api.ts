@@ -117,7 +117,15 @@ export interface Planner {
   /** Treasury (what is left to spend), the three stats, Unrest and so on: without the plan, and with it. */
   figures: { key: string; name: string; before: number; after: number; more_is_good: boolean }[];
   /** `key` is that of a figure. `odds` reads "passes on 9 or more (60%)", and its `chance` is then 60. */
-  checks: { key: string; name: string; modifier: number; target: string; odds: string; chance: number; chance_before: number }[];
+  checks: {
+    key: string;
+    name: string;
+    modifier: number;
+    target: string;
+    odds: string;
+    chance: number;
+    chance_before: number;
+  }[];
   limits: { name: string; left: number; most: number }[];
   /** The council's decisions so far. `line` is the TOML, and `problems` says why one is illegal. */
   steps: { label: string; line: string; problems: string[] }[];
