@@ -19,6 +19,10 @@ export const byId = <Kind extends HTMLElement>(id: string) => document.getElemen
 
 export const field = (label: string, input: HTMLElement) => el("label", { className: "field" }, label, input);
 
+/** The engine's messages put keys and commands between backticks. */
+export const withCode = (text: string): Child[] =>
+  text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+
 export const count = (many: number, one: string, several = `${one}s`) => `${many} ${many === 1 ? one : several}`;
 
 /** A handler that runs once at a time, shows that it is at work, and tells of its failure. */
@@ -52,7 +56,7 @@ export function notify(topic: string, message: string, answers: Record<string, (
   const notice = el(
     "div",
     { id: `notice ${topic}` },
-    el("p", {}, message),
+    el("p", {}, ...withCode(message)),
     ...Object.entries(answers).map(answer),
     close,
   );

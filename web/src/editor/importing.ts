@@ -1,8 +1,8 @@
-// Brings a spreadsheet into the campaign, and shows what became of each part of it.
+// Brings in a spreadsheet, with a report of what became of each part of it, or a player's plan.
 
 import type { ImportReport } from "../engine/api";
 import type { Engine } from "../engine/client";
-import { button, type Child, count, dialog, el, explain, field, form } from "./dom";
+import { button, type Child, count, dialog, el, explain, field, fill, form, notify, withCode } from "./dom";
 import { bytesOf } from "./files";
 import type { Texts } from "./text/texts";
 
@@ -38,6 +38,27 @@ export async function importSheet(engine: Engine, texts: Texts, file: File, sett
   if (again) await importSheet(engine, texts, file, again);
 }
 
+/** The plan is a stranger's text: the engine takes only the council's decisions from it. */
+export async function addPlan(engine: Engine, texts: Texts): Promise<void> {
+  const text = el("textarea", { required: true, rows: 8, spellcheck: false });
+  const refusal = el("p", { className: "objection", role: "alert" });
+  await dialog("Add a player’s plan", (close) => {
+    async function add(): Promise<void> {
+      try {
+        texts.apply(await engine.ask("addPlan", { text: text.value }));
+        close();
+        notify(
+          "files",
+          "The plan is now a draft, which shows in the GM’s edition. To play it, delete its `draft = true`.",
+        );
+      } catch (error) {
+        fill(refusal, ...withCode(explain(error)));
+      }
+    }
+    return [form("Add it as a draft", add, field("The turn that they copied from the planner", text), refusal)];
+  });
+}
+
 function told({ tables, added, already, notes }: ImportReport, hasChanged: boolean): Child[] {
   const counts = [
     count(added.leaders, "leader"),
@@ -53,7 +74,7 @@ function told({ tables, added, already, notes }: ImportReport, hasChanged: boole
       "section",
       {},
       el("h3", {}, heading),
-      el("dl", {}, ...rows.flatMap((row) => [el("dt", {}, place(row)), el("dd", {}, row.message)])),
+      el("dl", {}, ...rows.flatMap((row) => [el("dt", {}, place(row)), el("dd", {}, ...withCode(row.message))])),
     );
   const read = tables.map((table) => ({ ...table, message: table.holds }));
   const ofKind = (kind: string) => notes.filter((note) => note.kind === kind);

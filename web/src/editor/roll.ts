@@ -3,7 +3,7 @@
 import type { Roll, RollRequest, Stop } from "../engine/api";
 import type { Engine } from "../engine/client";
 import type { Campaign } from "./campaign";
-import { action, button, byId, type Child, el, field, fill, form, sentence } from "./dom";
+import { action, button, byId, type Child, el, field, fill, form, sentence, withCode } from "./dom";
 import type { Texts } from "./text/texts";
 
 export interface RollHost {
@@ -97,7 +97,7 @@ export class Roller {
 
   private ask({ question, awaits, dice, choices }: Stop): Child[] {
     const reply = (reply: RollRequest["reply"]) => this.roll({ reply });
-    const asked = el("p", {}, sentence(question));
+    const asked = el("p", {}, ...withCode(sentence(question)));
     if (awaits === "decisions") return [asked, button("Open the planner", () => this.host.show("plan")), this.goOn()];
     if (dice) {
       const die = el("input", { type: "number", min: String(dice.least), max: String(dice.most), required: true });

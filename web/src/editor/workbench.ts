@@ -6,7 +6,7 @@ import { mountPlanner } from "../planner/planner";
 import { Campaign } from "./campaign";
 import { action, button, byId, complain, el, fill, notify, pickFiles } from "./dom";
 import type { FileMap } from "./files";
-import { importSheet, SPREADSHEETS } from "./importing";
+import { addPlan, importSheet, SPREADSHEETS } from "./importing";
 import { Keeper } from "./keeping/keeper";
 import { type Kept, placeOf } from "./keeping/place";
 import { showStatus } from "./keeping/status";
@@ -142,8 +142,11 @@ export function openWorkbench(engine: Engine, { kept, stored, files, spreadsheet
     notify("failure", message, { "Start it now": () => want("pages", "text", "plan") });
   };
 
-  const showFile = mountFiles(campaign, texts, async () => {
-    for (const file of await pickFiles({ accept: SPREADSHEETS })) await importSheet(engine, texts, file);
+  const showFile = mountFiles(campaign, texts, {
+    "Add a player’s plan": () => addPlan(engine, texts),
+    async "Import a spreadsheet"() {
+      for (const file of await pickFiles({ accept: SPREADSHEETS })) await importSheet(engine, texts, file);
+    },
   });
   texts.onShow = () => {
     showFile();

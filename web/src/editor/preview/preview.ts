@@ -1,7 +1,7 @@
 // The live pages. They may be a stranger's, so they are shown in a frame that has neither our origin nor a network.
 
 import type { Engine } from "../../engine/client";
-import { button, byId, el, explain, fill, notify } from "../dom";
+import { button, byId, el, fill, notify, withCode } from "../dom";
 import type { FromFrame, ToFrame } from "./frame";
 
 /** The bundled frame.ts, whose hash is in the page's policy. */
@@ -70,7 +70,7 @@ export class Preview {
       if (frame !== this.frame) return;
       const what = this.hasPage ? "This is the last good page." : "There is no page yet.";
       const show = button("Show me", () => this.host.showProblem());
-      fill(note, el("p", {}, el("strong", {}, what), " ", explain(error)), show);
+      fill(note, el("p", {}, el("strong", {}, what), " ", ...withCode((error as Error).message)), show);
       note.hidden = false;
     }
     if (next === this.next) this.next = null;

@@ -7,7 +7,7 @@ import { action, askText, button, byId, type Child, choose, el, fill, notify, pi
 import { baseName, bytesOf, encode, isInside, isSkipped } from "../files";
 import type { Texts } from "./texts";
 
-export function mountFiles(campaign: Campaign, texts: Texts, importSheet: () => unknown): () => void {
+export function mountFiles(campaign: Campaign, texts: Texts, imports: Record<string, () => unknown>): () => void {
   const menu = byId<HTMLSelectElement>("file");
   let listed = "";
 
@@ -79,7 +79,7 @@ export function mountFiles(campaign: Campaign, texts: Texts, importSheet: () => 
     const choices: [string, () => unknown][] = [
       ["Add a picture", addPictures],
       ["Add a text file", addText],
-      ["Import a spreadsheet", importSheet],
+      ...Object.entries(imports),
     ];
     if (texts.shown !== campaign.main) choices.push([`Delete ${texts.shown}`, () => remove(texts.shown)]);
     await (await choose("Files", choices))?.();

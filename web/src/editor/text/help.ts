@@ -35,6 +35,14 @@ export class Help {
     campaign.onChange((path) => {
       this.hasClosedChanged ||= !this.texts.opened(path);
     });
+    this.connect();
+  }
+
+  private connect(): void {
+    if (this.isConnected) return;
+    this.isConnected = true;
+    this.problems.clear();
+    this.server.connect();
   }
 
   /** The engine has crashed. */
@@ -45,11 +53,7 @@ export class Help {
   /** What follows each change. */
   async refresh(): Promise<void> {
     const { client } = this.server;
-    if (!this.isConnected) {
-      this.isConnected = true;
-      this.problems.clear();
-      this.server.connect();
-    }
+    this.connect();
     if (this.hasClosedChanged) client.notification("workspace/didChangeWatchedFiles", { changes: [] });
     this.hasClosedChanged = false;
     client.sync();
@@ -76,6 +80,7 @@ export class Help {
 
   async outline(): Promise<void> {
     const path = this.texts.shown;
+    this.connect();
     const symbols = await this.server.request<lsp.DocumentSymbol[]>("documentSymbol", path);
     const choices = (symbol: lsp.DocumentSymbol): [string, lsp.Position][] => [
       [[symbol.name, symbol.detail].filter(Boolean).join(" · "), symbol.selectionRange.start],
@@ -99,7 +104,8 @@ export class Help {
   private extensions(path: string): Extension {
     const key = (key: string, work: (view: EditorView, head: number) => unknown) => ({
       key,
-      run(view: EditorView) {
+      run: (view: EditorView) => {
+        this.connect();
         Promise.resolve(work(view, view.state.selection.main.head)).catch(complain);
         return true;
       },
@@ -185,6 +191,7 @@ export class Help {
   private async fix(chosen: lsp.CodeAction): Promise<void> {
     // The Roll tab can ask what the server's own roll would leave open.
     if (chosen.command) return void (await this.host.roll(chosen.command.arguments?.[1]));
+    this.connect();
     const isCurrent = (fix: lsp.CodeAction) => this.fixedAt.get(fix) === this.campaign.revision;
     const problem = this.all().find((problem) => problem.fixes.includes(chosen));
     const fixes = problem && !isCurrent(chosen) ? await this.fixesIn(problem.path, problem.diagnostic.range) : [chosen];

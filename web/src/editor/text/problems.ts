@@ -1,7 +1,7 @@
 // The list of problems below the text, each with its quick fixes.
 
 import type { CodeAction, Diagnostic } from "vscode-languageserver-types";
-import { button, byId, count, el, fill } from "../dom";
+import { button, byId, count, el, fill, withCode } from "../dom";
 
 const MOST_LISTED = 100;
 
@@ -28,8 +28,12 @@ export function listProblems(all: Problem[], go: (problem: Problem) => void, fix
     return el(
       "li",
       { className: isError(diagnostic) ? "error" : "warning" },
-      button([place, " ", message, ...help.map((line) => el("em", {}, line))], () => go(problem), "problem"),
-      ...fixes.map((action) => button(action.title, () => fix(action), "fix")),
+      button(
+        [place, " ", ...withCode(message), ...help.map((line) => el("em", {}, ...withCode(line)))],
+        () => go(problem),
+        "problem",
+      ),
+      ...fixes.map((action) => button(withCode(action.title), () => fix(action), "fix")),
     );
   };
   const list = byId("problem-list");

@@ -40,6 +40,19 @@ const fresh = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/**
+ * CodeMirror 6.44 reads typing back from the page, and drops a line break at the edge of what it has drawn when lines
+ * come or go that way, as in dictation. So such typing never reaches the page.
+ */
+const acrossLines = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { from, to } = view.state.selection.main;
+    if (inputType !== "insertText" || !data || !`${data}${view.state.sliceDoc(from, to)}`.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export function setup(path: string): Extension {
   return [
     lineNumbers(),
@@ -47,6 +60,8 @@ export function setup(path: string): Extension {
     history(),
     search({ top: true }),
     fresh,
+    acrossLines,
+    EditorView.scrollMargins.of(() => ({ bottom: 40 })),
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": `The text of ${path}` }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),

@@ -16,6 +16,7 @@ const fromOutside = Annotation.define<boolean>();
 export class Texts {
   shown: string;
   onShow: () => void = () => {};
+  private height = 0;
   private readonly open = new Map<string, { view: EditorView; raw: string; box: HTMLElement }>();
   /** For each of Domesday's own changes, the editors as it left them. */
   private readonly applied: { view: EditorView; doc: Text; depth: number }[][] = [];
@@ -26,6 +27,8 @@ export class Texts {
   ) {
     this.shown = campaign.main;
     campaign.onChange((path) => this.follow(path));
+    // The list of problems grows from below, and must not cover the line that is being written.
+    new ResizeObserver(([{ contentRect }]) => this.keepCursor(contentRect.height)).observe(byId("texts"));
   }
 
   /** Without opening it. */
@@ -113,6 +116,15 @@ export class Texts {
 
   undo(): void {
     for (const { view } of this.lastStep() ?? []) undo(view);
+  }
+
+  private keepCursor(height: number): void {
+    const view = this.opened(this.shown);
+    const cursor =
+      view &&
+      view.documentTop + view.lineBlockAt(view.state.selection.main.head).top - view.dom.getBoundingClientRect().top;
+    if (view && cursor && cursor > height - 40 && cursor < this.height) view.dispatch({ scrollIntoView: true });
+    this.height = height;
   }
 
   private read(path: string): string | null {
