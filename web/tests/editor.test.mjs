@@ -33,7 +33,7 @@ async function found(page, name) {
 /** Takes the first answer at each stop. The dice differ from run to run, and so do the stops. */
 async function rollToTheEnd(page) {
   for (let stops = 0; stops < 30; stops++) {
-    const control = await page.locator("#roll #question :is(input, button):focus").elementHandle();
+    const control = await page.locator("#question:focus, #question :focus").elementHandle();
     const question = await page.locator("#question").innerText();
     if (question.includes("is complete")) return;
     if (await control.evaluate((it) => it.type === "text")) await control.fill("1");
@@ -191,6 +191,13 @@ test("a spreadsheet starts a kingdom, with its report, and a player's plan is ad
   await page.getByLabel("The turn that they copied").fill(plan);
   await button(page, "Add it as a draft").click();
   await shows(page.locator(".fresh"), "Shrine");
+  assert.match(await mainText(page), /^draft = true$/m);
+
+  await tab(page, "Roll");
+  await button(page, "Roll the month").click();
+  await page.locator("#question:not(:empty)").waitFor({ state: "attached" });
+  assert.doesNotMatch(await mainText(page), /draft/);
+  await button(page, "Undo").first().click();
   assert.match(await mainText(page), /^draft = true$/m);
 });
 

@@ -47,10 +47,7 @@ export async function addPlan(engine: Engine, texts: Texts): Promise<void> {
       try {
         texts.apply(await engine.ask("addPlan", { text: text.value }));
         close();
-        notify(
-          "files",
-          "The plan is now a draft, which shows in the GM’s edition. To play it, delete its `draft = true`.",
-        );
+        notify("files", "The plan is now a draft, which shows in the GM’s edition. Rolling the month plays it.");
       } catch (error) {
         fill(refusal, ...withCode(explain(error)));
       }

@@ -14,6 +14,9 @@ export interface RollHost {
 export class Roller {
   /** The month that has stopped for an answer. */
   private month: { turn: number; seed: number; council: boolean } | null = null;
+  /** The campaign's fingerprint before the month's first die, by which an undo is known. */
+  private before = "";
+  private readonly introduction = [...byId("minutes").children];
   private isRolling = false;
 
   constructor(
@@ -43,12 +46,16 @@ export class Roller {
     try {
       const roll = await this.engine.ask("roll", request);
       if (revision !== this.campaign.revision) throw new Error("The text changed meanwhile, so nothing was rolled");
+      if (!month) this.before = this.campaign.fingerprint();
       this.texts.apply(roll.changes);
       const isCouncil = roll.stop?.awaits === "decisions";
-      if (roll.stop) this.month = { turn: roll.turn, seed: request.seed, council: request.council && !isCouncil };
+      const council = request.council && !isCouncil;
+      if (roll.stop) this.month = { turn: roll.turn, seed: request.seed, council };
       this.tell(roll);
       this.host.show(isCouncil ? "plan" : "roll");
-      (isCouncil ? byId("tab-plan") : byId("question").querySelector<HTMLElement>("input, button"))?.focus();
+      // At the month's end, one Enter too many must not begin the next.
+      const answer = roll.stop && byId("question").querySelector<HTMLElement>("input, button");
+      (isCouncil ? byId("tab-plan") : (answer ?? byId("question"))).focus();
       byId("question").scrollIntoView({ block: "nearest" });
     } catch (error) {
       fill(byId("question"));
@@ -60,7 +67,12 @@ export class Roller {
 
   /** An answer is to the question as the text stood, so after an edit the engine is asked again. */
   private overtaken(): void {
+    if (this.before === this.campaign.fingerprint()) {
+      this.month = null;
+      fill(byId("minutes"), ...this.introduction);
+    }
     fill(byId("question"), this.month && this.goOn());
+    byId("waiting").hidden ||= !this.month;
   }
 
   private goOn(): HTMLElement {

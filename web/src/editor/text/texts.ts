@@ -1,7 +1,7 @@
 // An editor for each text file that has been shown or changed, each with its own undo.
 
 import { isolateHistory, undo, undoDepth } from "@codemirror/commands";
-import { Annotation, type ChangeSpec, type Extension, type Text } from "@codemirror/state";
+import { Annotation, ChangeSet, type ChangeSpec, type Extension, type Text } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import type { Change } from "../../engine/api";
 import type { Campaign } from "../campaign";
@@ -63,19 +63,19 @@ export class Texts {
 
   /** Makes all of the engine's changes, or none if the text has moved on since it was asked. */
   apply(changes: Change[]): void {
-    for (const { path, old } of changes) {
-      const isAsAsked = old === null ? !this.read(path) : this.view(path)?.state.doc.toString() === plain(old);
-      if (!isAsAsked) throw new Error(`${path} changed meanwhile, so nothing was written. Try again`);
+    // A later change to a file is to the text that the earlier leaves.
+    const files = new Map<string, { edits: ChangeSet; text: string }>();
+    for (const { path, old, edits, text } of changes) {
+      const earlier = files.get(path);
+      const now = earlier?.text ?? (this.campaign.files.has(path) ? this.view(path)?.state.doc.toString() : "");
+      if (now !== plain(old ?? "")) throw new Error(`${path} changed meanwhile, so nothing was written. Try again`);
+      const at = (offset: number) => plain((old ?? "").slice(0, offset)).length;
+      const specs = edits.map(({ from, to, insert }) => ({ from: at(from), to: at(to), insert: plain(insert) }));
+      const made = ChangeSet.of(specs, now.length);
+      files.set(path, { edits: earlier?.edits.compose(made) ?? made, text: plain(text) });
     }
-    const edits = changes.map(({ path, old, edits, text }): [string, ChangeSpec] => {
-      if (old === null) {
-        this.campaign.set(path, encode(""));
-        return [path, { from: 0, insert: plain(text) }];
-      }
-      const at = (offset: number) => plain(old.slice(0, offset)).length;
-      return [path, edits.map(({ from, to, insert }) => ({ from: at(from), to: at(to), insert: plain(insert) }))];
-    });
-    this.edit(edits);
+    for (const path of files.keys()) if (!this.campaign.files.has(path)) this.campaign.set(path, encode(""));
+    this.edit([...files].map(([path, { edits }]) => [path, edits]));
   }
 
   /** One step to undo in each file. The new lines are shown and marked, for the GM to learn from. */
