@@ -42,6 +42,16 @@ impl Calendar {
         Self(OwnCalendar { months: months.split(' ').map(Arc::from).collect(), era: None })
     }
 
+    /// As the key `calendar` gives it; none for the default.
+    pub fn written(&self) -> Option<toml::Value> {
+        let OwnCalendar { months, era } = &self.0;
+        let is = |known: Known| *months == Self::known(known).0.months && era.is_none();
+        let months = ("months".to_owned(), months.iter().map(|month| &**month).collect::<Vec<_>>().into());
+        let own = [months].into_iter().chain(era.as_deref().map(|era| ("era".to_owned(), era.into())));
+        let own = || if is(Known::Earth) { Known::Earth.word().into() } else { toml::Table::from_iter(own).into() };
+        (!is(Known::Golarion)).then(own)
+    }
+
     pub fn months_in_year(&self) -> usize {
         self.0.months.len()
     }

@@ -27,6 +27,8 @@ record! {
         pc: Option<bool>,
         /// The modifier, in place of ability scores.
         bonus: Option<i64>; -100..=100,
+        /// The ability that `bonus` comes from, such as "cha".
+        ability: Option<Ability>,
         /// Strength score.
         str: Option<Spanned<i64>>; 0..=200,
         /// Dexterity score.

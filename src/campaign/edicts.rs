@@ -61,6 +61,8 @@ record! {
         [required] kind as "type": Id<Building>,
         /// The settlement; it may be left out while there is only one.
         settlement as "in": Option<Text>,
+        /// Which of several such buildings, in the order built; else the first that works.
+        which: Option<i64>; 1..=1000,
         /// The name that the endowment bears.
         name: Option<Arc<str>>,
         /// Who pays for it; else it is withdrawn from the Treasury.

@@ -49,6 +49,10 @@ record! {
         figure: Option<Stat>,
         /// The magic item that it brings.
         stock: Option<Vec<ItemEntry>>,
+        /// In the opening position: `false` for one that has spread, and strikes first in the next Event phase.
+        begun: bool = true,
+        /// In the opening position: the months in a row in which its checks have passed.
+        passes: i64; 0..=1000,
         [flat] rolls: WrittenRolls,
         [flat] terms: PriceOverride,
     }
@@ -79,6 +83,8 @@ impl EventEntry {
             attribute: None,
             figure: None,
             stock: None,
+            begun: true,
+            passes: 0,
             rolls: WrittenRolls::default(),
             terms: PriceOverride::default(),
         }

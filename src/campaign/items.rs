@@ -3,7 +3,18 @@
 use super::{Notes, PriceOverride};
 use crate::dice::WrittenRolls;
 use crate::rules::{Building, Class, Id};
-use crate::source::{Text, record};
+use crate::source::{Text, record, words};
+
+words! {
+    /// What an item takes up while it is for sale.
+    pub enum ItemSlot: "kind of slot" {
+        Minor = "minor",
+        Medium = "medium",
+        Major = "major",
+        Dice = "dice",
+        Nothing = "none",
+    }
+}
 
 record! {
     pub struct Sale short "item" {
@@ -50,6 +61,12 @@ record! {
         settlement as "in": Option<Text>,
         /// The kind of building whose slot it is in. It goes when that building does.
         from: Option<Id<Building>>,
+        /// With `slot`, or in a position `as_played`: which of several such buildings, in the order listed.
+        which: i64 = 1; 1..=1000,
+        /// The slot that it holds, free or not: a class, "dice" for what the settlement's size allows, or "none".
+        slot: Option<ItemSlot>,
+        /// It leaves as the next Event phase begins.
+        passing: bool,
         [flat] notes: Notes,
     }
 }

@@ -93,6 +93,10 @@ record! {
         name: Option<Arc<str>>,
         /// Its column and row, where the label does not say.
         at: Option<Spanned<Vec<i64>>>; -999..=999,
+        /// The turn in which it was claimed. The newest land is the first offered when some must be given up.
+        claimed_in: Option<i64>; 0..=200_000,
+        /// The turn in which it was cut off from the capital.
+        cut_off_in: Option<i64>; 0..=200_000,
         [flat] notes: Notes,
     }
 
@@ -102,6 +106,10 @@ record! {
         hexes: Counts,
         /// How many of them have each feature or improvement.
         has: IndexMap<Id<Feature>, Spanned<i64>>,
+        /// Hexes of no given terrain, beside a `hexes` that goes by terrain.
+        other_hexes: Option<Spanned<i64>>; 0..=100_000,
+        /// What land that the players do not know of adds to Size. Its other figures belong in a [[modifier]].
+        undisclosed: i64; -100_000..=100_000,
         [flat] notes: Notes,
     }
 }

@@ -89,7 +89,9 @@ fn content(
         return reader.bad(span, message, "install a newer Domesday");
     }
     let names: Vec<Text> = tree.get("rules").and_then(|names| Read::read(names, reader)).unwrap_or_default();
-    if names.is_empty() {
+    // House rules may be all the rules there are, as in the players' copy of a rule set written from nothing.
+    let is_all_house = tree.get("rules").is_some_and(|names| names.items().is_empty()) && tree.get("house").is_some();
+    if names.is_empty() && !is_all_house {
         let sets = list(built_in_names().filter(|name| !name.starts_with("uc-") && !name.starts_with("ur-")), "or");
         let stray = tree.entries().iter().find_map(|entry| entry.node.get("rules"));
         reader.report(

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 
 use super::turn::Setting;
 use super::{
-    Adjustment, BuildingEntry, BuildingRef, Consumption, Deposit, EventEntry, Expected, Grant, Income, ItemEntry,
-    LeaderEntry, Notes, Sale, Settle, Side, Turn, Withdrawal,
+    Adjustment, AttributeEntry, BuildingEntry, BuildingRef, Carried, Consumption, Deposit, EventEntry, Expected, Grant,
+    Income, ItemEntry, LeaderEntry, ModifierEntry, NotableEntry, Notes, Sale, Settle, SettlementState, Side, Turn,
+    Withdrawal,
 };
 use crate::dice::WrittenRolls;
 use crate::rules::{Id, ManorSeat, Terrain};
@@ -26,23 +27,44 @@ record! {
         terrain: Option<Id<Terrain>>,
         /// "manor house" or "castle"; without one, the hex has only its first village.
         seat: Option<Spanned<Id<ManorSeat>>>,
+        /// The seat that is being built.
+        rising: Option<RisingSeat>,
         /// Whether it keeps its own books and plays its own month.
         advanced: bool,
         /// BP in its own Treasury.
         treasury: Option<Spanned<i64>>,
         /// Its own Unrest, which is added to the kingdom's.
-        unrest: Option<Spanned<i64>>; 0..=1000,
+        unrest: Option<Spanned<i64>>; -1000..=1000,
         /// Companies of troops in its pay.
         troops: Option<Spanned<i64>>; 0..=1000,
+        /// BP of food that it has stored.
+        stored_food: i64; 0..=100_000,
+        /// Months in a row that its ruler has been absent.
+        months_away: i64; 0..=100_000,
+        /// Last month was a tax holiday.
+        after_holiday: bool,
         /// Its ruler, sheriff, councilor and treasurer.
         leaders: ManorLeaders,
         /// Its villages.
         villages as "village": Vec<VillageEntry>,
         /// Its own continuous events that are already running.
         events as "event": Vec<EventEntry>,
+        /// Standing bonuses and penalties of the manor, or with `in` of a village.
+        modifiers as "modifier": Vec<ModifierEntry>,
+        /// What the month before the first turn left for it.
+        carried: Carried,
         /// Your own figures for it; a difference is reported.
         expect: Expected,
         [flat] notes: Notes,
+    }
+
+    pub struct RisingSeat {
+        /// "manor house" or "castle".
+        [required] seat: Spanned<Id<ManorSeat>>,
+        /// The months of work still to do.
+        months: i64 = 1; 1..=1000,
+        /// The BP still to pay.
+        cost: i64; 0..=1_000_000,
     }
 
     pub struct VillageEntry short "name" {
@@ -56,6 +78,15 @@ record! {
         buildings: Vec<BuildingEntry>,
         /// The magic items in its slots.
         items: Vec<ItemEntry>,
+        /// Its attributes.
+        attributes: Vec<AttributeEntry>,
+        /// Its notable people.
+        people: Vec<NotableEntry>,
+        /// Its site is being prepared: it can be built on in this many turns.
+        ready_in: i64; 0..=1000,
+        /// It has thrived before, whether or not it does now.
+        has_thriven: bool,
+        [flat] state: SettlementState,
         [flat] notes: Notes,
     }
 

@@ -2,6 +2,7 @@
 
 mod abroad;
 mod calendar;
+mod carried;
 mod council;
 pub mod decisions;
 mod edicts;
@@ -40,6 +41,7 @@ pub use abroad::edicts::{
 };
 pub use abroad::realms::{Balance, RealmEntry, RouteEntry};
 pub use calendar::{Calendar, Date};
+pub use carried::{Carried, CraftingEntry, DemandEntry, ExpeditionEntry, FindEntry, KilledEntry, OfferEntry};
 pub use council::{Abdication, Leader, LeaderEntry, Leaders};
 pub use edicts::{
     CapitalMove, CommissionEdict, EdictKeys, Edicts, EndowmentEdict, FestivalEdict, NeglectEntry, OrderedItem,
@@ -47,7 +49,7 @@ pub use edicts::{
 pub use events::EventEntry;
 pub use figures::{Expected, Headline};
 pub use gifts::{Gain, GainedHexes};
-pub use items::{ItemEntry, Purchase, Sale};
+pub use items::{ItemEntry, ItemSlot, Purchase, Sale};
 pub use land::{Claim, CourseEntry, CourseKind, HexEntry, HexRef, Improve, LandEntry, MapEntry, Stagger};
 pub use load::{Loaded, LoadedCampaign, MAIN_FILE};
 pub use manors::{ManorEntry, ManorGrant, ManorLeaders, ManorTurn, VillageEntry};
@@ -57,8 +59,8 @@ pub use opening::{Alignment, ChronicleEntry, Identity, ModifierEntry};
 pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};
 pub use settlements::{
-    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, DistrictEntry, NotableEntry, Opposing, Settle,
-    SettlementEntry, Survey, counted,
+    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, BuildingState, DistrictEntry, NotableEntry, Opposing, Settle,
+    SettlementEntry, SettlementState, Survey, counted,
 };
 pub use style::{Color, GridStyle, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};
@@ -109,12 +111,18 @@ record! {
         trade_routes as "trade_route": Vec<RouteEntry>,
         /// Buildings that are already endowed.
         endowments as "endowment": Vec<EndowmentEdict>,
+        /// Explorers who are already abroad.
+        expeditions as "expedition": Vec<ExpeditionEntry>,
+        /// Magic items that are already being made to order.
+        commissions as "commission": Vec<CraftingEntry>,
         /// Manors and their villages.
         manors as "manor": Vec<ManorEntry>,
         /// Standing bonuses and penalties that the rules do not explain.
         modifiers as "modifier": Vec<ModifierEntry>,
         /// Continuous events that are already running.
         events as "event": Vec<EventEntry>,
+        /// What the month before the first turn left for it.
+        carried: Carried,
         /// House rules, in the schema of the built-in rule sets.
         _house as "house": Option<Node>,
         /// Your own figures for the opening position; a difference is reported.

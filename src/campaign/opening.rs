@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::Notes;
-use crate::rules::Figures;
+use crate::rules::{Figures, Id, Milestone};
 use crate::source::{Spanned, Text, record, words};
 
 words! {
@@ -43,10 +43,14 @@ record! {
         start: Option<Text>,
         /// The first turn's number, for a campaign taken up midway.
         first_turn: i64 = 1; 1..=100_000,
+        /// The position was reached in play, so it is taken as written and no rule is checked against it.
+        as_played: bool,
         /// BP in the Treasury.
         treasury: Spanned<i64>,
         /// Unrest.
         unrest: Spanned<i64>,
+        /// The part of it that leaders and buildings caused, which a division or a union does not share.
+        own_unrest: i64; 0..=100_000,
         /// BP of food stored against a lean month.
         stored_food: i64; 0..=100_000,
         /// Fame from past deeds, beyond what buildings and size give.
@@ -57,6 +61,16 @@ record! {
         renown: Vec<Repute>,
         /// The title that the ruler claims, such as "Duchess".
         title: Option<Text>,
+        /// The highest title ever claimed, if it has been given up.
+        highest_title: Option<Text>,
+        /// The greatest size that the kingdom has had, if it has shrunk.
+        greatest_size: i64; 0..=1_000_000,
+        /// Milestones reached before; those that the position reaches need no mention.
+        milestones: Vec<Id<Milestone>>,
+        /// Experience beyond what those milestones give.
+        xp: i64,
+        /// Experience earned by defeating armies.
+        battle_xp: i64; 0..=10_000_000,
         /// The kingdom's motto.
         motto: Option<Arc<str>>,
         /// The coat of arms: a PNG, JPEG, WebP, GIF or SVG file.
@@ -72,6 +86,14 @@ record! {
         settlement as "in": Option<Text>,
         /// It ends after this many turns.
         next_months: Option<i64>; 1..=100_000,
+        /// It ends as the next Event phase begins.
+        until_events: bool,
+        /// It is the penalty for an edict cut back, and ends with the year.
+        cut_back: bool,
+        /// Its settlement modifiers count only for the kingdom as a whole, and in no settlement.
+        kingdom_only: bool,
+        /// The column of the sheet that it counts in, such as "Events"; else "Other".
+        column: Option<Text>,
         [flat] notes: Notes,
     }
 

@@ -11,6 +11,7 @@ mod diff;
 #[cfg(windows)]
 mod double_click;
 mod explain;
+mod export;
 mod forecast;
 mod import;
 mod init;
@@ -55,6 +56,7 @@ struct CommandLine {
 enum Command {
     Init(init::Args),
     Import(import::Args),
+    Export(export::Args),
     Check(check::Args),
     Show(show::Args),
     Explain(explain::Args),
@@ -84,6 +86,7 @@ impl Command {
         match self {
             Self::Init(args) => init::run(args),
             Self::Import(args) => import::run(args),
+            Self::Export(args) => export::run(args),
             Self::Check(args) => check::run(args),
             Self::Show(args) => show::run(args),
             Self::Explain(args) => explain::run(args),

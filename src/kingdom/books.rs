@@ -42,6 +42,8 @@ pub struct Books {
     /// Items that events have brought, and that no entry has named yet.
     pub finds: Vec<Find>,
     pub milestones: Vec<Id<Milestone>>,
+    /// Experience that no listed milestone explains.
+    pub other_xp: i64,
     /// The experience earned by defeating armies.
     pub battle_xp: i64,
     pub armies: Arc<Vec<Army>>,
@@ -77,6 +79,7 @@ impl Books {
             spoilage: 0,
             finds: Vec::new(),
             milestones: Vec::new(),
+            other_xp: 0,
             battle_xp: 0,
             armies: Arc::default(),
             unread_armies: Vec::new(),

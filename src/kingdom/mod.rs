@@ -16,6 +16,7 @@ pub mod lookup;
 pub mod manors;
 mod modifiers;
 pub mod money;
+pub mod position;
 mod rule;
 pub mod secrets;
 pub mod settlements;

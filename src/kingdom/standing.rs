@@ -73,7 +73,9 @@ fn headline_of(kingdom: &Kingdom, figure: Headline, totals: &Totals) -> i64 {
         Headline::Treasury => kingdom.treasury,
         Headline::Surplus => (-totals[Stat::Consumption]).max(0),
         Headline::StoredFood => kingdom.stored_food,
-        Headline::Xp => kingdom.milestones.iter().map(|&milestone| kingdom.rules.milestones[milestone].xp).sum(),
+        Headline::Xp => {
+            kingdom.other_xp + kingdom.milestones.iter().map(|&id| kingdom.rules.milestones[id].xp).sum::<i64>()
+        }
         Headline::BattleXp => kingdom.battle_xp,
         Headline::Consumption if kingdom.rules.consumption_floor => totals[Stat::Consumption].max(0),
         Headline::Fame => totals[Stat::Fame].max(0),

@@ -1,5 +1,6 @@
 //! Drives the other layers, from files that a host provides to files in memory.
 
+mod copy;
 mod error;
 mod formats;
 mod look;

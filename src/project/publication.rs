@@ -25,6 +25,8 @@ pub(super) struct Publication {
     pub pages: IndexMap<String, (Page, Document)>,
     /// Empty unless PDFs are wanted.
     pub books: Vec<Book>,
+    /// The players' copy of the campaign, for their website.
+    pub copy: Option<String>,
 }
 
 pub(super) struct Printed {
@@ -37,6 +39,7 @@ impl Publication {
     /// Runs the template of each page that the wanted formats hold.
     pub fn new(
         outline: Outline,
+        copy: Option<String>,
         campaign: &Campaign,
         options: &BuildOptions,
         templates: &Templates,
@@ -63,6 +66,7 @@ impl Publication {
             base_url: campaign.site.base_url.as_ref().filter(|_| !options.gm).map(|url| url.0.clone()),
             pages: pages.into_iter().collect::<Result<_, _>>()?,
             books,
+            copy,
         })
     }
 

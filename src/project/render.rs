@@ -51,7 +51,7 @@ impl Project {
         let options = BuildOptions { gm, formats: vec![Format::Pdf], ..BuildOptions::default() };
         let outline =
             |content| self.outline(content, Subject::Kingdom, &options, published_turns(content), &mut Vec::new());
-        self.content.as_ref().map(|content| outline(content).books).unwrap_or_default()
+        self.content.as_ref().map(|content| outline(content).0.books).unwrap_or_default()
     }
 
     pub(crate) fn render_subject(&self, subject: Subject, options: &BuildOptions) -> Result<Rendering, Error> {
@@ -81,7 +81,7 @@ impl Project {
             Subject::Rules if !content.rules.hidden.all().is_empty() => (0, published_turns(content)),
             Subject::Rules => (0, 0),
         };
-        let (outline, (templates, look)) = rayon::join(
+        let ((outline, copy), (templates, look)) = rayon::join(
             || self.outline(content, subject, options, published, diagnostics),
             || (self.overrides.templates(), Look::new(&content.campaign.style, options.paper, &self.sources.folder)),
         );
@@ -90,7 +90,7 @@ impl Project {
         }
         let look = look.map_err(|problem| diagnostics.push(problem)).ok();
         let published = templates.and_then(|templates| {
-            let publication = Publication::new(outline, &content.campaign, options, &templates)?;
+            let publication = Publication::new(outline, copy, &content.campaign, options, &templates)?;
             let published = look.as_ref().map(|look| publication.publish(options, look, &self.overrides)).transpose();
             free_later((publication, templates, look.map(|look| look.fonts)));
             published
@@ -98,6 +98,7 @@ impl Project {
         Ok(published.map_err(|error| diagnostics.push(self.overrides.diagnostic(&error, &self.sources))).ok().flatten())
     }
 
+    /// The pages, and for the players' website their copy of the campaign.
     pub(super) fn outline(
         &self,
         content: &LoadedCampaign,
@@ -105,7 +106,7 @@ impl Project {
         options: &BuildOptions,
         turns: usize,
         found: &mut Vec<Diagnostic>,
-    ) -> Outline {
+    ) -> (Outline, Option<String>) {
         let mut history =
             if options.gm { replay::replay(content, turns) } else { replay::known::replay(content, turns) };
         let images = |path: &str, purpose| self.picture(path, purpose);
@@ -116,10 +117,12 @@ impl Project {
             web: options.wants(Format::Html),
             sliders: options.wants(Format::Html) && options.only.is_none(),
         });
-        let outline = match subject {
+        let outline = || match subject {
             Subject::Kingdom => report::outline(&edition),
             Subject::Rules => report::rules_outline(&edition),
         };
+        let copied = known.as_ref().filter(|_| subject == Subject::Kingdom && options.wants(Format::Html));
+        let outline = rayon::join(outline, || copied.map(|known| replay::copy::players_copy(content, known)));
         found.extend(edition.into_problems());
         found.append(&mut history.violations.diagnostics);
         free_later((history, known));

@@ -3,7 +3,7 @@
 use super::manors::books;
 use super::{Happening, Month};
 use crate::campaign::{Expected, Headline, ModifierEntry};
-use crate::kingdom::{Category, Cause, Scope, Until, lookup};
+use crate::kingdom::{Category, Cause, Rule, Scope, Until, lookup};
 use crate::source::{Code, Diagnostic, Fix, Spanned};
 
 pub(super) fn apply(month: &mut Month) {
@@ -32,22 +32,42 @@ pub(super) fn apply(month: &mut Month) {
     }
 }
 
-pub(super) fn install_modifier(month: &mut Month, entry: &ModifierEntry, source: Cause) {
+/// Those of the opening position.
+pub(super) fn install_modifiers(month: &mut Month, entries: &[ModifierEntry]) {
+    for entry in entries {
+        let source = month.kingdom.add_reason(entry.why.clone(), &entry.notes);
+        month.action(&entry.notes, |month| install_modifier(month, entry, source));
+    }
+}
+
+fn install_modifier(month: &mut Month, entry: &ModifierEntry, source: Cause) {
     if modifies_manor(month, entry, source) {
         return;
     }
     let scope = match &entry.settlement {
         Some(name) => month.found(lookup::settlement(month.kingdom, Some(name), name.span)).map(Scope::Settlement),
+        None if entry.kingdom_only => Some(Scope::Kingdom),
         None => Some(Scope::EverySettlement),
     };
     let Some(scope) = scope else { return };
-    let until = entry.next_months.map_or(Until::Never, |months| Until::EndOf(month.kingdom.turn + months));
+    let until = match entry.next_months {
+        Some(months) => Until::EndOf(month.kingdom.turn + months),
+        None if entry.until_events => Until::Events,
+        None => Until::Never,
+    };
+    let column = entry.column.as_ref().and_then(|name| {
+        let unknown = |advice| Diagnostic::error(Code::UnknownName, name.span, "there is no such column").hint(advice);
+        month.found(name.parse::<Category>().map_err(unknown))
+    });
     if entry.next_months.is_some() && entry.figures.is_empty() {
         let hint = "Treasury and Unrest change once; for a monthly cost, write `consumption = N`";
         month.needless(entry.notes.span, "there is nothing here that `next_months` could apply to", hint);
     }
-    let count = month.kingdom.modifiers.len();
-    month.add_modifier(&entry.figures, scope, until, Category::Other, source);
+    let (count, category) = (month.kingdom.modifiers.len(), column.unwrap_or(Category::Other));
+    if entry.cut_back {
+        return month.add_modifier(&entry.figures, scope, until, category, Cause::Rule(Rule::EdictCutBack));
+    }
+    month.add_modifier(&entry.figures, scope, until, category, source);
     // Its reason says whether it is hidden, and can be revealed.
     month.kingdom.modifiers[count..].iter_mut().for_each(|modifier| modifier.hidden = false);
 }

@@ -25,7 +25,7 @@ pub(super) fn award(month: &mut Month) {
     }
 }
 
-fn is_reached(kingdom: &Kingdom, milestone: &Milestone) -> bool {
+pub(super) fn is_reached(kingdom: &Kingdom, milestone: &Milestone) -> bool {
     let mut towns = kingdom.land().towns();
     kingdom.size() >= milestone.size
         && towns.clone().count() as i64 >= milestone.settlements

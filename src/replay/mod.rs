@@ -2,7 +2,9 @@
 
 mod abroad;
 mod appearances;
+mod carried;
 mod checks;
+pub mod copy;
 mod corrections;
 mod council;
 mod dependants;

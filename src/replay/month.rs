@@ -153,8 +153,7 @@ impl<'a> Month<'a> {
         let floor = if self.rules.unrest_floor == UnrestFloor::Zero { 0 } else { -LARGEST_BALANCE };
         let balance = self.kingdom.unrest.saturating_add(self.with_envy(amount)).clamp(floor, LARGEST_BALANCE);
         let amount = balance - std::mem::replace(&mut self.kingdom.unrest, balance);
-        let is_own = matches!(cause, Cause::Leader(..) | Cause::Role(_) | Cause::Vacancy(_) | Cause::Building(..));
-        self.kingdom.own_unrest = (self.kingdom.own_unrest + if is_own { amount } else { 0 }).min(balance).max(0);
+        self.kingdom.own_unrest = own_unrest(self.kingdom.own_unrest, amount, cause, balance);
         if amount != 0 {
             self.record(Happening::Change { account: Account::Unrest, amount, balance, cause });
         }
@@ -193,8 +192,9 @@ impl<'a> Month<'a> {
 
     pub fn add_modifier(&mut self, figures: &Figures, scope: Scope, until: Until, category: Category, cause: Cause) {
         // Fame and Infamy stop at 0, so a loss beyond that is not owed.
+        let has_floor = until == Until::Never && self.rules.fame.is_some() && !self.violations.as_played;
         let floored = |(stat, amount): (Stat, i64)| match stat {
-            Stat::Fame | Stat::Infamy if amount < 0 && until == Until::Never && self.rules.fame.is_some() => {
+            Stat::Fame | Stat::Infamy if amount < 0 && has_floor => {
                 (stat, amount.max(-self.kingdom.total(stat).max(0)))
             }
             _ => (stat, amount),
@@ -235,4 +235,10 @@ impl<'a> Month<'a> {
     pub fn needless(&mut self, span: Span, message: &str, hint: &str) {
         self.report([Diagnostic::warning(Code::NoEffect, span, message).hint(hint)]);
     }
+}
+
+/// The part of Unrest that leaders and buildings have caused, after a change that leaves `balance`.
+pub(super) fn own_unrest(before: i64, amount: i64, cause: Cause, balance: i64) -> i64 {
+    let is_own = matches!(cause, Cause::Leader(..) | Cause::Role(_) | Cause::Vacancy(_) | Cause::Building(..));
+    (before + if is_own { amount } else { 0 }).min(balance).max(0)
 }

@@ -18,6 +18,8 @@ pub struct Violations {
     pub allow: Vec<Code>,
     /// Something so far could not be understood, so the figures are not the GM's, and nothing is judged by them.
     pub doubtful: bool,
+    /// While a position that was reached in play is put in. No rule is checked against it.
+    pub(super) as_played: bool,
     /// Rules that are not judged, since a slip already reported could be all that breaks them.
     pub(super) unjudged: HashSet<Code>,
     /// The last difference from each expected figure.
@@ -70,6 +72,8 @@ impl Violations {
         let rests_on_figures = [Code::Expectation, Code::CannotAfford, Code::MustLoseHex].contains(&code);
         if !code.is_waivable() {
             self.report(problem);
+        } else if self.as_played && code != Code::Expectation {
+            // The rules were checked when it was played.
         } else if self.allow.contains(&code) || notes.iter().any(|notes| notes.allow.contains(&code)) {
             self.waivers.push(Waiver { turn, problem });
         } else if self.unjudged.contains(&code) {

@@ -298,6 +298,18 @@ record! {
 things!(Event = "event", EventTable = "event table");
 
 impl Event {
+    /// Every demand that it can make; one that follows from another comes after it.
+    pub fn demands(&self) -> Vec<&Demand> {
+        let outcomes = self.outcomes.iter().chain([&self.unchecked]).flat_map(|outcome| &outcome.effects);
+        let mut all: Vec<&Demand> = self.first.iter().chain(outcomes).filter_map(|it| it.demand.as_ref()).collect();
+        let mut next = 0;
+        while let Some(&demand) = all.get(next) {
+            all.extend(demand.met.iter().chain(&demand.unmet).filter_map(|it| it.demand.as_ref()));
+            next += 1;
+        }
+        all
+    }
+
     pub fn is_continuous(&self) -> bool {
         self.outcomes.iter().chain([&self.unchecked]).any(|outcome| outcome.continues)
     }

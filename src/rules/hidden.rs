@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::layers::{flag, position};
+use super::layers::{assume_effects, flag, position};
 use super::{Rules, catalog};
 use crate::source::{Fields, Flat, Key, KeyValue, Node, Read, Reader, Span, Value, fold};
 
 /// The name that a hidden thing has in the players' rules, where it keeps its place so that ids hold.
-pub(super) const UNDISCLOSED: &str = "something undisclosed";
+pub const UNDISCLOSED: &str = "something undisclosed";
 
 /// A mark above this depth, as on `[house.buildings]`, is one on each entry below it.
 const DEPTH_OF_A_THING: usize = 2;
@@ -15,7 +15,9 @@ const DEPTH_OF_A_THING: usize = 2;
 #[derive(Clone, Debug, Default)]
 pub struct HiddenRules {
     all: Vec<HiddenRule>,
-    /// All the layers, merged; kept only if a rule is hidden.
+    /// The built-in sets that the GM's own files name.
+    pub(super) sets: Vec<Arc<str>>,
+    /// All the layers, merged; kept only if one of them is the GM's own.
     tree: Option<Arc<Node>>,
 }
 
@@ -72,16 +74,33 @@ impl HiddenRules {
         }
     }
 
-    pub(super) fn with_tree(self, tree: Node) -> Self {
-        Self { tree: (!self.all.is_empty()).then(|| Arc::new(tree)), ..self }
+    pub(super) fn with_layers(self, sets: Vec<Arc<str>>, tree: Option<Arc<Node>>) -> Self {
+        Self { sets, tree, ..self }
     }
 
-    /// The rules without those at the positions of which `is_left_out` holds; none if that is all the same.
-    pub fn leave_out(&self, title: &Arc<str>, is_left_out: impl Fn(usize) -> bool) -> Option<Rules> {
-        let (mut tree, mut hidden) = (Node::clone(self.tree.as_ref()?), Self { all: self.all.clone(), tree: None });
-        for (_, rule) in hidden.all.iter_mut().enumerate().rev().filter(|&(at, _)| is_left_out(at)) {
-            revert_at(&mut tree, &std::mem::take(&mut rule.path), rule.before.take().as_ref());
+    /// Whether any layer is the GM's own.
+    #[cfg(test)]
+    pub fn is_amended(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    /// The merged layers without the rules at the positions of which `is_left_out` holds.
+    pub(super) fn tree_without(&self, is_left_out: impl Fn(usize) -> bool) -> Option<Node> {
+        let mut tree = Node::clone(self.tree.as_ref()?);
+        for (_, rule) in self.all.iter().enumerate().rev().filter(|&(at, _)| is_left_out(at)) {
+            revert_at(&mut tree, &rule.path, rule.before.as_ref());
         }
+        Some(tree)
+    }
+
+    /// The rules without those; none if that is all the same.
+    pub fn leave_out(&self, title: &Arc<str>, is_left_out: impl Fn(usize) -> bool) -> Option<Rules> {
+        self.all.first()?;
+        let (mut tree, mut hidden) = (self.tree_without(&is_left_out)?, Self { tree: None, ..self.clone() });
+        for (_, rule) in hidden.all.iter_mut().enumerate().filter(|&(at, _)| is_left_out(at)) {
+            (rule.path, rule.before) = Default::default();
+        }
+        assume_effects(&mut tree);
         // Whatever names a hidden thing cannot be read now, and is dropped.
         let mut reader = Reader::default();
         catalog::announce(&tree, Rules::keys, &mut reader);

@@ -35,6 +35,10 @@ pub struct Layers<'a> {
     /// Whether a layer could not be laid, so that the rules are not the ones meant.
     broken: bool,
     hidden: HiddenRules,
+    /// The built-in sets that the GM's own files name, in the order in which they were laid.
+    sets: Vec<Arc<str>>,
+    /// Whether any layer is the GM's own.
+    is_amended: bool,
 }
 
 impl<'a> Layers<'a> {
@@ -48,6 +52,8 @@ impl<'a> Layers<'a> {
             titles: Vec::new(),
             broken: false,
             hidden: HiddenRules::default(),
+            sets: Vec::new(),
+            is_amended: false,
         }
     }
 
@@ -70,11 +76,24 @@ impl<'a> Layers<'a> {
         }
     }
 
+    /// What these built-in sets give by themselves, and its title.
+    pub(super) fn printed(sets: &[Arc<str>], with_item_tables: bool) -> (Node, String) {
+        let (mut sources, mut reader) = (Sources::default(), Reader::default());
+        let mut layers = Layers::new(&mut sources, &mut reader);
+        sets.iter().for_each(|set| layers.add(&Text { value: set.clone(), span: Span::default() }));
+        let title = list(&layers.titles, "and");
+        if with_item_tables {
+            layers.add_item_tables();
+        }
+        (layers.tree, title)
+    }
+
     /// The rules, and the names of all their layers.
     pub fn finish(mut self) -> Option<(Rules, Vec<String>)> {
         if self.broken {
             return None;
         }
+        let merged = self.is_amended.then(|| Arc::new(self.tree.clone()));
         assume_effects(&mut self.tree);
         self.reader.forgiving = self.sources.built_in();
         catalog::announce(&self.tree, Rules::keys, self.reader);
@@ -92,7 +111,7 @@ impl<'a> Layers<'a> {
                 self.reader.bad::<()>(rules.events.span(id), message, "choose another `name`");
             }
         }
-        rules.hidden = self.hidden.with_tree(self.tree);
+        rules.hidden = self.hidden.with_layers(self.sets, merged);
         Some((rules, self.laid))
     }
 
@@ -129,6 +148,10 @@ impl<'a> Layers<'a> {
         self.check_size(&layer)?;
         let title = layer.remove("name").and_then(|title| title.as_name());
         self.lay(layer);
+        let is_named = self.sources.path(name.span.file).is_some() && *name.value != *ITEM_TABLES;
+        if is_named && self.sources.path(file).is_none() {
+            self.sets.push(built_in(name)?.0.into());
+        }
         Ok(title)
     }
 
@@ -138,6 +161,7 @@ impl<'a> Layers<'a> {
             self.add_item_tables();
         }
         if self.sources.path(layer.span.file).is_some() {
+            self.is_amended = true;
             self.hidden.take_marks(&self.tree, &mut layer);
         }
         merge(&mut self.tree, layer);
@@ -201,7 +225,7 @@ fn built_in(name: &Text) -> Result<(&'static str, &'static str), Diagnostic> {
 }
 
 /// A building's `assumed` table holds its effects until some layer says itself what the building does.
-fn assume_effects(tree: &mut Node) {
+pub(super) fn assume_effects(tree: &mut Node) {
     let Value::Table(kinds) = &mut tree.value else { return };
     let Some(Value::Table(buildings)) = kinds.iter_mut().find(|kind| kind.is("buildings")).map(|it| &mut it.node.value)
     else {

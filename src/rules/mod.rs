@@ -7,6 +7,7 @@ pub mod edicts;
 pub mod events;
 mod figures;
 mod hidden;
+pub mod house;
 pub mod items;
 mod land;
 mod layers;
@@ -30,6 +31,7 @@ pub use events::{
     Changed, Demand, Effect, Event, EventRules, EventTable, Goodwill, Lasts, Offer, Outcome, Tally, Target, Wish,
 };
 pub use figures::{Class, Figures, Slots, Stat};
+pub use hidden::UNDISCLOSED;
 use items::tables;
 pub use land::{Every, Feature, Hexes, Need, Price, Terrain};
 pub use layers::{Layers, built_in_names, set_that_has};

@@ -119,7 +119,7 @@ fn a_site_without_pdfs_offers_none() {
     let folder = small_campaign();
     folder.run("build --format html").succeeds();
     check_links(&folder.files("out/html"), "index.html");
-    assert!(!folder.has("out/html/pdf") && !folder.has("out/html/downloads.html"));
+    assert!(!folder.has("out/html/pdf") && !folder.read("out/html/downloads.html").contains(".pdf"));
 }
 
 #[test]

@@ -198,6 +198,9 @@ impl Shopping<'_, '_> {
             gp: Some((item.gp / coin).max(item.gp.min(1))),
             settlement: self.home.is_none().then_some(Text { value: name, span }),
             from,
+            which: 1,
+            slot: None,
+            passing: false,
             notes: Notes { span, ..Notes::default() },
         };
         stock::fill(self.month, std::slice::from_ref(&entry), self.home);

@@ -49,7 +49,11 @@ pub struct Planner {
 /// The open month's position in the journal.
 pub fn open_turn(content: &LoadedCampaign) -> usize {
     let (turns, history) = (&content.campaign.turns, replay::replay(content, usize::MAX));
-    turns.iter().zip(&history.months).position(|(turn, month)| turn.draft || !month.needs.is_empty()).unwrap_or(turns.len())
+    turns
+        .iter()
+        .zip(&history.months)
+        .position(|(turn, month)| turn.draft || !month.needs.is_empty())
+        .unwrap_or(turns.len())
 }
 
 impl<'a> OpenMonth<'a> {

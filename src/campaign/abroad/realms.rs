@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::campaign::{Alignment, Notes};
+use crate::campaign::{Aim, Alignment, Notes};
 use crate::rules::abroad::{Attitude, Relation};
-use crate::rules::{Building, Id, Stat};
+use crate::rules::{Building, Goodwill, Id, Stat};
 use crate::source::{Spanned, Text, record, words};
 
 words! {
@@ -33,6 +33,12 @@ record! {
         hexes: Option<Vec<Text>>,
         /// "hostile", "unfriendly", "indifferent" (the default), "friendly" or "helpful".
         attitude: Option<Attitude>,
+        /// Changes of that attitude which will pass, as in { steps = -1, next_months = 6 }.
+        grudges: Vec<GrudgeEntry>,
+        /// What a visit has earned the kingdom there, as in { fame = 1, checks = 2, months = 6 }.
+        goodwill: Option<Goodwill>,
+        /// Offers that it has refused, and will not hear for a time, as in { seek = "treaty", next_months = 6 }.
+        refuses: Vec<RefusalEntry>,
         /// What the kingdom has with it: "none", "embassy", "treaty" or "alliance".
         relation: Option<Relation>,
         /// The treaty's terms: "balanced", "favorable" (to the kingdom) or "unfavorable".
@@ -76,6 +82,32 @@ record! {
         [flat] notes: Notes,
     }
 
+    pub struct GrudgeEntry {
+        /// Steps of attitude; below 0 for the worse.
+        [required] steps: i64; -100..=100,
+        /// It holds for this many turns.
+        [required] next_months: i64; 0..=100_000,
+    }
+
+    pub struct RefusalEntry {
+        /// What the envoy sought.
+        [required] seek: Aim,
+        /// It holds for this many turns.
+        [required] next_months: i64; 0..=100_000,
+    }
+
+    /// The first traders of a route, still on their way.
+    pub struct Journey {
+        /// They arrive in this many turns.
+        arrives_in: i64 = 1; 0..=100_000,
+        /// BP invested; else the least allowed.
+        invest: Option<i64>; 0..=1000,
+        /// The route's length in hexes, after what each way counts for.
+        length: i64; 0..=10_000_000,
+        /// The GM's DC for their checks, in place of the rules'.
+        dc: Option<i64>,
+    }
+
     pub struct RouteEntry {
         /// The realm that it leads to.
         [required] to: Text,
@@ -87,6 +119,8 @@ record! {
         economy: i64 = 1; 0..=1000,
         /// It ends after this many turns; else after its full term.
         next_months: Option<i64>; 1..=1000,
+        /// It is not open yet: its first traders are on their way.
+        outbound: Option<Journey>,
         [flat] notes: Notes,
     }
 }

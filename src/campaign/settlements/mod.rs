@@ -10,7 +10,7 @@ use counts::{CountedKind, Districts, MOST_BUILDINGS};
 
 use super::{Alignment, GridPlace, ItemEntry, Notes, PriceOverride, Side};
 use crate::dice::WrittenRolls;
-use crate::rules::{Attribute, Building, ExoticKind, Feature, Id, Stat, Terrain};
+use crate::rules::{Attribute, Building, Class, ExoticKind, Feature, Id, Stat, Terrain};
 use crate::source::{Spanned, Text, record};
 
 record! {
@@ -37,7 +37,18 @@ record! {
         attributes: Vec<AttributeEntry>,
         /// Its notable people.
         people: Vec<NotableEntry>,
+        /// The squares of four lots that an exotic settlement has ready, beyond those that its buildings open.
+        squares: Option<i64>; 0..=1000,
+        [flat] state: SettlementState,
         [flat] notes: Notes,
+    }
+
+    /// What play can have done to a settlement or a village.
+    pub struct SettlementState {
+        /// `false` if it has been lost, or is still free.
+        ours: Option<bool>,
+        /// Base value beyond its cap, from what the players do not know of.
+        undisclosed_value: i64,
     }
 
     pub struct NotableEntry short "name" {
@@ -58,6 +69,8 @@ record! {
         water: Vec<Side>,
         /// The districts that lie across its borders, as in { west = 1 }.
         adjoins: Adjoins,
+        /// Its site is being prepared: it can be built on in this many turns.
+        ready_in: i64; 0..=1000,
         [flat] notes: Notes,
     }
 
@@ -127,8 +140,30 @@ record! {
         boosts: Vec<Spanned<Stat>>,
         /// The level of its companion spell.
         spell_level: i64; 0..=9,
+        [flat] state: BuildingState,
         [flat] rolls: WrittenRolls,
         [flat] terms: PriceOverride,
+    }
+
+    /// What play can have done to a building. Only one that is already there takes these keys.
+    #[derive(Default, PartialEq)]
+    pub struct BuildingState {
+        /// It is paid for, and opens as the next month begins.
+        opening: bool,
+        /// It has closed for want of a neighbour.
+        closed: bool,
+        /// It closes in this many turns, unless it has its neighbour again.
+        closes_in: Option<i64>; 0..=1000,
+        /// It once stood here. Its neighbours miss it, and an upgrade that `replaces` it may still be rising.
+        gone: bool,
+        /// It is gone, and its rubble makes the next building here cheaper.
+        rubble: bool,
+        /// The lots of that rubble that have been built over.
+        cleared: Vec<GridPlace>,
+        /// The class that its rolled item slot turned out to be.
+        slot: Option<Class>,
+        /// Its companion spell is paid for again in this many turns; else in a year.
+        renew_in: Option<i64>; 1..=12,
     }
 
     pub struct AttributeEntry short "type" {
@@ -138,6 +173,8 @@ record! {
         next_months: Option<i64>; 1..=100_000,
         /// The settlement modifier that it changes, where it leaves a choice.
         figure: Option<Stat>,
+        /// The checks against it that have passed in a row, up to last month.
+        passes: i64; 0..=1000,
         [flat] notes: Notes,
     }
 

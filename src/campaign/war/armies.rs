@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::campaign::{Notes, PriceOverride};
 use crate::dice::WrittenRolls;
-use crate::rules::Id;
 use crate::rules::war::{Boon, Rated, Resource, Sample, Strategy, Tactic, Troops};
+use crate::rules::{Id, Role};
 use crate::source::{Lenient, Spanned, Text, Vetted, record};
 
 record! {
@@ -14,6 +14,8 @@ record! {
         [required] name: Text,
         /// The sample army that it is like; other keys change or add to that.
         like: Option<Spanned<Lenient<Id<Sample>>>>,
+        /// The sample army that it was raised as. Unlike `like`, it brings no figure, resource or ability.
+        raised_as: Option<Id<Sample>>,
         [flat] troops: Vetted<Troops>,
         /// Whose it is, if not the kingdom's own. It then costs the kingdom nothing.
         owner: Option<Arc<str>>,
@@ -35,6 +37,20 @@ record! {
         forage: bool,
         /// Whether it is paid double while it has no commander, to keep its Morale.
         double_pay: bool,
+        /// Whether it was raised beyond the kingdom's manpower.
+        conscripts: bool,
+        /// Whether it is diseased.
+        diseased: bool,
+        /// Whether it has left the reserve since it was last paid.
+        sallied: bool,
+        /// BP of pay that it is owed.
+        arrears: i64; 0..=10_000_000,
+        /// The BP for which its commander is held captive.
+        ransom: Option<i64>; 0..=10_000_000,
+        /// It is no more, and is listed only for that ransom.
+        gone: bool,
+        /// Tactics that it may know beyond its limit.
+        spare_tactics: i64; -100..=100,
         /// How it fights unless a battle says otherwise.
         orders: Orders,
         [flat] terms: PriceOverride,
@@ -53,6 +69,12 @@ record! {
         soldier: i64; 0..=100,
         /// Whether the commander has the Leadership feat.
         leadership: Option<bool>,
+        /// The Leadership score, in place of what `level` and the feat give. With it, nothing comes from the council.
+        score: Option<i64>; -100..=400,
+        /// With `score`: what experience adds to Morale checks and to the boons known.
+        seasoning: i64; 0..=100,
+        /// With `score`: the role held on taking command.
+        role: Option<Id<Role>>,
         /// The boons known.
         boons: Vec<Spanned<Rated<Boon>>>,
         [flat] notes: Notes,

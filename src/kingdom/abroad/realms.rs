@@ -158,17 +158,43 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
         own.chain(rules.embassy.housed.iter())
             .for_each(|(stat, amount)| add(id, Relation::Embassy, bought, stat, amount));
     }
-    for (relation, talks) in [(Relation::Treaty, &rules.treaty), (Relation::Alliance, &rules.alliance)] {
-        let Some(stat) = talks.raises else { continue };
-        for (position, (id, realm)) in kingdom.realms().filter(|(_, realm)| realm.relation >= relation).enumerate() {
-            let share = match realm.balance(relation) {
-                Balance::Balanced => rules.shares.balanced,
-                Balance::Favorable => rules.shares.favorable,
-                Balance::Unfavorable => rules.shares.unfavorable,
+    for share in shares(kingdom) {
+        add(share.realm, share.relation, &kingdom.realm(share.realm).agreed, share.stat, share.amount());
+    }
+}
+
+/// The part of a realm's figure that a treaty or an alliance adds to the kingdom's.
+pub struct Share {
+    pub realm: Id<Realm>,
+    relation: Relation,
+    pub stat: Stat,
+    theirs: i64,
+    pub percent: i64,
+    /// What is taken off, for any agreement of its kind but the first.
+    pub less: i64,
+}
+
+impl Share {
+    pub fn amount(&self) -> i64 {
+        (self.theirs * self.percent / 100 - self.less).max(0)
+    }
+}
+
+pub fn shares(kingdom: &Kingdom) -> impl Iterator<Item = Share> {
+    let kinds = kingdom.rules.special_edicts.diplomacy.iter().flat_map(|rules| {
+        let kinds = [(Relation::Treaty, rules.treaty.raises), (Relation::Alliance, rules.alliance.raises)];
+        kinds.into_iter().filter_map(move |(relation, stat)| Some((&rules.shares, relation, stat?)))
+    });
+    kinds.flat_map(move |(shares, relation, stat)| {
+        let partners = kingdom.realms().filter(move |(_, realm)| realm.relation >= relation);
+        partners.enumerate().map(move |(position, (id, realm))| {
+            let percent = match realm.balance(relation) {
+                Balance::Balanced => shares.balanced,
+                Balance::Favorable => shares.favorable,
+                Balance::Unfavorable => shares.unfavorable,
             };
             let theirs = realm.figures.get(&stat).or(realm.figures.get(&Stat::Economy)).copied().unwrap_or(0);
-            let less = if position == 0 { 0 } else { rules.shares.further };
-            add(id, relation, &realm.agreed, stat, (theirs * share / 100 - less).max(0));
-        }
-    }
+            Share { realm: id, relation, stat, theirs, percent, less: if position == 0 { 0 } else { shares.further } }
+        })
+    })
 }

@@ -25,6 +25,8 @@ pub struct OpenOffer {
     pub terms: Offer,
     pub settlement: Option<Id<Settlement>>,
     pub realm: Option<Id<Realm>>,
+    /// Whether the event was hidden.
+    pub hidden: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -65,9 +65,9 @@ pub struct Land {
     pub counted: Vec<(Option<Id<Terrain>>, Spanned<i64>)>,
     pub counted_features: Vec<(Id<Feature>, Spanned<i64>)>,
     /// Only as the players know it: what hidden land adds to its size.
-    pub(super) unseen_size: i64,
-    by_label: Arc<HashMap<String, Id<Hex>>>,
-    by_position: Arc<HashMap<(i64, i64), Id<Hex>>>,
+    pub unseen_size: i64,
+    pub(super) by_label: Arc<HashMap<String, Id<Hex>>>,
+    pub(super) by_position: Arc<HashMap<(i64, i64), Id<Hex>>>,
     pub(super) summary: OnceLock<Summary>,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::campaign::Notes;
 use crate::kingdom::{
     Army, Books, Cause, Command, Condition, District, HeldAttribute, Kingdom, Manor, Origin, Person, PlacedBuilding,
-    Progress, Realm, Reason, RunningEvent, Scope, Settlement, Spot, Where,
+    Progress, Realm, Reason, RunningEvent, Scope, Settlement, Spot, Tie, Where,
 };
 use crate::rules::war::{Cr, Troops};
 use crate::rules::{Id, Stat};
@@ -64,6 +64,7 @@ fn settlement(known: &mut Kingdom, real: &Kingdom, id: Id<Settlement>) {
             ..PlacedBuilding::new(Id::new(0), None, Spot::Unplaced, blank())
         };
         town.rubble.retain(|rubble| rubble.of != at);
+        town.buildings.iter_mut().for_each(|built| _ = built.replaces.take_if(|old| *old == at));
     }
     for (at, _) in town.standing().filter(|(_, built)| built.work.is_some_and(|work| work.unseen != 0)) {
         known.land_mut()[id][at].work.iter_mut().for_each(|work| work.price -= std::mem::take(&mut work.unseen));
@@ -122,6 +123,8 @@ fn manors(known: &mut Kingdom, real: &Kingdom) {
             let people = own.people.iter().map(|person| Person { name: None, origin: blank(), ..person.clone() });
             *own = Books { people: Arc::new(people.collect()), ..Books::new(own.rules.clone()) };
             known.land_mut()[id] = Manor::new("".into(), Where::Counted(None), blank());
+        } else if manor.place.hex().is_some_and(|hex| real.land()[hex].origin.is_hidden()) {
+            known.land_mut()[id].place = Where::Counted(None);
         }
         known.land_mut()[id].villages.retain(|village| !real.land()[village.settlement].origin.is_hidden());
     }
@@ -155,6 +158,11 @@ fn abroad(known: &mut Kingdom, real: &Kingdom) {
     affairs.expeditions.retain(|party| party.returns > turn && !party.origin.is_hidden());
     affairs.endowments.retain(|it| knows(&it.origin, Cause::Building(it.settlement, it.building)));
     affairs.commissions.retain(|work| knows(&work.origin, Cause::Settlement(work.settlement)));
+    affairs.offers.retain(|offer| {
+        let places = offer.settlement.map(Cause::Settlement).into_iter();
+        let mut places = places.chain(offer.realm.map(|realm| Cause::Realm(realm, Tie::Itself)));
+        !offer.hidden && !places.any(|place| real.is_hidden_at(place, turn))
+    });
     affairs.realms.iter_mut().for_each(|realm| realm.hexes.retain(|&hex| !real.land()[hex].origin.is_hidden()));
     for realm in affairs.realms.iter_mut().filter(|realm| realm.origin.is_hidden()) {
         *realm = Realm { united: true, origin: blank(), ..Realm::default() };

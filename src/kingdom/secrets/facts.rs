@@ -357,13 +357,14 @@ follow! {
     }
     Army {
         values: [
-            owner, size, command by commander, morale, active, garrison, hex, routed, diseased, forage, double_pay, gone
+            owner, size, command by commander, morale, active, garrison, hex, routed, diseased, forage, double_pay,
+            gone, sallied, ransom, spare_tactics
         ],
         amounts: [wounds, arrears],
         lists: [tactics by |&tactic| tactic, resources by rating],
         rest: [
             name, origin, like, cr, hit_die, soldiers, class, level, alignment, speed, ranged, mercenary, conscripts,
-            spare_tactics, abilities, immune, offsets, orders, sallied, ransom
+            abilities, immune, offsets, orders
         ]
     }
     Realm {

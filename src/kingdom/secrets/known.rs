@@ -87,13 +87,13 @@ pub fn kingdom(real: &Kingdom) -> Kingdom {
 
 fn under(real: &Kingdom, rules: &Arc<Rules>) -> Kingdom {
     let mut known = without_totals(real, rules);
-    known.land_mut().unseen_size = real.size() - known.size();
+    known.land_mut().unseen_size += real.size() - known.size();
     for (id, town) in real.land().all_towns().filter(|(_, town)| !town.origin.is_hidden()) {
         let unseen = unseen(real.totals_of(id), known.totals_of(id), Scope::Settlement(id));
         known.books_mut(town.manor).modifiers.extend(unseen);
         let beyond_cap = standing::of_settlement(real, id).base_value - standing::of_settlement(&known, id).base_value;
         if beyond_cap != 0 {
-            known.land_mut()[id].unseen_value = beyond_cap;
+            known.land_mut()[id].unseen_value += beyond_cap;
         }
     }
     for _ in 0..PASSES {
@@ -153,7 +153,7 @@ fn clear_sites(known: &mut Settlement, real: &Settlement) {
 }
 
 /// The one unnamed term that makes up for all that is missing.
-fn unseen(real: Totals, known: Totals, scope: Scope) -> Option<Modifier> {
+pub(super) fn unseen(real: Totals, known: Totals, scope: Scope) -> Option<Modifier> {
     let figures = Stat::ALL.iter().map(|&stat| (stat, real[stat] - known[stat])).collect();
     let (category, source, span) = (Category::Other, Cause::Column(Category::Other), Default::default());
     Some(Modifier { figures, scope, until: Until::Never, category, source, span, hidden: true })

@@ -8,6 +8,7 @@ mod erase;
 mod facts;
 pub mod known;
 pub mod reveal;
+pub mod withheld;
 
 use std::sync::Arc;
 

@@ -267,6 +267,11 @@ impl Settlement {
         self.standing().filter(|(_, built)| built.works())
     }
 
+    /// The buildings of one kind that stand, as an entry's `which` counts them.
+    pub fn alike(&self, kind: Id<Building>) -> impl Iterator<Item = Id<PlacedBuilding>> {
+        self.standing().filter(move |(_, built)| built.kind == kind).map(|(id, _)| id)
+    }
+
     /// The lots that make its size. A building counts from the day that it opens; until then, the one that it replaces.
     pub fn lots_finished(&self, rules: &Rules) -> i64 {
         let finished = self.standing().filter_map(|(_, built)| match built.condition {

@@ -28,6 +28,12 @@ pub fn army(kingdom: &Kingdom, entry: &ArmyEntry, problems: &mut Vec<Diagnostic>
     };
     army.origin = kingdom.origin(&entry.terms.notes);
     army.owner = entry.owner.clone();
+    if entry.raised_as.is_some() {
+        (army.like, army.abilities) = (entry.raised_as, troops.abilities.iter().map(|it| it.value.clone()).collect());
+    }
+    (army.conscripts, army.diseased, army.sallied) = (entry.conscripts, entry.diseased, entry.sallied);
+    army.gone = entry.gone;
+    (army.arrears, army.ransom, army.spare_tactics) = (entry.arrears, entry.ransom, entry.spare_tactics);
     (army.morale, army.wounds) = (entry.morale.unwrap_or(0), entry.wounds);
     (army.active, army.routed, army.forage) = (entry.active, entry.routed, entry.forage);
     (army.orders, army.double_pay) = (entry.orders.clone(), entry.double_pay);
@@ -74,6 +80,7 @@ pub fn command(kingdom: &Kingdom, entry: &Commander, ours: bool, problems: &mut 
     let name = if told.name.is_empty() || number.is_some() { "Commander" } else { told.name };
     let as_told = number.or(told.bonus).or(told.score(Ability::Cha).map(|score| score / 2 - 5));
     let leader = kingdom.leaders().map(|(_, person)| person).find(|person| ours && person.is_called(name));
+    let leader = leader.filter(|_| entry.score.is_none());
     let as_leader = leader.filter(|person| person.ability == Some(Ability::Cha)).map(|person| person.modifier);
     let charisma = entry.bonus.or(entry.cha.map(|score| score / 2 - 5)).or(as_told).or(as_leader).unwrap_or(0);
     let by_ranks = entry.soldier.checked_div(war.command.ranks_per_bonus).unwrap_or(0);
@@ -89,6 +96,9 @@ pub fn command(kingdom: &Kingdom, entry: &Commander, ours: bool, problems: &mut 
         leadership: entry.level + charisma + if feat { war.command.feat } else { 0 },
         boons: Vec::new(),
     };
+    if let Some(score) = entry.score {
+        (officer.leadership, officer.seasoning, officer.role) = (score, entry.seasoning, entry.role);
+    }
     for boon in &entry.boons {
         problems.extend(officer.check_boon(war, boon));
         officer.boons.push(boon.value.clone());

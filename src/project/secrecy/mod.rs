@@ -113,14 +113,19 @@ fn compare([secret, mut twin]: [Table; 2], folder: &Path) -> Result<(), String> 
     if balance::even_out(&mut twin, &mut other, &secret)? {
         other = open(&twin, &path)?;
     }
+    super::copy::tests::check_copy(secret.content.as_ref().unwrap(), MONTHS, false)?;
     // The first month's turn sheet looks ahead to what a secret will do, and the last has the months in which it did.
     let views = [(Subject::Kingdom, 1), (Subject::Kingdom, MONTHS)];
     for (subject, turn) in views.into_iter().chain(has_house_rules.then_some((Subject::Rules, MONTHS))) {
-        let [ours, theirs] = [&secret, &other].map(|project| {
+        let [(ours, our_copy), (theirs, their_copy)] = [&secret, &other].map(|project| {
             project.outline(project.content.as_ref().unwrap(), subject, &BuildOptions::default(), turn, &mut Vec::new())
         });
         if ours.pages != theirs.pages || ours.books != theirs.books {
             return Err(format!("after turn {turn}, {}", differences(&ours, &theirs)));
+        }
+        if our_copy != their_copy {
+            let copies = [our_copy, their_copy].map(Option::unwrap_or_default);
+            return Err(format!("after turn {turn}, the players' copy:\n{}", differing_lines(copies)));
         }
     }
     Ok(())
@@ -145,6 +150,10 @@ fn difference(pages: [&Page; 2], templates: &Templates) -> String {
     if texts[0] == texts[1] {
         texts = pages.map(|page| format!("{}\n{:?}", page.summary, page.context).replace("), String(", "\n"));
     }
+    differing_lines(texts)
+}
+
+pub(super) fn differing_lines(texts: [String; 2]) -> String {
     let [ours, theirs] = texts.map(|text| text.lines().map(squeezed).collect::<Vec<_>>());
     let only = |label: &str, lines: &[String], other: &[String]| -> String {
         let own = lines.iter().filter(|line| !other.contains(line) && !line.contains("--"));

@@ -18,6 +18,7 @@ use tera::{Context, Tera};
 use super::look::Look;
 use super::publication::{Files, Printed, Publication};
 use super::templates::{Overrides, SITE_FILES};
+use crate::campaign::MAIN_FILE;
 use crate::document::{Document, Engine, Format, PAGE_ALLOWANCE, TemplateError};
 use crate::render::{html, link, pdf, printable};
 use crate::report::Page;
@@ -127,7 +128,7 @@ impl<'a> Website<'a> {
         Ok(files)
     }
 
-    /// Copies of the PDFs, so that the site's folder is complete by itself, and the page that lists them.
+    /// The PDFs, so that the site's folder is complete by itself, the players' copy, and the page that lists them.
     pub fn downloads(&self, pdfs: &[Printed]) -> Result<Files, TemplateError> {
         let mut files = Files::new();
         let mut shelves: BTreeMap<&str, Vec<Download>> = BTreeMap::new();
@@ -137,11 +138,14 @@ impl<'a> Website<'a> {
             shelves.entry(folder).or_default().push(Download { title: &book.title, url, pages: pdf.pages, kilobytes });
             files.insert(format!("pdf/{}.pdf", book.route), Arc::clone(&pdf.bytes));
         }
+        files.extend(self.publication.copy.as_ref().map(|text| (MAIN_FILE.into(), text.as_bytes().into())));
         if !files.is_empty() {
             let shelves: Vec<_> =
                 shelves.iter().map(|(folder, pdfs)| serde_json::json!({ "folder": folder, "pdfs": pdfs })).collect();
             let mut context = Context::new();
             context.insert("shelves", &shelves);
+            let copy = |text: &String| serde_json::json!({ "url": MAIN_FILE, "kilobytes": text.len().div_ceil(1024) });
+            context.insert("copy", &self.publication.copy.as_ref().map(copy));
             files.insert("downloads.html".into(), self.own_page("Downloads", "downloads", context)?.as_bytes().into());
         }
         Ok(files)
@@ -150,8 +154,8 @@ impl<'a> Website<'a> {
     fn about(&self) -> About<'a> {
         let publication = self.publication;
         let in_bar = |(page, _): &'a (Page, Document)| Some(Link { title: page.nav.as_deref()?, url: url(page) });
-        let downloads =
-            (!publication.books.is_empty()).then(|| Link { title: "Downloads", url: "downloads.html".into() });
+        let downloads = (!publication.books.is_empty() || publication.copy.is_some())
+            .then(|| Link { title: "Downloads", url: "downloads.html".into() });
         About {
             name: &publication.name,
             language: &publication.language,

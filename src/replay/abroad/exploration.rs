@@ -1,6 +1,6 @@
 //! The exploration edict: expeditions, their encounters and their maps.
 
-use crate::campaign::{Encounter, ExplorationEdict};
+use crate::campaign::{Encounter, ExpeditionEntry, ExplorationEdict};
 use crate::dice::Outcome;
 use crate::kingdom::{Cause, Expedition, Hex, Rule, lookup, unknown};
 use crate::replay::edicts::checks::{self, SkillCheck};
@@ -52,6 +52,20 @@ pub fn issue(month: &mut Month, entry: &ExplorationEdict, context: &mut EdictCon
     affair::tell(month, &subject_of(&expedition).counting(months), "explorers_left");
     issuing::pay_fee(month, context, &entry.decree.terms, &vec![rules.cost; months as usize], 0)?;
     if month.has_room(month.kingdom.affairs.expeditions.len(), MOST_EXPEDITIONS, "expeditions at once") {
+        month.kingdom.affairs_mut().expeditions.push(expedition);
+    }
+    Ok(())
+}
+
+/// One that is abroad in the opening position.
+pub fn resume(month: &mut Month, entry: &ExpeditionEntry) -> Result<(), Halt> {
+    let all = month.rules.clone();
+    exploration_rules(month, &all)?;
+    let hexes: Vec<_> = entry.hexes.iter().filter_map(|label| month.found(lookup::hex(month.kingdom, label))).collect();
+    let days = entry.days.unwrap_or_else(|| hexes.iter().map(|&hex| days_to_map(month, hex)).sum());
+    let (returns, origin) = (month.kingdom.turn + entry.next_months, month.kingdom.origin(&entry.notes));
+    if month.has_room(month.kingdom.affairs.expeditions.len(), MOST_EXPEDITIONS, "expeditions at once") {
+        let expedition = Expedition { name: entry.name.clone(), hexes, days, scattered: None, returns, origin };
         month.kingdom.affairs_mut().expeditions.push(expedition);
     }
     Ok(())

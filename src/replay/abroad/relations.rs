@@ -73,7 +73,7 @@ fn describe_realm(month: &mut Month, id: Id<Realm>, entry: &RealmEntry, is_new: 
         regards.extend(others.into_iter().filter(|&other| other != id).map(|other| (other, regard)));
     }
     entry.hexes.iter().for_each(|labels| hold(month, id, labels));
-    let realm = month.kingdom.realm_mut(id);
+    let (turn, realm) = (month.kingdom.turn, month.kingdom.realm_mut(id));
     let before = (realm.relation, realm.at_war);
     realm.ruler = entry.ruler.clone().or(realm.ruler.take());
     realm.alignment = entry.alignment.unwrap_or(realm.alignment);
@@ -81,6 +81,9 @@ fn describe_realm(month: &mut Month, id: Id<Realm>, entry: &RealmEntry, is_new: 
     if let Some(attitude) = entry.attitude {
         (realm.attitude, realm.grudges) = (attitude, Vec::new());
     }
+    realm.grudges.extend(entry.grudges.iter().map(|grudge| (grudge.steps, turn + grudge.next_months + 1)));
+    realm.refusals.extend(entry.refuses.iter().map(|refusal| (refusal.seek, turn + refusal.next_months + 1)));
+    realm.goodwill = entry.goodwill.map(|goodwill| (goodwill, turn + goodwill.months)).or(realm.goodwill);
     realm.sponsor = entry.sponsor.unwrap_or(realm.sponsor);
     realm.vassal = entry.vassal.unwrap_or(realm.vassal || entry.subdued_for.is_some());
     realm.subdued_for = entry.subdued_for.or(realm.subdued_for).filter(|_| realm.vassal);

@@ -55,7 +55,10 @@ pub fn resume_route(month: &mut Month, entry: &RouteEntry) -> Result<(), Halt> {
     let rules = month.rules.clone();
     let trade = trade_rules(month, &rules)?;
     let last = month.kingdom.turn + entry.next_months.unwrap_or(trade.months);
-    let progress = Progress::Established { economy: entry.economy, last };
+    let progress = entry.outbound.as_ref().map_or(Progress::Established { economy: entry.economy, last }, |journey| {
+        let (arrives, invested) = (month.kingdom.turn + journey.arrives_in, journey.invest.unwrap_or(trade.stake));
+        Progress::Outbound { arrives, invested, length: journey.length, dc: journey.dc }
+    });
     let route = plan_route(month, trade, [&entry.to, &entry.kind], entry.from.as_ref(), progress)?;
     let origin = month.kingdom.origin(&entry.notes);
     month.kingdom.affairs_mut().routes.push(Route { origin, ..route });

@@ -182,7 +182,7 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
 
 fn modifier_of(month: &mut Month, role: Id<Role>, stat: Stat, entry: &Leader) -> Option<(i64, Option<Ability>)> {
     if let Some(bonus) = entry.bonus {
-        return Some((bonus, None));
+        return Some((bonus, entry.ability));
     }
     let rules = month.rules.clone();
     let (allowed, (_, first)) = (rules.abilities_for(role, stat), entry.scores().next()?);

@@ -2,7 +2,7 @@
 
 use super::context::EdictContext;
 use super::{affair, consequences, issuing};
-use crate::campaign::{CommissionEdict, OrderedItem};
+use crate::campaign::{CommissionEdict, CraftingEntry, OrderedItem};
 use crate::kingdom::{Cause, Crafting, Scope, Settlement, Where};
 use crate::replay::land::territory;
 use crate::replay::{Account, Halt, Happening, Month, Subject};
@@ -61,6 +61,19 @@ pub(super) fn issue(month: &mut Month, entry: &CommissionEdict, context: &mut Ed
     month.pay_if_priced(&entry.decree.terms, context.cause);
     let resented = entry.items.iter().filter(|item| !(item.consumable && item.gp < rules.trifle)).count() as i64;
     month.change_unrest((resented + slots - 1).max(0) * rules.unrest, context.cause);
+    Ok(())
+}
+
+/// An item that is being made in the opening position. The slot that it borrows is a modifier of its own.
+pub(super) fn resume(month: &mut Month, entry: &CraftingEntry) -> Result<(), Halt> {
+    let all = month.rules.clone();
+    issuing::in_play(month, &all.special_edicts.commission, "special_edicts.commission")?;
+    let settlement = territory::own_town(month, entry.settlement.as_ref()).ok_or(Halt)?;
+    let (ready, origin) = (month.kingdom.turn + entry.next_months, month.kingdom.origin(&entry.notes));
+    if month.has_room(month.kingdom.affairs.commissions.len(), MOST_COMMISSIONS, "items being made at once") {
+        let work = Crafting { item: entry.item.value.clone(), settlement, ready, origin };
+        month.kingdom.affairs_mut().commissions.push(work);
+    }
     Ok(())
 }
 

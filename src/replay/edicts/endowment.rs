@@ -35,9 +35,11 @@ pub(super) fn add(month: &mut Month, entry: &EndowmentEdict, origin: Origin) -> 
         month.report([twice.see(twin.origin.span(), "endowed here").hint("endow another kind of building")]);
     }
     let town = &month.kingdom.land()[settlement];
-    let alike = town.working().filter(|(_, built)| built.kind == entry.kind);
-    let Some((building, is_wooden)) = alike.map(|(id, built)| (id, built.wooden)).min_by_key(|&(_, wooden)| wooden)
-    else {
+    let meant = match entry.which {
+        Some(which) => town.alike(entry.kind).nth(which as usize - 1),
+        None => town.alike(entry.kind).filter(|&id| town[id].works()).min_by_key(|&id| town[id].wooden),
+    };
+    let Some((building, is_wooden)) = meant.map(|id| (id, town[id].wooden)) else {
         if !town.doubtful {
             month.refuse(Code::NeedsBuilding, format!("{} has no {kind} to endow", town.name), "build one first");
         }

@@ -13,7 +13,8 @@ pub fn make(month: &mut Month, offer: &Offer, settlement: Option<Id<Settlement>>
     if month.rules.special_edicts.issuing(offer.edict).is_some() {
         let text = format!("Next month, a “{}” entry with “offered = true” takes this up for nothing.", offer.edict);
         affair::advise(month, text);
-        month.kingdom.affairs_mut().offers.push(OpenOffer { terms: offer.clone(), settlement, realm });
+        let hidden = month.notes.hidden;
+        month.kingdom.affairs_mut().offers.push(OpenOffer { terms: offer.clone(), settlement, realm, hidden });
     }
 }
 

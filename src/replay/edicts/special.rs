@@ -18,6 +18,12 @@ pub fn open(month: &mut Month, campaign: &Campaign) {
         let notes = &entry.decree.terms.notes;
         _ = month.action(notes, |month| endowment::add(month, entry, month.kingdom.origin(notes)));
     }
+    for entry in &campaign.expeditions {
+        _ = month.action(&entry.notes, |month| exploration::resume(month, entry));
+    }
+    for entry in &campaign.commissions {
+        _ = month.action(&entry.notes, |month| commission::resume(month, entry));
+    }
 }
 
 /// After the standing edicts.

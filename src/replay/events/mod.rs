@@ -7,6 +7,7 @@ mod petitions;
 mod questions;
 mod strike;
 
+pub(super) use petitions::resume as resume_demand;
 use strike::Strike;
 
 use super::items::finds;
@@ -35,6 +36,13 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
     for (index, entry) in entries.iter().enumerate() {
         if !month.has_room(index, MOST_EVENTS_IN_A_MONTH, "events in one month") {
             break;
+        }
+        if !entry.begun || entry.passes > 0 {
+            month.needless(
+                entry.terms.notes.span,
+                "`begun` and `passes` are for the opening position",
+                "leave them out",
+            );
         }
         let rolls = Rolls::new(&entry.rolls, Path::new("events").index(index), entry.terms.notes.span);
         let Some(place) = month.action(&entry.terms.notes.untold(), |month| place_of(month, entry)) else { continue };
@@ -123,19 +131,20 @@ fn limit_spreading(month: &mut Month) {
 pub(super) fn resume(month: &mut Month, entry: &EventEntry) {
     month.action(&entry.terms.notes, |month| {
         let mut event = place_of(month, entry)?;
-        if !month.rules.events[entry.kind].is_continuous() {
+        let is_judged = entry.begun && !month.violations.as_played;
+        if is_judged && !month.rules.events[entry.kind].is_continuous() {
             let message = format!("{} is not a continuous event", month.rules.events.name(entry.kind));
             let hint = "a bonus that is still running is a [[modifier]] with `next_months`";
             return month.found(Err(Diagnostic::error(Code::BadValue, month.span(), message).hint(hint)));
         }
         let needs_town = matches!(month.rules.events[entry.kind].target, Target::Settlement | Target::FreeLot);
-        if needs_town && event.settlement.is_none() {
+        if is_judged && needs_town && event.settlement.is_none() {
             let only = month.found(lookup::settlement(month.kingdom, None, month.span()))?;
             (event.settlement, event.hex) = (Some(only), month.kingdom.land()[only].hex);
         }
         month.report(events::check_place(month.kingdom, &event, month.span()));
         occupy(month, entry, &mut event).ok()?;
-        month.kingdom.events.push(RunningEvent { begun: true, ..event });
+        month.kingdom.events.push(RunningEvent { begun: entry.begun, passes_in_a_row: entry.passes, ..event });
         Some(())
     });
 }

@@ -1,14 +1,38 @@
 //! What an event demands by the next Event phase, and how much of that there is.
 
 use super::strike::Strike;
-use crate::kingdom::{Petition, PlacedBuilding};
+use crate::campaign::{DemandEntry, EventEntry, Notes};
+use crate::kingdom::{Petition, PlacedBuilding, RunningEvent};
 use crate::replay::Month;
 use crate::rules::{Demand, Wish};
+use crate::source::Code;
 
 pub(super) fn make(month: &mut Month, demand: &Demand, strike: &Strike<'_>) {
-    let entry = strike.entry;
+    add(month, demand, strike.entry, strike.event.clone());
+}
+
+/// One that was made in the month before the opening position.
+pub fn resume(month: &mut Month, given: &DemandEntry) -> Option<()> {
+    let DemandEntry { span, kind, settlement, hex, district, at, building, improvement, demolish, which } =
+        given.clone();
+    let mut entry =
+        EventEntry { settlement, hex, district, at, building, improvement, demolish, ..EventEntry::bare(kind) };
+    entry.terms.notes = Notes::at(span);
+    let rules = month.rules.clone();
+    let Some(&demand) = rules.events[kind].demands().get(which as usize - 1) else {
+        let hint = "an event that simply goes on is an [[event]]";
+        month.refuse(Code::BadValue, format!("{} makes no such demand", rules.events.name(kind)), hint);
+        return None;
+    };
+    let mut event = super::place_of(month, &entry)?;
+    super::occupy(month, &entry, &mut event).ok()?;
+    add(month, demand, &entry, event);
+    Some(())
+}
+
+fn add(month: &mut Month, demand: &Demand, entry: &EventEntry, event: RunningEvent) {
     let buildings = if demand.of.is_empty() { entry.building.clone() } else { demand.of.clone() };
-    let (event, improvement) = (strike.event.clone(), entry.improvement.first().copied());
+    let improvement = entry.improvement.first().copied();
     let (key, is_named) = match demand.wish {
         Wish::Building => ("building", !buildings.is_empty()),
         _ => ("improvement", improvement.is_some()),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::finds;
-use crate::campaign::{ItemEntry, Notes};
+use crate::campaign::{ItemEntry, ItemSlot, Notes};
 use crate::kingdom::items::slots::{self, Slot};
 use crate::kingdom::items::{self, Room};
 use crate::kingdom::{Item, Kingdom, Settlement, allowance, lookup};
@@ -29,7 +29,10 @@ pub fn fill(month: &mut Month, entries: &[ItemEntry], home: Option<Id<Settlement
 fn place(month: &mut Month, entry: &ItemEntry, settlement: Id<Settlement>, is_upkeep: bool) -> Item {
     let (name, origin) = (entry.item.value.clone(), month.kingdom.origin(&entry.notes));
     let (class, gp) = (entry.class, entry.gp);
-    let mut item = Item { name, class, gp, settlement, shop: None, room: None, passing: false, origin };
+    let mut item = Item { name, class, gp, settlement, shop: None, room: None, passing: entry.passing, origin };
+    if entry.slot.is_some() || month.violations.as_played {
+        return as_written(month.kingdom, entry, item);
+    }
     let find = finds::claim(month.kingdom, entry, &mut item);
     if find.is_some_and(|find| find.hidden) {
         item.origin = month.kingdom.origin(&Notes { hidden: true, ..entry.notes.clone() });
@@ -54,6 +57,19 @@ fn place(month: &mut Month, entry: &ItemEntry, settlement: Id<Settlement>, is_up
         month.refuse(Code::NoMarket, message, "shops and markets raise the base value");
     }
     item
+}
+
+fn as_written(kingdom: &Kingdom, entry: &ItemEntry, item: Item) -> Item {
+    let room = match entry.slot {
+        None => Some(Room::Slot(item.class)),
+        Some(ItemSlot::Minor) => Some(Room::Slot(Class::Minor)),
+        Some(ItemSlot::Medium) => Some(Room::Slot(Class::Medium)),
+        Some(ItemSlot::Major) => Some(Room::Slot(Class::Major)),
+        Some(ItemSlot::Dice) => Some(Room::Dice(item.class)),
+        Some(ItemSlot::Nothing) => None,
+    };
+    let shop = entry.from.and_then(|kind| kingdom.land()[item.settlement].alike(kind).nth(entry.which as usize - 1));
+    Item { room, shop, ..item }
 }
 
 /// An open slot, in the building that the entry names if it names one.

@@ -30,7 +30,8 @@ fn add(month: &mut Month, label: &Arc<str>, entry: &HexEntry, span: Span) -> Opt
     });
     let origin = month.kingdom.origin(&Notes { span, ..entry.notes.clone() });
     let (label, name, terrain, has) = (label.clone(), entry.name.clone(), entry.terrain, entry.has.clone());
-    let hex = Hex { label, name, position, terrain, has, claimed: false, claimed_in: None, cut_off: None, origin };
+    let (claimed_in, cut_off) = (entry.claimed_in, entry.cut_off_in);
+    let hex = Hex { label, name, position, terrain, has, claimed: false, claimed_in, cut_off, origin };
     let added = month.kingdom.land_mut().add_hex(hex).map_err(|other| {
         let other = &month.kingdom.land()[other];
         Diagnostic::error(Code::BadValue, span, format!("this is the same hex as {}", other.label))
@@ -90,7 +91,8 @@ pub fn install_counts(month: &mut Month, entry: &LandEntry) {
             .hint("give a number from 0 to 100000")]);
     }
     month.action(&entry.notes, |month| {
-        for &(terrain, count) in &entry.hexes.0 {
+        month.kingdom.land_mut().unseen_size += entry.undisclosed;
+        for (terrain, count) in entry.hexes.0.iter().copied().chain(entry.other_hexes.map(|count| (None, count))) {
             month.kingdom.land_mut().count_hexes(terrain, count.value.clamp(0, 100_000), count.span);
         }
         for (&feature, count) in &entry.has {
@@ -110,8 +112,8 @@ pub fn named(month: &mut Month, entry: &HexRef, may_be_new: bool) -> Option<Wher
         Ok(hex) => Some(Where::Hex(hex)),
         Err(_) if may_be_new && entry.terrain.is_some() => {
             let has = entry.has.iter().map(|&value| Spanned { value, span: month.span() }).collect();
-            let notes = Notes::default();
-            let new = HexEntry { terrain: entry.terrain, claimed: false, has, name: None, at: None, notes };
+            let (claimed, name, at, claimed_in, cut_off_in, notes) = Default::default();
+            let new = HexEntry { terrain: entry.terrain, claimed, has, name, at, claimed_in, cut_off_in, notes };
             add(month, &label.value, &new, month.span()).map(Where::Hex)
         }
         Err(unknown) => {

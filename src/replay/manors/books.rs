@@ -87,7 +87,8 @@ fn unseen(month: &Month, log: &[LogEntry]) -> (i64, i64) {
 fn answer_for(month: &mut Month, id: Id<Manor>, log: Vec<LogEntry>, unrest: i64, unseen: (i64, i64)) {
     let sent = log.iter().map(sent).sum();
     record(month, id, ManorDeed::Played(log));
-    if !month.kingdom.land().is_vassal(id) {
+    // The Unrest of a position reached in play has its manors' in it already.
+    if !month.kingdom.land().is_vassal(id) || month.violations.as_played {
         return;
     }
     let first = month.log.len();

@@ -6,12 +6,12 @@ use crate::kingdom::land::frontier;
 use crate::kingdom::manors::{self, legal};
 use crate::kingdom::settlements::sites;
 use crate::kingdom::{
-    Cause, District, Manor, Rule, SETTLEMENTS, Settlement, Village, Where, allowance, council, lookup,
+    Cause, District, Manor, SETTLEMENTS, Settlement, Village, Where, Work, allowance, council, lookup,
 };
 use crate::replay::items::stock;
 use crate::replay::land::territory;
-use crate::replay::settlements::{existing, towns};
-use crate::replay::{Happening, ManorDeed, Month, events};
+use crate::replay::settlements::{attributes, existing, people, towns};
+use crate::replay::{Happening, ManorDeed, Month, carried, corrections, events, opening};
 use crate::rules::{Act, Id};
 use crate::source::{Code, Diagnostic, Span, Text};
 
@@ -22,8 +22,11 @@ pub fn install(month: &mut Month, entry: &ManorEntry) {
         let place = territory::site_of(month, entry.hex.as_ref(), entry.terrain);
         let span = entry.hex.as_ref().map_or(entry.notes.span, |hex| hex.span);
         let id = add_manor(month, &entry.name, place, span)?;
-        let manor = &mut month.kingdom.land_mut()[id];
-        (manor.advanced, manor.seat) = (entry.advanced, entry.seat);
+        let (turn, manor) = (month.kingdom.turn, &mut month.kingdom.land_mut()[id]);
+        (manor.advanced, manor.seat, manor.months_away) = (entry.advanced, entry.seat, entry.months_away);
+        manor.holiday = entry.after_holiday.then_some(turn);
+        manor.rising = (entry.rising.as_ref())
+            .map(|rising| (rising.seat, Work { price: rising.cost, months: rising.months, months_paid: 0, unseen: 0 }));
         if !entry.advanced {
             let free = "a manor with `advanced = true` can do without a kingdom";
             let unclaimed = place.hex().and_then(|_| frontier::check_claimed(month.kingdom, place, span));
@@ -42,12 +45,12 @@ fn furnish(month: &mut Month, id: Id<Manor>, entry: &ManorEntry) {
     entry.villages.iter().for_each(|village| _ = month.action(&village.notes, |own| install_village(own, id, village)));
     officers::appoint(month, id, &entry.leaders);
     if entry.advanced {
-        let cause = Cause::Rule(Rule::Opening);
-        entry.treasury.iter().for_each(|bp| month.at(bp.span, |own| own.change_treasury(bp.value, cause)));
-        entry.unrest.iter().for_each(|unrest| month.at(unrest.span, |own| own.change_unrest(unrest.value, cause)));
+        opening::set_balances(month, entry.treasury.unwrap_or_default(), entry.unrest.unwrap_or_default());
+        month.kingdom.stored_food = entry.stored_food;
         entry.troops.into_iter().for_each(|troops| own_month::keep_troops(month, id, troops));
         entry.events.iter().for_each(|event| events::resume(month, event));
     }
+    corrections::install_modifiers(month, &entry.modifiers);
     month.log.retain(|entry| matches!(entry.what, Happening::Change { .. }));
 }
 
@@ -55,6 +58,7 @@ fn furnish(month: &mut Month, id: Id<Manor>, entry: &ManorEntry) {
 pub fn review_manor(month: &mut Month, entry: &ManorEntry) {
     let Some(id) = lookup::find_manor(month.kingdom, &entry.name) else { return };
     books::within(month, id, |own| {
+        own.at(entry.notes.span, |own| carried::install(own, &entry.carried));
         oversight::note_progress(own, id);
         own.log.clear();
         oversight::expect_of_manor(own, id, &entry.expect);
@@ -63,7 +67,9 @@ pub fn review_manor(month: &mut Month, entry: &ManorEntry) {
 
 fn install_village(month: &mut Month, manor: Id<Manor>, entry: &VillageEntry) -> Option<()> {
     month.report(legal::check_next_village(month.kingdom, manor, true, entry.name.span));
-    let id = add_village(month, manor, &entry.name, &entry.water, month.kingdom.turn, entry.notes.hidden)?;
+    let ready = month.kingdom.turn + entry.ready_in;
+    let id = add_village(month, manor, &entry.name, &entry.water, ready, entry.notes.hidden)?;
+    month.kingdom.land_mut()[manor].villages.last_mut()?.has_thriven = entry.has_thriven;
     entry.buildings.iter().for_each(|building| existing::install_buildings(month, id, building));
     existing::check_installed(month, id, 0);
     village_life::check_housing(month, id);
@@ -72,7 +78,10 @@ fn install_village(month: &mut Month, manor: Id<Manor>, entry: &VillageEntry) ->
     for span in feasts.map(|built| built.origin.span()).collect::<Vec<_>>() {
         month.needless(span, "this is held for a month, and leaves nothing standing", "put it in a turn's `build`");
     }
+    attributes::install(month, id, &entry.attributes);
+    people::install(month, &entry.people, Some(id));
     stock::fill(month, &entry.items, Some(id));
+    existing::set_state(month, id, &entry.state);
     officers::lead_village(month, manor, id, entry.leader.as_ref().and_then(|leader| leader.0.as_ref()));
     Some(())
 }

@@ -13,7 +13,7 @@ use crate::source::{Code, Diagnostic};
 const MOST_ROLLS: usize = 20;
 
 /// Attributes that are simply there: in the opening position, at a founding, or as a gift.
-pub(super) fn install(month: &mut Month, settlement: Id<Settlement>, entries: &[AttributeEntry]) {
+pub fn install(month: &mut Month, settlement: Id<Settlement>, entries: &[AttributeEntry]) {
     for entry in entries {
         month.action(&entry.notes, |month| {
             check_attribute(month, settlement, entry.kind);
@@ -23,6 +23,12 @@ pub(super) fn install(month: &mut Month, settlement: Id<Settlement>, entries: &[
                 month.report([problem.hint("say which, as in `figure = \"lore\"`")]);
             }
             hold(month, settlement, entry.kind, entry.next_months, entry.figure);
+            let passed = (entry.passes > 0).then_some((month.kingdom.turn, entry.passes));
+            month.kingdom.land_mut()[settlement]
+                .attributes
+                .last_mut()
+                .into_iter()
+                .for_each(|held| held.passed = passed);
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Putting buildings up.
 
 use super::{demolition, entries, towns, works};
-use crate::campaign::BuildingEntry;
+use crate::campaign::{BuildingEntry, BuildingState};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::allowance::{self, Site};
 use crate::kingdom::secrets::known;
@@ -56,6 +56,10 @@ pub fn build_all(month: &mut Month) {
 }
 
 fn build_entry(month: &mut Month, entry: &BuildingEntry, rolls: &mut Rolls<'_>) -> Result<(), Halt> {
+    if entry.state != BuildingState::default() {
+        let hint = "only a building of the opening position, or of a `gain`, can be closed, gone or the like";
+        month.refuse(Code::BadValue, "this describes a building that is already there".into(), hint);
+    }
     if let Some((manor, seat)) = seats::named_by(month, entry) {
         // A seat keeps no story for itself, so the month tells it.
         month.action(&entry.terms.notes, |month| seats::raise(month, manor, seat, entry));

@@ -1,7 +1,7 @@
 //! Putting in settlements and buildings that are simply there: those of the opening position, and gifts.
 
-use super::{attributes, discounts, entries, people, towns, works};
-use crate::campaign::{BuildingEntry, DistrictEntry, Notes, SettlementEntry};
+use super::{attributes, discounts, entries, people, state, towns, works};
+use crate::campaign::{BuildingEntry, DistrictEntry, Notes, SettlementEntry, SettlementState};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::land::frontier;
 use crate::kingdom::settlements::{limits, placement, sites};
@@ -33,6 +33,8 @@ pub fn install_settlement(month: &mut Month, entry: &SettlementEntry, gained: bo
         let first = month.kingdom.land()[id].buildings.len();
         entry.buildings.iter().for_each(|building| install_buildings(month, id, building));
         check_installed(month, id, first);
+        set_state(month, id, &entry.state);
+        entry.squares.into_iter().for_each(|squares| month.kingdom.land_mut()[id].squares = squares);
         if !gained {
             discounts::ask_if_spent(month, id, entry);
         }
@@ -46,11 +48,17 @@ pub fn install_settlement(month: &mut Month, entry: &SettlementEntry, gained: bo
     })
 }
 
+pub fn set_state(month: &mut Month, id: Id<Settlement>, state: &SettlementState) {
+    let town = &mut month.kingdom.land_mut()[id];
+    town.ours = state.ours.unwrap_or(town.ours);
+    town.unseen_value += state.undisclosed_value;
+}
+
 fn districts_of(month: &Month, entry: &SettlementEntry) -> Vec<District> {
     let district = |own: &DistrictEntry| District {
         name: own.name.clone(),
         water: own.water.clone(),
-        ready: month.kingdom.turn,
+        ready: month.kingdom.turn + own.ready_in,
         origin: month.kingdom.origin(&own.notes),
     };
     entry.districts.0.iter().map(district).collect()
@@ -102,7 +110,9 @@ pub fn install_buildings(month: &mut Month, settlement: Id<Settlement>, entry: &
                 built.condition = Condition::Rising;
             }
             let Some(building) = towns::add_building(month, settlement, built) else { return };
-            month.record(Happening::Built { settlement, building, cost: None, savings: Vec::new() });
+            if state::restore(month, settlement, building, entry) != Condition::Gone {
+                month.record(Happening::Built { settlement, building, cost: None, savings: Vec::new() });
+            }
         }
         let mut rolls = Rolls::new(&entry.rolls, Path::new("gain"), quiet.span);
         _ = entries::roll_slots(month, settlement, first, &mut rolls, false);
@@ -116,6 +126,9 @@ pub fn check_installed(month: &mut Month, settlement: Id<Settlement>, first: usi
             - limits::squares_opened(month.kingdom, town);
         let squares = needed.max(town.squares);
         month.kingdom.land_mut()[settlement].squares = squares;
+    }
+    if month.violations.as_played {
+        return;
     }
     for (building, problems) in placement::check_buildings(month.kingdom, settlement, first) {
         let built = month.kingdom.land()[settlement][building].clone();

@@ -8,6 +8,7 @@ pub mod entries;
 pub mod existing;
 pub mod people;
 pub mod settling;
+mod state;
 mod survey;
 pub mod towns;
 pub mod works;

@@ -10,7 +10,7 @@ use crate::replay::{Check, Halt, Happening, Month, dependants, violations};
 use crate::rules::{Id, Neglect, Stat};
 use crate::source::{Code, Diagnostic, Severity};
 
-const MONTHS_IN_YEAR: i64 = 12;
+pub(super) const MONTHS_IN_YEAR: i64 = 12;
 
 /// The kingdom's buildings of which `holds` is true.
 fn buildings_where(
