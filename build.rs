@@ -14,6 +14,13 @@ fn main() -> io::Result<()> {
         fs::write(out.join(format!("{name}.font")), typst_assets::fonts().nth(place).ok_or(io::ErrorKind::NotFound)?)?;
     }
 
+    // Windows gives the main thread 1 or 2 MB of stack, and other systems the 8 MB that the limits on nesting allow for.
+    match (env::var("CARGO_CFG_TARGET_OS").as_deref(), env::var("CARGO_CFG_TARGET_ENV").as_deref()) {
+        (Ok("windows"), Ok("msvc")) => println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20),
+        (Ok("windows"), _) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{}", 8 << 20),
+        _ => {}
+    }
+
     let folder = "src/rules/sets";
     println!("cargo::rerun-if-changed={folder}");
     let mut names: Vec<String> = Vec::new();
