@@ -37,6 +37,11 @@ pub(crate) use {council, ministers};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_domesday");
 
+/// Whether `.ci/windows` is running the tests. Wine falls short of Windows in a few things.
+pub fn is_wine() -> bool {
+    cfg!(windows) && std::env::var_os("WINEPREFIX").is_some()
+}
+
 /// A path inside this repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

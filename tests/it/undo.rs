@@ -1,4 +1,4 @@
-use crate::driver::Folder;
+use crate::driver::{Folder, is_wine, small_campaign};
 
 const FILE: &str = "campaign.toml";
 const OPENING: &str = "\u{feff}rules = 'cities-and-kings'\r\ninclude = 'turns/**/*.toml'\r
@@ -74,4 +74,19 @@ fn a_damaged_copy_changes_nothing() {
     folder.edit(step, "\"campaign.toml\"", "\"../campaign.toml\"").run("undo").exits(2).complains("is damaged");
     folder.write(step, "{").run("undo").exits(2).complains("is damaged");
     assert_eq!(folder.read(FILE), written);
+}
+
+#[test]
+fn a_file_is_changed_and_put_back_while_another_program_reads_it() {
+    // Wine 8 cannot rename over an open file, as Windows 10 can.
+    if is_wine() {
+        return;
+    }
+    let folder = small_campaign();
+    let before = folder.read("campaign.toml");
+    for (command, is_as_before) in [("snapshot", false), ("undo", true)] {
+        let _open = std::fs::File::open(folder.path("campaign.toml")).unwrap();
+        folder.run(command).succeeds();
+        assert_eq!(folder.read("campaign.toml") == before, is_as_before);
+    }
 }

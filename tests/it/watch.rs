@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use crate::driver::{Folder, small_campaign};
+use crate::driver::{Folder, is_wine, small_campaign};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -147,7 +147,8 @@ fn watch_sees_a_new_include_in_any_of_many_folders() {
     let folder = small_campaign();
     folder.edit("campaign.toml", "[kingdom]", "include = [\"years/*/*.toml\"]\n[kingdom]");
     (0..300).for_each(|year| fs::create_dir_all(folder.path(&format!("years/{year}"))).unwrap());
-    let watch = Running::start(&folder, "watch --format md");
+    // Wine reports nothing from a subfolder that is older than the watch.
+    let watch = Running::start(&folder, if is_wine() { "watch --format md --poll" } else { "watch --format md" });
     watch.says("Watching");
     for (month, year) in (3..).zip([0, 150, 299]) {
         folder.write(&format!("years/{year}/turn.toml"), format!("[[turn]]\ntitle = \"Year {year}\""));
