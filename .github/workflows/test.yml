@@ -21,3 +21,6 @@ jobs:
       - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
       - run: cargo test --locked --no-fail-fast
+        env:
+          # In a debug build, a template at the limit of includes can fill a thread's 2 MB.
+          RUST_MIN_STACK: 8388608
