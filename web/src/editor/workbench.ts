@@ -18,6 +18,9 @@ import { mountFiles } from "./text/files";
 import { Help } from "./text/help";
 
 const MILLISECONDS_OF_A_PAUSE = 500;
+/** What follows the text, the most urgent first. */
+const PARTS = ["pages", "text", "plan"] as const;
+type Part = (typeof PARTS)[number];
 
 export interface Opening {
   kept: Kept;
@@ -39,7 +42,7 @@ export function openWorkbench(engine: Engine, { kept, stored, files, spreadsheet
   engine.ask("open", { main: kept.main, files: Object.fromEntries(campaign.files) }).catch(() => {});
   campaign.onChange((path) => {
     engine.ask("write", { path, bytes: campaign.files.get(path) ?? null }).catch(() => {});
-    want("pages", "text", "plan");
+    want(...PARTS);
   });
 
   const tabs = new Tabs(() => want());
@@ -78,23 +81,21 @@ export function openWorkbench(engine: Engine, { kept, stored, files, spreadsheet
     });
   }
 
-  const stale = new Set<"pages" | "text" | "plan">();
+  const stale = new Set<Part>();
+  const due = () => PARTS.find((part) => stale.has(part) && (part === "text" || part === tabs.current()));
   let [isRefreshing, pause] = [false, 0];
 
   /** One request at a time, each for the text as it is by then, so nothing stale waits in the engine's queue. */
-  async function want(...parts: ("pages" | "text" | "plan")[]): Promise<void> {
+  async function want(...parts: Part[]): Promise<void> {
     for (const part of parts) stale.add(part);
     if (isRefreshing) return;
     isRefreshing = true;
     clearTimeout(pause);
     await null;
-    const refresh = { pages: preview, text: help };
-    const due = () => (["pages", "text", "plan"] as const).filter((part) => part === "text" || part === tabs.current());
-    while (due().some((part) => stale.has(part))) {
-      for (const part of due()) {
-        // Each shows its own failure, and a crash has a notice.
-        if (stale.delete(part)) await { ...refresh, plan: planner }[part].refresh().catch(() => {});
-      }
+    for (let part = due(); part; part = due()) {
+      stale.delete(part);
+      // Each shows its own failure, and a crash has a notice.
+      await { pages: preview, text: help, plan: planner }[part].refresh().catch(() => {});
     }
     isRefreshing = false;
     pause = window.setTimeout(() => help.pause().catch(() => {}), MILLISECONDS_OF_A_PAUSE);
@@ -139,7 +140,7 @@ export function openWorkbench(engine: Engine, { kept, stored, files, spreadsheet
   engine.onRestart = (why) => {
     help.lose();
     const message = `Domesday’s engine stopped (${why}). Your text is safe, and it starts again when you type.`;
-    notify("failure", message, { "Start it now": () => want("pages", "text", "plan") });
+    notify("failure", message, { "Start it now": () => want(...PARTS) });
   };
 
   const showFile = mountFiles(campaign, texts, {

@@ -78,11 +78,8 @@ function show({ url, files: given, hash }: ToFrame): void {
     const url = address(target, here);
     link.setAttribute("href", url.protocol === "site:" ? url.href : `outside:${encodeURIComponent(target)}`);
   }
-  for (const figure of page.querySelectorAll<HTMLElement>("[data-growth]")) {
-    const growth = address(figure.dataset.growth ?? "", here);
-    if (fileAt(growth)) figure.dataset.growth = growth.href;
-    else delete figure.dataset.growth;
-  }
+  // Only a whole build has the scripts that play a picture's growth.
+  for (const figure of page.querySelectorAll("[data-growth]")) figure.removeAttribute("data-growth");
 
   const [html, top] = [page.documentElement.outerHTML, scrollY];
   if (html !== lastHtml) {
@@ -122,20 +119,7 @@ addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target instanceof HTMLInputElement && target.type === "search") tell({ search: target.value });
 });
 
-// pictures.js asks for a town's growth as a script, which is refused. Its data is read instead.
-addEventListener(
-  "error",
-  (event) => {
-    if (!(event.target instanceof HTMLScriptElement)) return;
-    event.stopPropagation();
-    const script = text(fileAt(address(event.target.src, here)));
-    const growth = JSON.parse(script.slice(script.indexOf("{"), script.lastIndexOf("}") + 1));
-    Object.assign(event.target, { growth }).dispatchEvent(new Event("load"));
-  },
-  true,
-);
-
-// It also listens on the document, which would keep every past page in memory.
+// pictures.js listens on the document, which would keep every past page in memory.
 const listen = document.addEventListener.bind(document);
 document.addEventListener = (type: string, listener: EventListener) =>
   listen(type, listener, { signal: listeners.signal });
