@@ -6,6 +6,7 @@ import type { Bytes, Page } from "../../engine/api";
 /** templates/site/pictures.js, as Domesday comes with it. */
 declare function enlivenPictures(): void;
 
+/** With only the files that the frame lacks. Without a `hash`, the page keeps its scroll. */
 export type ToFrame = Page & { hash: string | null };
 export type FromFrame = { ready: true } | { name: string } | { link: string } | { search: string };
 
@@ -14,39 +15,31 @@ const text = (bytes: Bytes | undefined) => new TextDecoder().decode(bytes);
 const address = (link: string, base: string) =>
   URL.canParse(link, base) ? new URL(link, base) : new URL("about:blank");
 
-let files = new Map<string, Bytes>();
+const files = new Map<string, { bytes: Bytes; blob?: string }>();
 let here = "site:/";
 let lastHtml = "";
 let listeners = new AbortController();
-const blobs = new Map<string, { bytes: Bytes; url: string }>();
 const sheet = document.head.appendChild(document.createElement("style"));
 
-function fileAt(url: URL): Bytes | undefined {
+function fileAt(url: URL) {
   return url.protocol === "site:" ? files.get(decodeURIComponent(url.pathname.slice(1))) : undefined;
 }
 
-/** The same bytes keep their address, so that a font or picture is not loaded again at each key. */
+/** A file keeps its address until it changes, so that a font or picture is not loaded again at each key. */
 function inlined(link: string, base: string): string {
   const url = address(link, base);
-  const [bytes, old] = [fileAt(url), blobs.get(url.pathname)];
-  if (!bytes) return /^(#|data:)/.test(link) ? link : "data:,";
-  if (old && isSame(old.bytes, bytes)) return old.url;
-  if (old) URL.revokeObjectURL(old.url);
-  const blob = URL.createObjectURL(new Blob([bytes], { type: url.pathname.endsWith(".svg") ? "image/svg+xml" : "" }));
-  blobs.set(url.pathname, { bytes, url: blob });
-  return blob;
-}
-
-function isSame(a: Bytes, b: Bytes): boolean {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return at === a.length && at === b.length;
+  const file = fileAt(url);
+  if (!file) return /^(#|data:)/.test(link) ? link : "data:,";
+  file.blob ??= URL.createObjectURL(
+    new Blob([file.bytes], { type: url.pathname.endsWith(".svg") ? "image/svg+xml" : "" }),
+  );
+  return file.blob;
 }
 
 function styles(page: Document): string {
   const sheets = [...page.querySelectorAll('link[rel~="stylesheet"], head > style')].map((element) => {
     const url = address(element.getAttribute("href") ?? "", here);
-    const css = element.localName === "link" ? text(fileAt(url)) : element.textContent;
+    const css = element.localName === "link" ? text(fileAt(url)?.bytes) : element.textContent;
     return css.replace(/url\(\s*(["']?)(.*?)\1\s*\)/g, (all, _, link) =>
       link.startsWith("data:") ? all : `url("${inlined(link, url.href)}")`,
     );
@@ -55,9 +48,12 @@ function styles(page: Document): string {
 }
 
 function show({ url, files: given, hash }: ToFrame): void {
-  files = new Map(Object.entries(given));
+  for (const [path, bytes] of Object.entries(given)) {
+    URL.revokeObjectURL(files.get(path)?.blob ?? "");
+    files.set(path, { bytes });
+  }
   here = `site:/${url}`;
-  const page = new DOMParser().parseFromString(text(files.get(url)), "text/html");
+  const page = new DOMParser().parseFromString(text(files.get(url)?.bytes), "text/html");
   const css = styles(page);
   if (sheet.textContent !== css) sheet.textContent = css;
   const name = page.querySelector('meta[property="og:site_name"]')?.getAttribute("content");

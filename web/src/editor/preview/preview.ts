@@ -1,7 +1,9 @@
 // The live pages. They may be a stranger's, so they are shown in a frame that has neither our origin nor a network.
 
+import type { Bytes } from "../../engine/api";
 import type { Engine } from "../../engine/client";
 import { button, byId, el, fill, notify, withCode } from "../dom";
+import type { FileMap } from "../files";
 import type { FromFrame, ToFrame } from "./frame";
 
 /** The bundled frame.ts, whose hash is in the page's policy. */
@@ -27,7 +29,8 @@ export class Preview {
   private frame!: HTMLIFrameElement;
   private ready!: Promise<void>;
   private onReady = () => {};
-  private hasPage = false;
+  /** What the frame has been given. */
+  private readonly sent: FileMap = new Map();
   private url = "index.html";
   /** Where a link leads, until that page is shown. */
   private next: { url: string; hash: string } | null = null;
@@ -50,7 +53,7 @@ export class Preview {
     this.frame = el("iframe", { title: "The campaign’s pages" });
     this.frame.setAttribute("sandbox", "allow-scripts");
     this.frame.srcdoc = SHELL;
-    this.hasPage = false;
+    this.sent.clear();
     fill(byId("frame"), this.frame);
     byId("stale").hidden = true;
   }
@@ -63,12 +66,18 @@ export class Preview {
       await this.ready;
       // The audience has changed meanwhile.
       if (frame !== this.frame) return;
-      const message: ToFrame = { ...page, hash: next?.hash ?? (page.url === this.url ? null : "") };
+      const news = Object.entries(page.files).filter(([path, bytes]) => !isSame(bytes, this.sent.get(path)));
+      for (const [path, bytes] of news) this.sent.set(path, bytes);
+      const message: ToFrame = {
+        url: page.url,
+        files: Object.fromEntries(news),
+        hash: next?.hash ?? (page.url === this.url ? null : ""),
+      };
       frame.contentWindow?.postMessage(message, "*");
-      [this.url, this.hasPage, note.hidden] = [page.url, true, true];
+      [this.url, note.hidden] = [page.url, true];
     } catch (error) {
       if (frame !== this.frame) return;
-      const what = this.hasPage ? "This is the last good page." : "There is no page yet.";
+      const what = this.sent.size ? "This is the last good page." : "There is no page yet.";
       const show = button("Show me", () => this.host.showProblem());
       fill(note, el("p", {}, el("strong", {}, what), " ", ...withCode((error as Error).message)), show);
       note.hidden = false;
@@ -91,4 +100,11 @@ export class Preview {
       this.host.changed();
     }
   }
+}
+
+function isSame(a: Bytes, b: Bytes | undefined): boolean {
+  if (a.length !== b?.length) return false;
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at === a.length;
 }
