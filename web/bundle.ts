@@ -1,8 +1,7 @@
-// Makes dist/planner and dist/domesday.html from the sources and dist/engine.wasm. `web/build` runs it.
+// Makes dist/planner and dist/domesday.html from the sources and dist/engine.wasm.br. `web/build` runs it.
 
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 import { zipSync } from "fflate";
 import { isSkipped } from "./src/editor/files";
@@ -23,8 +22,10 @@ function bundle(entry: string, options: BuildOptions = {}): string {
   return outputFiles[0].text;
 }
 
-const define = { WORKER_SOURCE: JSON.stringify(bundle("src/engine/worker.ts")) };
-const engine = gzipSync(fs.readFileSync("dist/engine.wasm"), { level: 9 }).toString("base64");
+const unpacker = JSON.stringify(fs.readFileSync("node_modules/brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm", "base64"));
+const worker = bundle("src/engine/worker.ts", { define: { UNPACKER: unpacker, "import.meta.url": '""' } });
+const define = { WORKER_SOURCE: JSON.stringify(worker) };
+const engine = fs.readFileSync("dist/engine.wasm.br", "base64");
 
 const planner = {
   "planner.js": bundle("src/planner/site.ts", { define }),

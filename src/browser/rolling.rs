@@ -7,8 +7,11 @@ use super::changes;
 use crate::answer::roll::{self, Next, Query};
 use crate::answer::stop::{Awaited, Reply, Stop};
 use crate::answer::{Refusal, planner};
+use crate::campaign::Turn;
+use crate::campaign::edit::{self, FileEdit, TurnEditor};
 use crate::dice::{Hand, Say};
 use crate::project::{Error, Project};
+use crate::source::Sources;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,8 +36,13 @@ pub fn roll(project: &Project, request: Request, stop: &mut Option<Stop>) -> Res
     let content = project.content.as_ref().ok_or_else(|| Refusal::Problems(project.diagnostics(None)))?;
     let open = planner::open_turn(content);
     let written = content.campaign.turns.get(open);
-    if request.turn.is_none() && written.is_some_and(|turn| turn.draft) {
-        return Err(Error::new("the next month is a draft").with_help("to play it, remove its `draft = true`").into());
+    if let Some(mut change) = written.filter(|turn| turn.draft).and_then(|turn| undrafted(&project.sources, turn)) {
+        let mut answer = roll(&project.edited(std::slice::from_ref(&change))?, request, stop)?;
+        if let Some(rolled) = answer["changes"][0]["text"].as_str() {
+            change.edits = vec![edit::difference(change.old.unwrap_or_default(), rolled)];
+        }
+        answer["changes"] = changes(&[change]);
+        return Ok(answer);
     }
     let turn =
         request.turn.or(written.and_then(|_| u32::try_from(content.campaign.kingdom.first_turn + open as i64).ok()));
@@ -79,4 +87,12 @@ fn described(stop: &Stop) -> Value {
         }
     };
     json!({ "question": stop.question, "awaits": awaits, "dice": dice, "choices": stop.choices })
+}
+
+/// To roll a draft is to play it.
+fn undrafted<'a>(sources: &'a Sources, turn: &Turn) -> Option<FileEdit<'a>> {
+    let (keys, file) = (TurnEditor::node_at(sources, turn.span())?, turn.span().file);
+    let draft = keys.entries().iter().find(|entry| entry.is("draft"))?;
+    let edit = edit::removal(sources.text(file), draft.key_span.start as usize..draft.node.span.end as usize)?;
+    Some(FileEdit::new(sources, file, vec![edit]))
 }

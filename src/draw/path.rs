@@ -39,7 +39,11 @@ impl Point {
 
     /// The unit vector `turns` of a full circle clockwise from east.
     pub(super) fn bearing(turns: f32) -> Self {
-        point((turns * TAU).cos(), (turns * TAU).sin())
+        point(libm::cosf(turns * TAU), libm::sinf(turns * TAU))
+    }
+
+    pub(super) fn length(self) -> f32 {
+        libm::hypotf(self.x, self.y)
     }
 
     /// This vector turned a quarter clockwise.

@@ -9,6 +9,7 @@ use gen_lsp_types::{
 use super::lines::Lines;
 use super::server::{Answer, Server};
 use crate::assist::{self, Hint, Section, SectionKind};
+use crate::campaign::edit;
 
 pub fn hints(server: &mut Server, params: InlayHintParams) -> Answer<Vec<InlayHint>> {
     let Some((reading, name)) = server.workspace.campaign_of(&params.text_document.uri) else { return Ok(Vec::new()) };
@@ -32,11 +33,8 @@ pub fn hints(server: &mut Server, params: InlayHintParams) -> Answer<Vec<InlayHi
 
 /// The hints of `old` in their places in `new`, but for those on the lines that differ.
 fn moved(hints: &[Hint], old: &str, new: &str) -> Vec<Hint> {
-    let lines = |text| str::split_inclusive(text, '\n');
-    let head: usize = lines(old).zip(lines(new)).take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
-    let ends = lines(&old[head..]).rev().zip(lines(&new[head..]).rev());
-    let tail: usize = ends.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
-    let kept = hints.iter().filter(|hint| hint.offset < head || hint.offset > old.len() - tail);
+    let std::ops::Range { start: head, end } = edit::difference(old, new).range;
+    let kept = hints.iter().filter(|hint| hint.offset < head || hint.offset > end);
     let offset = |hint: &Hint| if hint.offset < head { hint.offset } else { hint.offset + new.len() - old.len() };
     kept.map(|hint| Hint { offset: offset(hint), ..hint.clone() }).collect()
 }

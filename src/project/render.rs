@@ -116,6 +116,7 @@ impl Project {
             print: options.wants(Format::Pdf),
             web: options.wants(Format::Html),
             sliders: options.wants(Format::Html) && options.only.is_none(),
+            page: options.only.as_deref().filter(|_| !options.wants(Format::Pdf)),
         });
         let outline = || match subject {
             Subject::Kingdom => report::outline(&edition),

@@ -32,7 +32,7 @@ pub struct Edition<'a> {
     images: &'a ImageLoader<'a>,
     /// False where only the stories are wanted.
     pub(super) draws: bool,
-    pub(super) formats: Formats,
+    pub(super) formats: Formats<'a>,
     /// By settlement; none for one that has no page.
     slugs: Vec<Option<String>>,
     /// The same by manor.
@@ -50,10 +50,12 @@ pub struct Edition<'a> {
 
 /// Some pages and parts of pictures are made only for paper, or only for the website.
 #[derive(Clone, Copy, Default)]
-pub struct Formats {
+pub struct Formats<'a> {
     pub print: bool,
     pub web: bool,
     pub sliders: bool,
+    /// The one page that will be shown. The others are then only there to be linked to.
+    pub page: Option<&'a str>,
 }
 
 /// An entry's story and secret, as ids for `:: story`; empty for what it lacks or the reader may not see.
@@ -129,7 +131,7 @@ impl<'a> Edition<'a> {
         self.manor_slugs[manor.index()].as_deref()
     }
 
-    pub fn made_for(self, formats: Formats) -> Self {
+    pub fn made_for(self, formats: Formats<'a>) -> Self {
         Self { formats, ..self }
     }
 
@@ -214,9 +216,13 @@ impl<'a> Edition<'a> {
         self.slugs[settlement.index()].as_deref()
     }
 
+    fn fills(&self, route: &str) -> bool {
+        self.draws && self.formats.page.is_none_or(|only| only == route)
+    }
+
     /// A listed page, whose `kingdom` has the figures of `record`.
     pub(super) fn page(&self, route: &str, template: &'static str, title: &str, record: &Record) -> Page {
-        let context = if self.draws { self.context(record) } else { Context::new() };
+        let context = if self.fills(route) { self.context(record) } else { Context::new() };
         let (route, title) = (route.to_owned(), title.to_owned());
         Page { route, template, title, listed: true, context, ..Page::default() }
     }
@@ -253,7 +259,7 @@ impl<'a> Edition<'a> {
 
     /// Puts a drawing on `page`, and returns `id`, which also names its file and so must be unique.
     pub(super) fn draw<S: Into<Arc<Scene>>>(&self, page: &mut Page, id: &str, scene: impl FnOnce() -> S) -> String {
-        if self.draws {
+        if self.fills(&page.route) {
             page.parts.add_scene(id, scene().into());
         }
         id.to_owned()

@@ -70,6 +70,15 @@ pub fn apply(old: &str, edits: &[TextEdit]) -> String {
     text
 }
 
+/// One edit of whole lines that makes `new` of `old`.
+pub fn difference(old: &str, new: &str) -> TextEdit {
+    let lines = |text| str::split_inclusive(text, '\n');
+    let head: usize = lines(old).zip(lines(new)).take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
+    let ends = lines(&old[head..]).rev().zip(lines(&new[head..]).rev());
+    let tail: usize = ends.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum();
+    TextEdit { range: head..old.len() - tail, text: new[head..new.len() - tail].into() }
+}
+
 /// `entry` after an empty line, with the file's own line endings.
 fn appended(old: &str, entry: &str) -> String {
     let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };

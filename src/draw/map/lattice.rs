@@ -89,7 +89,7 @@ mod tests {
                 for (side, neighbour) in stagger.neighbours(cell).into_iter().enumerate() {
                     let step = stagger.centre(neighbour) - stagger.centre(cell);
                     let miss = step - (corners[side] + corners[(side + 1) % 6]);
-                    assert!(miss.x.hypot(miss.y) < 1e-3, "{stagger:?} {cell:?} side {side}");
+                    assert!(miss.length() < 1e-3, "{stagger:?} {cell:?} side {side}");
                 }
             }
         }

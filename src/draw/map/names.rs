@@ -105,7 +105,7 @@ impl<'a> Namer<'a> {
         let mean = centres.fold(Point::default(), |sum, centre| sum + centre) * (1.0 / hexes.len() as f32);
         let rank = |hex: &&&Hex| {
             let away = self.sheet.centre(hex.cell) - mean;
-            (hex.town.is_some() || hex.name.is_some(), away.x.hypot(away.y) as i32)
+            (hex.town.is_some() || hex.name.is_some(), away.length() as i32)
         };
         hexes.iter().min_by_key(rank).map_or(mean, |hex| self.sheet.centre(hex.cell))
     }
@@ -125,7 +125,7 @@ impl<'a> Namer<'a> {
             for (step, (penalty, lines, block)) in steps.flat_map(|step| forms.iter().map(move |form| (step, form))) {
                 let step = point(step.0 as f32, step.1 as f32);
                 let spot = Rect::around(wanted + step * (radius / 10.0), block.width, block.height);
-                let cost = step.x.hypot(step.y) + penalty;
+                let cost = step.length() + penalty;
                 if best.is_none_or(|(least, ..)| cost < least)
                     && spot.corners().iter().all(|at| inside.holds(*at))
                     && !self.taken.touches(spot)
@@ -142,7 +142,7 @@ impl<'a> Namer<'a> {
         if let Some(owner) = owner.filter(|owner| !spot.grown(0.6 * radius).holds(*owner)) {
             let end = point(owner.x.clamp(spot.x, spot.right()), owner.y.clamp(spot.y, spot.bottom()));
             let away = end - owner;
-            let start = owner.toward(end, 0.28 * radius / away.x.hypot(away.y));
+            let start = owner.toward(end, 0.28 * radius / away.length());
             scene.stroke(Path::line([start, end]), pen(FADED, 0.5));
         }
         scene.outlined(spot.rounded(1.2), LINEN.paler(0.5), pen(HAIRLINE, 0.25));

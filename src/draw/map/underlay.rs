@@ -83,7 +83,7 @@ impl Fit {
         let miss = point(pixels.x / scale.x - step.x, pixels.y / scale.y - step.y);
         let is_sound = scale.x.min(scale.y) > width.max(height) / 500.0
             && (0.8..1.25).contains(&(scale.x / scale.y))
-            && miss.x.hypot(miss.y) < 0.4;
+            && miss.length() < 0.4;
         let origin = from - point(stagger.centre(first).x * scale.x, stagger.centre(first).y * scale.y);
         is_sound.then_some(Self { origin, scale, size: point(width, height), anchors: [first, second] })
     }

@@ -33,7 +33,7 @@ export interface Methods {
   /** As `domesday build`: paths start with `md/`, `html/` or `pdf/`. `planner` holds the site's `planner/` folder. */
   build: [{ gm: boolean; formats: ("md" | "html" | "pdf")[]; planner: Files }, Files];
 
-  /** Rolls up to the next stop. Make its changes, and ask again with a `reply` to go on. */
+  /** Rolls up to the next stop; a draft then is one no more. Make its changes in order, and ask again with a `reply` to go on. */
   roll: [RollRequest, Roll];
 
   /** The open month: the first turn that is unfinished or a draft, or else the month after the last. */

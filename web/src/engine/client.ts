@@ -23,7 +23,7 @@ export class Engine {
   private campaign: { main: string; files: Files } | null = null;
   private readonly source = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
-  /** `packed` is the module, gzipped, in base 64. */
+  /** `packed` is the module, compressed with Brotli, in base 64. */
   constructor(private readonly packed: string) {
     this.start();
   }

@@ -1,12 +1,21 @@
 // Runs the engine beside the page. The first message is the packed module, and each later one a request.
 
+import { decompress, initSync } from "brotli-dec-wasm/web";
 import { instantiate } from "./instance";
 
-async function unpack(base64: string): Promise<ArrayBuffer> {
+/** Brotli's own module, in base 64. */
+declare const UNPACKER: string;
+
+function decode(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
-  const packed = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
+  initSync({ module: decode(UNPACKER) });
+  return decompress(decode(base64)) as Uint8Array<ArrayBuffer>;
 }
 
 self.onmessage = (first: MessageEvent<string>) => {

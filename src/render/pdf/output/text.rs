@@ -20,7 +20,7 @@ impl Slant {
         if self == Slant::NONE {
             return [1.0, 0.0, 0.0, 1.0];
         }
-        let (sin, cos) = self.rotation.to_radians().sin_cos();
+        let (sin, cos) = libm::sincosf(self.rotation.to_radians());
         [cos * self.condensed, -sin * self.condensed, sin, cos].map(|n| (n * 1e4).round() / 1e4)
     }
 }
