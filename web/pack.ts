@@ -5,7 +5,12 @@ import { brotliCompressSync, constants } from "node:zlib";
 
 const MOST_BYTES = 4_000_000;
 
-const packed = brotliCompressSync(fs.readFileSync("dist/engine.wasm"), {
+const engine = fs.readFileSync("dist/engine.wasm");
+// printpdf carries a printer's colour profile for PDF/X, which we never write. Its header starts with its length.
+const profile = engine.indexOf("prtrCMYK") - 12;
+engine.fill(0, profile, profile + engine.readUInt32BE(profile));
+
+const packed = brotliCompressSync(engine, {
   params: { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS },
 });
 fs.writeFileSync("dist/engine.wasm.br", packed);

@@ -11,11 +11,8 @@ interface Exports {
 export type Reply = { result: unknown } | { error: string; help: string | null };
 
 export async function instantiate(wasm: BufferSource): Promise<(method: string, params: object) => Reply> {
-  const module = await WebAssembly.compile(wasm);
-  // The PDF library imports the clock and chance of a browser, and we never let it ask for them.
-  const unused = new Proxy({}, { get: (_, name) => () => fail(`the engine called ${String(name)}`) });
-  const imports = Object.fromEntries(WebAssembly.Module.imports(module).map((wanted) => [wanted.module, unused]));
-  const engine = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
+  // It imports nothing, so it can reach nothing but what it is sent.
+  const engine = (await WebAssembly.instantiate(wasm)).instance.exports as unknown as Exports;
   const memory = (at: number, length: number) => new Uint8Array(engine.memory.buffer, at >>> 0, length >>> 0);
 
   return (method, params) => {
@@ -33,8 +30,4 @@ export async function instantiate(wasm: BufferSource): Promise<(method: string, 
     const reply = new TextDecoder().decode(take(engine.answer()));
     return JSON.parse(reply, (_, value) => (typeof value?.$part === "number" ? take(value.$part) : value));
   };
-}
-
-function fail(why: string): never {
-  throw new Error(why);
 }
