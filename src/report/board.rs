@@ -25,7 +25,7 @@ pub struct Board {
 
 #[derive(Serialize)]
 struct Figure {
-    key: &'static str,
+    key: String,
     name: String,
     before: i64,
     after: i64,
@@ -119,11 +119,17 @@ impl Board {
             edicts: edicts.collect(),
         }
     }
+
+    /// Of a manor that keeps its own books, without the month's decisions and with them.
+    pub fn add_treasury(&mut self, manor: &str, before: i64, after: i64) {
+        let name = format!("Treasury of {manor}");
+        self.figures.push(Figure { key: name.clone(), name, before, after, more_is_good: true });
+    }
 }
 
 fn figures(before: &Kingdom, after: &Kingdom) -> Vec<Figure> {
-    let figure = |key, of: fn(&Kingdom) -> i64| Figure {
-        key,
+    let figure = |key: &str, of: fn(&Kingdom) -> i64| Figure {
+        key: key.into(),
         name: capital(key),
         before: of(before),
         after: of(after),
@@ -131,7 +137,7 @@ fn figures(before: &Kingdom, after: &Kingdom) -> Vec<Figure> {
     };
     let (old, new) = (before.totals(), after.totals());
     let total = |stat: Stat| Figure {
-        key: stat.word(),
+        key: stat.word().into(),
         name: stat.title(),
         before: old[stat],
         after: new[stat],

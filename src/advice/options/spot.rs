@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::trial::{Trial, Verdict};
-use super::{Kind, Options, Spots, Subject, Way, armies, buildings, edicts, land, special};
+use super::{Kind, Offer, Options, Spots, Subject, Way, armies, buildings, edicts, land, special};
 use crate::campaign::{LoadedCampaign, Lots, Turn};
 use crate::kingdom::settlements::{layout, placement};
 use crate::kingdom::{Kingdom, Manor, PlacedBuilding, Plan, Settlement, Spot};
@@ -22,18 +22,13 @@ pub enum Place {
     Other,
 }
 
-/// The month's name, and the kingdom or manor after its decisions and before its income.
-pub fn as_decided(
-    content: &LoadedCampaign,
-    before: &History,
-    turn: &Turn,
-    manor: Option<Id<Manor>>,
-) -> (String, Kingdom) {
-    Trial::new(content, before, turn, manor).into_month()
+/// The kingdom or manor after the month's decisions, and before its income.
+pub fn as_decided(content: &LoadedCampaign, before: &History, turn: &Turn, manor: Option<Id<Manor>>) -> Kingdom {
+    Trial::new(content, before, turn, manor).into_month().1
 }
 
 impl Options {
-    /// A building that can cover a lot in several ways is offered once for each.
+    /// A building that can cover a lot or a border in several ways is offered once for each.
     pub fn at(content: &LoadedCampaign, before: &History, turn: &Turn, manor: Option<Id<Manor>>, place: Place) -> Self {
         let trial = Trial::new(content, before, turn, manor);
         let in_town = |town| {
@@ -48,10 +43,9 @@ impl Options {
                 })
                 .collect(),
             Place::Settlement(town) => {
-                let weigh =
-                    |it @ (kind, _, way)| (subject(it), buildings::weigh(&trial, kind, town, way, Spots::First));
+                let weigh = |it| in_settlement(&trial, it).into_iter().map(move |verdict| (subject(it), verdict));
                 let districts = land::weigh_all(&trial).into_iter().filter(|(it, _)| *it == Subject::District(town));
-                in_town(town).map(weigh).collect::<Vec<_>>().into_iter().chain(districts).collect()
+                in_town(town).flat_map_iter(weigh).collect::<Vec<_>>().into_iter().chain(districts).collect()
             }
             Place::Land => land::weigh_all(&trial),
             Place::Edicts => edicts::weigh_all(&trial),
@@ -87,13 +81,26 @@ fn on_lot(
         };
         plans.extend(layout::spots_for(kingdom, kind).iter().map(on).filter(|plan| is_here(&plan.built)));
     }
-    let weigh = |plan: &Plan| -> Verdict {
-        trial.unwaived(placement::check_building(kingdom, plan))?;
-        let mut offer = buildings::try_out(trial, kingdom, plan, way)?;
-        offer.fits = vec![(district, plan.built.spot)];
-        Ok(offer)
-    };
-    let (offers, refusals): (Vec<_>, Vec<_>) = plans.iter().map(weigh).partition(Result::is_ok);
+    let (offers, refusals): (Vec<_>, Vec<_>) =
+        plans.iter().map(|plan| weigh(trial, kingdom, plan, way)).partition(Result::is_ok);
     let reasons = |verdict: &Verdict| verdict.as_ref().map_or_else(Vec::<Diagnostic>::len, |_| 0);
     if offers.is_empty() { refusals.into_iter().min_by_key(reasons).into_iter().collect() } else { offers }
+}
+
+/// A wall is offered once for each border, and anything else where it fits best.
+fn in_settlement(trial: &Trial, (kind, town, way): (Id<Building>, Id<Settlement>, Way)) -> Vec<Verdict> {
+    let on_borders =
+        trial.kingdom_at(Step::Build).filter(|kingdom| kingdom.rules.buildings[kind].border).map(|kingdom| {
+            let plans = buildings::fitting_plans(kingdom, kind, town, way);
+            plans.iter().map(|plan| weigh(trial, kingdom, plan, way)).filter(Result::is_ok).collect::<Vec<_>>()
+        });
+    on_borders
+        .filter(|offers| !offers.is_empty())
+        .unwrap_or_else(|| vec![buildings::weigh(trial, kind, town, way, Spots::First)])
+}
+
+fn weigh(trial: &Trial, kingdom: &Kingdom, plan: &Plan, way: Way) -> Verdict {
+    trial.unwaived(placement::check_building(kingdom, plan))?;
+    let fits = vec![(plan.built.district.unwrap_or(0), plan.built.spot)];
+    Ok(Offer { fits, ..buildings::try_out(trial, kingdom, plan, way)? })
 }

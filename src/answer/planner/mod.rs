@@ -88,16 +88,23 @@ impl<'a> OpenMonth<'a> {
 
         let (mut undecided, manor) = (self.keys.clone(), books_named(&before.kingdom, None).ok().flatten());
         drop_decisions(&mut undecided);
-        let [(_, without), (_, with)] =
-            [&read(content, &undecided), &self.turn].map(|it| as_decided(content, before, it, manor));
+        let undecided = read(content, &undecided);
+        let books = |manor| [&undecided, &self.turn].map(|turn| as_decided(content, before, turn, manor));
         let edition = Edition::new(content, &history, &self.project.sources, &|_, _| Err(String::new()), self.gm);
+        let [without, with] = books(manor);
+        let mut board = Board::new(&edition, &without, &with);
+        let others = before.kingdom.land().all_manors().filter(|&(id, own)| own.advanced && Some(id) != manor);
+        for (id, own) in others.filter(|(_, own)| self.gm || !own.origin.is_hidden()) {
+            let [without, with] = books(Some(id));
+            board.add_treasury(&own.name, without.treasury, with.treasury);
+        }
         Planner {
             kingdom: content.campaign.kingdom.name.to_string(),
             turn,
             month,
             steps: self.steps(&mut errors),
             problems: errors.into_iter().map(|error| error.message).collect(),
-            board: Board::new(&edition, &without, &with),
+            board,
         }
     }
 }

@@ -11,7 +11,6 @@ use crate::dice::Average;
 use crate::kingdom::{Kingdom, Spot, lookup};
 use crate::project::Error;
 use crate::rules::Changed;
-use crate::source::Diagnostic;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -30,7 +29,7 @@ pub struct Offers {
     refused: Vec<Refused>,
 }
 
-#[derive(Serialize, PartialEq, Eq, Hash)]
+#[derive(Clone, Serialize, PartialEq, Eq, Hash)]
 struct Thing {
     group: &'static str,
     name: String,
@@ -73,7 +72,7 @@ impl OpenMonth<'_> {
     pub fn offers(&self, target: &Target) -> Result<Offers, Error> {
         let Self { content, before, turn, .. } = self;
         // The month itself may have founded the settlement.
-        let (_, kingdom) = options::as_decided(content, before, turn, None);
+        let kingdom = options::as_decided(content, before, turn, None);
         let town = |name: &str| lookup::settlement(&kingdom, Some(&asked(name)), Default::default()).map_err(usage);
         let (place, books) = match target {
             Target::Lot { settlement, district, lot } => {
@@ -93,24 +92,34 @@ impl OpenMonth<'_> {
         };
 
         let (mut possible, mut refused) = (IndexMap::<_, Offer>::new(), IndexMap::new());
-        let mut refuse = |subject, cost, problems: &[Diagnostic]| {
-            let reasons = problems.iter().filter(|it| it.is_error()).map(|it| it.message.clone()).collect();
-            refused.entry(thing(subject, &kingdom)).or_insert((cost, reasons));
-        };
         for offer in offers.iter().filter(|offer| is_wanted(offer.subject)) {
+            let mut thing = thing(offer.subject, &kingdom);
+            // The error may be that of a later step, which this would leave unpaid.
             if !offer.unaffordable.is_empty() {
-                refuse(offer.subject, Some(offer.cost), &offer.unaffordable);
+                refused.entry(thing).or_insert((Some(offer.cost), vec![shortfall(offer)]));
                 continue;
             }
-            let lots =
-                offer.fits.first().and_then(|&(_, spot)| if let Spot::Lots(lots) = spot { Some(lots) } else { None });
+            let mut lots = Lots::default();
+            match offer.fits.first() {
+                Some(&(_, Spot::Lots(covered))) => lots = covered,
+                Some(&(0, Spot::Border(side))) => thing.place = Some(side.to_string()),
+                Some(&(district, Spot::Border(side))) => {
+                    thing.place = Some(format!("{side} of district {}", district + 1))
+                }
+                _ => {}
+            }
             let manor = manor.map(|manor| kingdom.land()[manor].name.to_string());
             let entry = Entry { key: offer.subject.key().into(), toml: offer.toml.clone(), manor };
-            let lots = lots.unwrap_or_default().each().map(|lot| lot.to_string()).collect();
-            let alike = possible.entry((thing(offer.subject, &kingdom), offer.cost));
-            alike.or_insert_with(|| described(offer, &kingdom)).ways.push(Way { lots, entry });
+            let lots = lots.each().map(|lot| lot.to_string()).collect();
+            let alike = possible.entry((thing.clone(), offer.cost));
+            alike.or_insert_with(|| described(offer, thing)).ways.push(Way { lots, entry });
         }
-        refusals.iter().filter(|it| is_wanted(it.subject)).for_each(|it| refuse(it.subject, None, &it.problems));
+        for refusal in refusals.iter().filter(|it| is_wanted(it.subject)) {
+            let errors = refusal.problems.iter().filter(|it| it.is_error());
+            refused
+                .entry(thing(refusal.subject, &kingdom))
+                .or_insert((None, errors.map(|it| it.message.clone()).collect()));
+        }
         let refused = refused.into_iter().map(|(thing, (cost, reasons))| Refused { thing, cost, reasons });
         Ok(Offers {
             offers: possible.into_values().collect(),
@@ -123,15 +132,19 @@ fn thing(subject: Subject, kingdom: &Kingdom) -> Thing {
     Thing { group: subject.kind().title(), name: subject.name(kingdom), place: subject.place(kingdom).map(Into::into) }
 }
 
-fn described(offer: &options::Offer, kingdom: &Kingdom) -> Offer {
+fn shortfall(offer: &options::Offer) -> String {
+    format!("the Treasury is {} BP short as the month stands", offer.short)
+}
+
+fn described(offer: &options::Offer, thing: Thing) -> Offer {
     let change = |&(changed, amount): &(Changed, Average)| Change {
         name: changed.title().to_string(),
         amount,
         is_good: offer.gain(Some(changed)).get() > 0.0,
     };
-    let short = (offer.short > 0).then(|| format!("the Treasury is {} BP short as the month stands", offer.short));
+    let short = (offer.short > 0).then(|| shortfall(offer));
     Offer {
-        thing: thing(offer.subject, kingdom),
+        thing,
         cost: offer.cost,
         months: offer.months,
         changes: offer.changes.iter().map(change).collect(),
