@@ -16,8 +16,8 @@
 //! ```
 
 #![cfg_attr(not(test), warn(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
-// Much is reached only through a command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Much is reached only through a command, and some only through a browser.
+#![cfg_attr(not(all(feature = "cli", feature = "browser")), allow(dead_code, unused_imports))]
 
 mod advice;
 mod answer;
