@@ -27,6 +27,8 @@ pub(super) struct Publication {
     pub books: Vec<Book>,
     /// The players' copy of the campaign, for their website.
     pub copy: Option<String>,
+    /// What plays that copy in a browser. Empty if the site has no planner.
+    pub planner: Files,
 }
 
 pub(super) struct Printed {
@@ -66,6 +68,7 @@ impl Publication {
             base_url: campaign.site.base_url.as_ref().filter(|_| !options.gm).map(|url| url.0.clone()),
             pages: pages.into_iter().collect::<Result<_, _>>()?,
             books,
+            planner: if copy.is_some() { options.planner.clone() } else { Files::new() },
             copy,
         })
     }

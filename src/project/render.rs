@@ -122,7 +122,9 @@ impl Project {
             Subject::Kingdom => report::outline(&edition),
             Subject::Rules => report::rules_outline(&edition),
         };
-        let copied = known.as_ref().filter(|_| subject == Subject::Kingdom && options.wants(Format::Html));
+        let copied = known
+            .as_ref()
+            .filter(|_| subject == Subject::Kingdom && options.wants(Format::Html) && options.only.is_none());
         let outline = rayon::join(outline, || copied.map(|known| replay::copy::players_copy(content, known)));
         found.extend(edition.into_problems());
         found.append(&mut history.violations.diagnostics);

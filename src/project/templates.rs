@@ -15,10 +15,11 @@ macro_rules! built_in {
 }
 
 /// The names and texts of the website's files that a campaign may override.
-pub(super) const SITE_FILES: [(&str, &str); 7] = built_in![
+pub(super) const SITE_FILES: [(&str, &str); 8] = built_in![
     "site/page.html",
     "site/search.html",
     "site/downloads.html",
+    "site/planner.html",
     "site/feed.xml",
     "site/style.css",
     "site/search.js",

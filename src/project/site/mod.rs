@@ -122,9 +122,15 @@ impl<'a> Website<'a> {
         add("search.js", self.text("site/search.js"));
         add("pictures.js", self.text("site/pictures.js"));
         add("search.html", &self.own_page("Search", "search", Context::new())?);
+        if !self.publication.planner.is_empty() {
+            let mut context = Context::new();
+            context.insert("campaign", &self.publication.copy);
+            add("planner.html", &self.own_page("Planner", "planner", context)?);
+        }
         if let Some(context) = feed::context(self.publication, url) {
             add(feed::FILE, &self.render("site/feed.xml", &context)?);
         }
+        files.extend(self.publication.planner.iter().map(|(name, bytes)| (format!("planner/{name}"), bytes.clone())));
         Ok(files)
     }
 
@@ -156,12 +162,13 @@ impl<'a> Website<'a> {
         let in_bar = |(page, _): &'a (Page, Document)| Some(Link { title: page.nav.as_deref()?, url: url(page) });
         let downloads = (!publication.books.is_empty() || publication.copy.is_some())
             .then(|| Link { title: "Downloads", url: "downloads.html".into() });
+        let planner = (!publication.planner.is_empty()).then(|| Link { title: "Planner", url: "planner.html".into() });
         About {
             name: &publication.name,
             language: &publication.language,
             gm: publication.gm,
             home: publication.listed().next().map(|(page, _)| url(page)).unwrap_or_default(),
-            nav: publication.listed().filter_map(in_bar).chain(downloads).collect(),
+            nav: publication.listed().filter_map(in_bar).chain(planner).chain(downloads).collect(),
             feed: publication.base_url.as_ref().map(|_| feed::FILE),
         }
     }
