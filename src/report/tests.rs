@@ -29,7 +29,7 @@ fn contexts_of(Loaded { sources, content, .. }: Loaded) -> Vec<(&'static str, Va
     tera.add_raw_template("dump", "{{ __tera_context | json }}").unwrap();
     let dump =
         |page: Page| (page.template, serde_json::from_str(&tera.render("dump", &page.context).unwrap()).unwrap());
-    let edition = edition.made_for(Formats { print: true, web: false, sliders: false });
+    let edition = edition.made_for(Formats { print: true, web: false, sliders: false, page: None });
     outline(&edition).pages.into_iter().chain(rules_outline(&edition).pages).map(dump).collect()
 }
 

@@ -70,7 +70,7 @@ fn builds_in_both_editions(text: &str) {
     let Loaded { content, sources, .. } = Loaded::from_text(text);
     let (content, templates) = (content.unwrap(), Templates::load(report::TEMPLATES, &[]).unwrap());
     let known = replay::known::history(&replay::known::replay(&content, usize::MAX));
-    let formats = report::Formats { print: true, web: true, sliders: true };
+    let formats = report::Formats { print: true, web: true, sliders: true, page: None };
     for (history, gm) in [(&known, false), (&replay::replay(&content, usize::MAX), true)] {
         let pages = report::outline(
             &Edition::new(&content, history, &sources, &|_, _| Err(String::new()), gm).made_for(formats),

@@ -98,7 +98,8 @@ fn exercise(loaded: &Loaded, templates: &Templates, seed: u64, thoroughly: bool)
     if thoroughly {
         Options::of(content, &history, &Turn::default(), Spots::All).sort_by_gain(None);
         let edition = Edition::new(content, &history, &loaded.sources, &|_, _| Err(String::new()), seed % 4 < 2);
-        let edition = edition.made_for(report::Formats { print: true, web: seed % 8 < 4, sliders: seed % 8 < 4 });
+        let edition =
+            edition.made_for(report::Formats { print: true, web: seed % 8 < 4, sliders: seed % 8 < 4, page: None });
         let mut pages = report::outline(&edition).pages;
         if seed % 2 == 1 {
             schema(content);
