@@ -7,9 +7,10 @@ use super::journal::OpenedTurn;
 use crate::campaign::decisions::{self, DECISIONS, EDICTS};
 use crate::campaign::edit::{FileEdit, TurnEditor};
 use crate::campaign::{Calendar, LoadedCampaign, Turn};
+use crate::kingdom::{Kingdom, lookup};
 use crate::project::{Error, Place, Project};
 use crate::replay::{self, History};
-use crate::source::{Code, Diagnostic, FileId, Node, Read, Sources, Span, Text};
+use crate::source::{Code, Diagnostic, FileId, KeyValue, Node, Read, Sources, Span, Text, Value};
 
 pub const MOST_MEGABYTES: u64 = 1;
 
@@ -51,26 +52,8 @@ impl Plan {
     pub fn text(&self) -> Option<String> {
         let heading = "[[turn]]\n";
         let mut editor = TurnEditor::new(heading, Span::default());
-        self.write(&mut editor)?;
+        write(&self.keys, &mut editor)?;
         Some(editor.text().to_owned())
-    }
-
-    fn write(&self, editor: &mut TurnEditor) -> Option<()> {
-        editor.add(&[], "draft", &true.into())?;
-        for entry in self.keys.entries().iter().filter(|entry| !entry.is("draft") && !entry.is("month")) {
-            let list = DECISIONS.iter().find(|it| entry.is(it.key) && it.key != EDICTS);
-            match (list, decisions::plain(&entry.node)) {
-                (Some(list), toml::Value::Array(items)) => {
-                    items.iter().try_for_each(|item| editor.add_entry(&[], list.key, item))?
-                }
-                (_, value) => editor.add(
-                    &[],
-                    &entry.key.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphabetic(), ""),
-                    &value,
-                )?,
-            }
-        }
-        Some(())
     }
 
     /// Adds it to the end of the journal.
@@ -83,7 +66,7 @@ impl Plan {
         }
         let (turns, month) = (&content.campaign.turns, self.month_after(content, &before)?);
         let OpenedTurn { path, old, mut editor } = OpenedTurn::at(sources, content, &before, turns.len())?;
-        self.write(&mut editor)
+        write(&with_true_districts(&self.keys, &before.kingdom), &mut editor)
             .ok_or_else(|| Error::new("this plan cannot be written as a turn").with_help(EXAMPLE))?;
         let follows = turns.last().filter(|last| last.draft).map(|last| Place::of(sources, last.span()));
         let change = FileEdit { path, old, edits: editor.edits() };
@@ -103,6 +86,57 @@ impl Plan {
             None => Ok(name),
         }
     }
+}
+
+fn write(keys: &Node, editor: &mut TurnEditor) -> Option<()> {
+    editor.add(&[], "draft", &true.into())?;
+    for entry in keys.entries().iter().filter(|entry| !entry.is("draft") && !entry.is("month")) {
+        let list = DECISIONS.iter().find(|it| entry.is(it.key) && it.key != EDICTS);
+        match (list, decisions::plain(&entry.node)) {
+            (Some(list), toml::Value::Array(items)) => {
+                items.iter().try_for_each(|item| editor.add_entry(&[], list.key, item))?
+            }
+            (_, value) => editor.add(
+                &[],
+                &entry.key.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphabetic(), ""),
+                &value,
+            )?,
+        }
+    }
+    Some(())
+}
+
+/// The players' copy numbers a settlement's districts without the hidden ones.
+fn with_true_districts(keys: &Node, kingdom: &Kingdom) -> Node {
+    let renumber = |entry: &mut Node| {
+        let name = entry.get("in").and_then(Node::as_name).map(|name| super::asked(&name));
+        let town = &kingdom.land()[lookup::settlement(kingdom, name.as_ref(), entry.span).ok()?];
+        let theirs = match entry.get("district") {
+            Some(number) => number.as_name()?.parse::<usize>().ok()?,
+            None => entry.get("at").map(|_| 1)?,
+        };
+        let is_known = |at: &usize| town.districts.get(*at).is_none_or(|district| !district.origin.is_hidden());
+        let ours = (0..=u16::MAX.into())
+            .filter(is_known)
+            .nth(theirs.checked_sub(1)?)
+            .map(|at| at + 1)
+            .filter(|&ours| ours != theirs)?;
+        entry.remove("district");
+        let node = Node { span: entry.span, value: Value::Integer(ours as i64) };
+        let Value::Table(keys) = &mut entry.value else { return None };
+        keys.push(KeyValue { key: "district".into(), key_span: node.span, node });
+        Some(())
+    };
+    let mut keys = keys.clone();
+    if let Value::Table(lists) = &mut keys.value {
+        for list in lists.iter_mut().filter(|list| ["build", "demolish", "repair"].iter().any(|key| list.is(key))) {
+            match &mut list.node.value {
+                Value::List(entries) => entries.iter_mut().for_each(|entry| _ = renumber(entry)),
+                _ => _ = renumber(&mut list.node),
+            }
+        }
+    }
+    keys
 }
 
 const EXAMPLE: &str = "a plan looks like this:\n[[turn]]\nbuild = [{ type = \"House\", at = \"B2\" }]";

@@ -94,3 +94,16 @@ fn a_name_in_a_plan_stays_a_name() {
     let campaign: toml::Table = folder.read("campaign.toml").parse().unwrap();
     assert_eq!(campaign["turn"][0].as_table().unwrap().keys().collect::<Vec<_>>(), ["draft", "build"]);
 }
+
+#[test]
+fn a_district_is_counted_as_the_players_copy_counts_it() {
+    let districts = "districts = [{}, { name = 'Undercroft', hidden = true }, {}]\nbuildings";
+    let folder = Folder::campaign(&REALM.replace("buildings", districts));
+    folder.write("plan.txt", "build = [{ type = 'House', district = 2, at = 'A1' }, { type = 'Park', at = 'A1' }]");
+    folder.run("plan plan.txt").succeeds();
+    let text = folder.read("campaign.toml");
+    assert!(
+        text.contains("\"House\", at = \"A1\", district = 3 }") && text.contains("\"Park\", at = \"A1\" }"),
+        "{text}"
+    );
+}
