@@ -181,6 +181,8 @@ test("a spreadsheet starts a kingdom, with its report, and a player's plan is ad
   await shows(page.getByRole("dialog"), "<b>Grainery");
   await button(page, "Done").click();
   assert.match(await mainText(page), /ruler = \{ name = "Ysolde", cha = 18/);
+  await page.locator(".cm-line", { hasText: "treasury = 0" }).click();
+  for (const key of ["End", "ArrowLeft", "5"]) await page.keyboard.press(key);
 
   await button(page, "Files").click();
   await button(page, "Add a player’s plan").click();
