@@ -52,6 +52,9 @@ jobs:
       - uses: actions/checkout@v7
       - name: Install Rust
         run: rustup update stable --no-self-update && rustup target add "$TARGET"
+      - name: Install musl's C compiler, for the allocator
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - uses: actions/download-artifact@v8
         with:
           name: web
