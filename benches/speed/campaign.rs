@@ -59,9 +59,10 @@ impl Size {
 }
 
 pub fn campaign(Size { hexes: opening, cities, months, growing }: Size) -> Result<String, std::fmt::Error> {
-    let mut text = String::from(
+    let mut text = format!(
         "rules = 'cities-and-kings'\n[kingdom]\nname = 'Longmarch'\nalignment = 'NG'\nstart = 'Pharast 4711'\n\
-         treasury = 100\n[map]\nstagger = 'even-columns'\n[leaders]\n",
+         treasury = {}\n[map]\nstagger = 'even-columns'\n[leaders]\n",
+        100 + opening / 50 * 100,
     );
     for (number, role) in ROLES.iter().enumerate() {
         writeln!(text, "{role} = {{ name = 'Leader {number}', bonus = 3 }}")?;

@@ -36,6 +36,7 @@ pub fn of_art(art: &Art) -> usize {
     let steps = |mark: &Mark| match mark {
         Mark::Shape(shape) => shape.path.0.len(),
         Mark::Stamps(shape, points) => shape.path.0.len() * points.len(),
+        Mark::Cased(path, _) => 2 * path.0.len(),
         Mark::Label(label) => label.text.len(),
         Mark::Insets(inset, _) => inset.bytes.len() / 6,
     };

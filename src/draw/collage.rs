@@ -1,10 +1,10 @@
 //! Putting one scene into another.
 
 use super::path::{Rect, rect};
-use super::scene::{Label, Link, Mark, Point, Scene, Shape, Stroke};
+use super::scene::{Label, Link, Mark, Path, Point, Scene, Segment, Shape, Stroke};
 
-/// No stamp reaches further from its point.
-const STAMP_REACH: f32 = 50.0;
+/// No stamp reaches further from its point, and no hex's stretch of a road from its ends.
+const REACH: f32 = 50.0;
 
 impl Scene {
     /// Adds `other`, scaled about its top left corner, which then lies `at`. What falls wholly outside is left out.
@@ -31,8 +31,17 @@ fn placed(mark: &Mark, at: Point, scale: f32, page: Rect) -> Option<Mark> {
         Mark::Shape(shape) => Some(Mark::Shape(moved(shape, at))),
         Mark::Stamps(shape, points) => {
             let points = points.iter().map(|point| at + *point * scale);
-            let points: Vec<Point> = points.filter(|point| page.grown(STAMP_REACH).holds(*point)).collect();
+            let points: Vec<Point> = points.filter(|point| page.grown(REACH).holds(*point)).collect();
             (!points.is_empty()).then(|| Mark::Stamps(moved(shape, Point::default()), points))
+        }
+        Mark::Cased(path, pens) => {
+            let mut path = path.placed(at, scale);
+            let is_near = |step: &Segment| step.end().is_some_and(|end| page.grown(REACH).holds(end));
+            let lines = || path.0.chunk_by(|_, next| !matches!(next, Segment::Move(_)));
+            if !lines().all(|line| line.iter().any(is_near)) {
+                path = Path(lines().filter(|line| line.iter().any(is_near)).flatten().copied().collect());
+            }
+            (!path.0.is_empty()).then(|| Mark::Cased(path, pens.map(pen)))
         }
         Mark::Label(label) => {
             let max_width = label.max_width.map(|width| width * scale);

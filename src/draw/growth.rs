@@ -41,29 +41,46 @@ impl<P: Ord + Copy, L: PartialEq> Recorder<P, L> {
 
     /// Adds a step that shows just these pieces, unless the last one did.
     pub fn record(&mut self, step: &Step, pieces: impl IntoIterator<Item = (P, L)>, draw: impl Fn(P, &L) -> Scene) {
-        let (now, gone, mut before) = (self.steps.len(), self.gone.len(), std::mem::take(&mut self.showing));
-        let mut is_changed = false;
-        for (place, look) in pieces {
-            let piece = match before.remove(&place) {
-                Some((old, piece)) if old == look => piece,
-                old => {
-                    self.gone.extend(old.map(|(_, piece)| (place, piece)));
-                    is_changed = true;
-                    Piece { steps: now..now, marks: draw(place, &look).marks }
-                }
-            };
-            self.showing.insert(place, (look, piece));
+        let mut looks: BTreeMap<P, Option<L>> = self.showing.keys().map(|&place| (place, None)).collect();
+        looks.extend(pieces.into_iter().map(|(place, look)| (place, Some(look))));
+        self.change(step, looks, draw);
+    }
+
+    /// Adds a step in which these places have these looks, or no piece, unless they did in the last one.
+    pub fn change(
+        &mut self,
+        step: &Step,
+        looks: impl IntoIterator<Item = (P, Option<L>)>,
+        draw: impl Fn(P, &L) -> Scene,
+    ) {
+        let (now, mut is_changed) = (self.steps.len(), false);
+        for (place, look) in looks {
+            if self.showing.get(&place).map(|(old, _)| old) == look.as_ref() {
+                continue;
+            }
+            is_changed = true;
+            self.take_down(place);
+            if let Some(look) = look {
+                let piece = Piece { steps: now..now, marks: draw(place, &look).marks };
+                self.showing.insert(place, (look, piece));
+            }
         }
-        self.gone.extend(before.into_iter().map(|(place, (_, piece))| (place, piece)));
-        if is_changed || self.gone.len() > gone {
-            self.steps.push(step.clone());
-            self.showing.values_mut().for_each(|(_, piece)| piece.steps.end = now + 1);
+        self.steps.extend(is_changed.then(|| step.clone()));
+    }
+
+    fn take_down(&mut self, place: P) {
+        if let Some((_, mut piece)) = self.showing.remove(&place) {
+            piece.steps.end = self.steps.len();
+            piece.marks.shrink_to_fit();
+            self.gone.push((place, piece));
         }
     }
 
     /// None if the picture never changed.
     pub fn finish(mut self) -> Option<Growth> {
-        self.gone.extend(self.showing.into_iter().map(|(place, (_, piece))| (place, piece)));
+        while let Some(&place) = self.showing.keys().next() {
+            self.take_down(place);
+        }
         self.gone.sort_by_key(|(place, _)| *place);
         let pieces = self.gone.into_iter().map(|(_, piece)| piece).filter(|piece| !piece.marks.is_empty());
         (self.steps.len() > 1).then(|| Growth { steps: self.steps, pieces: pieces.collect() })

@@ -59,6 +59,13 @@ impl Scene {
         self.shape(path, Some(fill), Some(stroke));
     }
 
+    pub(super) fn cased(&mut self, mut path: Path, under: Stroke, over: Stroke) {
+        if !path.0.is_empty() {
+            path.0.shrink_to_fit();
+            self.marks.push(Mark::Cased(path, [under, over]));
+        }
+    }
+
     /// Draws a path that lies about the origin at each of `points`.
     pub(super) fn stamp(&mut self, path: Path, fill: Option<Colour>, stroke: Option<Stroke>, points: Vec<Point>) {
         if !path.0.is_empty() && !points.is_empty() {
@@ -80,6 +87,6 @@ impl Scene {
 
     #[cfg(test)]
     pub(super) fn labels(&self) -> impl Iterator<Item = &Label> {
-        self.marks.iter().filter_map(|mark| if let Mark::Label(label) = mark { Some(label) } else { None })
+        self.marks.iter().filter_map(Mark::as_label)
     }
 }

@@ -126,6 +126,15 @@ impl Rect {
     }
 }
 
+impl Segment {
+    pub(super) fn end(self) -> Option<Point> {
+        match self {
+            Self::Move(end) | Self::Line(end) | Self::Curve(_, _, end) => Some(end),
+            Self::Close => None,
+        }
+    }
+}
+
 impl Path {
     pub(super) fn line(points: impl IntoIterator<Item = Point>) -> Self {
         let segment = |(i, at)| if i == 0 { Segment::Move(at) } else { Segment::Line(at) };
@@ -187,9 +196,7 @@ impl Path {
                 SimplePathSegment::Quadratic { x1, y1, x, y } => bend(pen, at(x1, y1), at(x, y)),
                 SimplePathSegment::ClosePath => Segment::Close,
             };
-            if let Segment::Move(end) | Segment::Line(end) | Segment::Curve(_, _, end) = segment {
-                pen = end;
-            }
+            pen = segment.end().unwrap_or(pen);
             segment
         });
         Self(segments.collect())

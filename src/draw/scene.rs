@@ -37,6 +37,8 @@ pub enum Mark {
     Shape(Shape),
     /// One shape, drawn about the origin, at each of many points.
     Stamps(Shape, Vec<Point>),
+    /// A line drawn with one pen and then with another, as a road is.
+    Cased(Path, [Stroke; 2]),
     Label(Label),
     /// One image at each of some places: its top left corner, and its scale there.
     Insets(Arc<Inset>, Vec<(Point, f32)>),
@@ -116,6 +118,12 @@ pub struct Label {
     pub halo: Option<Colour>,
     /// A writer that finds the text wider than this condenses or shrinks it to fit.
     pub max_width: Option<f32>,
+}
+
+impl Mark {
+    pub fn as_label(&self) -> Option<&Label> {
+        if let Self::Label(label) = self { Some(label) } else { None }
+    }
 }
 
 impl Label {

@@ -1,59 +1,83 @@
 //! What the land and its buildings add. The sums are kept until those change, since every check asks for the totals.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::land::countryside;
+use super::land::sums::HexSums;
 use super::manors::figures;
 use super::settlements::{bonuses, traits};
 use super::{Category, Cause, Kingdom, Rule, Settlement, TermSink, Totals};
-use crate::rules::{Edict, Id, Stat};
+use crate::rules::{Building, Edict, Id, Stat};
 
 /// What all hexes and buildings add. [`Kingdom::land_mut`] drops it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Summary {
     pub size: i64,
     pub halvings: Vec<(Id<Edict>, Stat)>,
     /// BP of food that can be stored.
     pub storage: i64,
     pub kingdom: Totals,
-    pub settlements: Vec<OnceLock<Totals>>,
+    /// None in a manor's books.
+    pub hexes: Option<Arc<HexSums>>,
+    settlements: OnceLock<Vec<OnceLock<Totals>>>,
 }
 
-/// What one town adds. A change to the town or its hex drops it.
+/// What one town adds, and what spares a search of its buildings. A change to the town or its hex drops it.
 #[derive(Clone, Debug)]
 pub struct TownSummary {
     halvings: Vec<(Id<Edict>, Stat)>,
     storage: i64,
     totals: Totals,
+    /// The [`bit`] of each kind of building that works there.
+    kinds: u128,
+    /// Whether a building is under way, or has a spell to renew.
+    pub has_works: bool,
+    /// The last turn in which a building came.
+    pub last_built: Option<i64>,
+}
+
+/// Kinds can share one.
+fn bit(kind: Id<Building>) -> u128 {
+    1 << (kind.index() % 128)
+}
+
+impl TownSummary {
+    /// False if surely no building of this kind works there.
+    pub fn may_have(&self, kind: Id<Building>) -> bool {
+        self.kinds & bit(kind) != 0
+    }
 }
 
 pub(super) fn summary(kingdom: &Kingdom) -> &Summary {
     let land = kingdom.land();
     land.summary.get_or_init(|| {
-        let (mut halvings, mut storage) = (Vec::new(), 0);
+        let hexes = kingdom.viewpoint().is_none().then(|| HexSums::of(kingdom));
+        let size = hexes.as_ref().map_or_else(|| land.size(), |hexes| land.size_with(hexes.claimed));
+        let (mut halvings, mut storage, mut totals) = (Vec::new(), 0, Totals::default());
         for (id, _) in land.towns() {
             read_town(kingdom, id, |town| {
                 halvings.extend(&town.halvings);
                 storage += town.storage;
+                totals.add(&town.totals);
             });
         }
-        Summary {
-            size: land.size(),
-            halvings,
-            storage,
-            kingdom: Totals::default().with(|terms| self::terms(kingdom, terms, town_sums)),
-            settlements: vec![OnceLock::new(); land.settlements.len()],
-        }
+        let totals = hexes.as_ref().map_or_else(Totals::default, |hexes| {
+            totals.add(&hexes.totals);
+            totals
+        });
+        let totals = totals.with(|terms| realm_terms(kingdom, size, terms, |_, _| {})).of_realm();
+        Arc::new(Summary { size, halvings, storage, kingdom: totals, hexes, settlements: OnceLock::new() })
     })
 }
 
-/// A town's terms, as one for each stat.
-pub(super) fn town_sums(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
-    let mut from = terms.from(Category::Settlements, Cause::Settlement(id), None);
-    read_town(kingdom, id, |town| Stat::ALL.iter().for_each(|&stat| from.add(stat, town.totals[stat])));
+/// The sums of [`terms_of`].
+pub(super) fn totals_of(kingdom: &Kingdom, id: Id<Settlement>) -> &Totals {
+    let all = summary(kingdom).settlements.get_or_init(|| vec![OnceLock::new(); kingdom.land().settlements.len()]);
+    let own = || read_town(kingdom, id, |town| town.totals);
+    all[id.index()].get_or_init(|| own().with(|terms| surrounding_terms(kingdom, id, terms)))
 }
 
-fn read_town(kingdom: &Kingdom, id: Id<Settlement>, read: impl FnOnce(&TownSummary)) {
+pub fn read_town<T>(kingdom: &Kingdom, id: Id<Settlement>, read: impl FnOnce(&TownSummary) -> T) -> T {
     let town = &kingdom.land()[id];
     let sum_up = || {
         let buildings = town.working().map(|(_, built)| &kingdom.rules.buildings[built.kind]);
@@ -61,46 +85,62 @@ fn read_town(kingdom: &Kingdom, id: Id<Settlement>, read: impl FnOnce(&TownSumma
             halvings: buildings.clone().flat_map(|b| &b.halves).map(|half| (half.edict, half.figure)).collect(),
             storage: buildings.map(|building| building.stores).sum(),
             totals: Totals::default().with(|terms| town_terms(kingdom, id, terms)),
+            kinds: town.working().fold(0, |kinds, (_, built)| kinds | bit(built.kind)),
+            has_works: town.standing().any(|(_, built)| built.under_way().is_some() || built.spell_level > 0),
+            last_built: town.standing().map(|(_, built)| built.origin.since).max(),
         }
     };
-    // A manor's books have rules of their own, so only the kingdom's sums are kept.
-    if kingdom.viewpoint().is_some() { read(&sum_up()) } else { read(town.summary.get_or_init(sum_up)) }
+    // A manor's books have rules of their own, which give the same sums only for a village.
+    let is_kept = kingdom.viewpoint().is_none() || town.manor.is_some();
+    if is_kept { read(town.summary.get_or_init(sum_up)) } else { read(&sum_up()) }
 }
 
-/// Gives a town's terms: each by itself, or already added up.
-type TownTerms = fn(&Kingdom, Id<Settlement>, &mut TermSink<'_>);
-
 /// The kingdom's terms that depend only on its land and buildings.
-pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>, of_town: TownTerms) {
+pub(super) fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     let shared = &mut TermSink(&mut |term| {
         if !term.stat.is_local() {
             terms.0(term);
         }
     });
-    shared.from(Category::Base, Cause::Column(Category::Base), None).add_all(&kingdom.rules.base, 1);
+    realm_terms(kingdom, kingdom.size(), shared, countryside::terms);
+    if kingdom.viewpoint().is_none() {
+        kingdom.land().towns().for_each(|(id, _)| town_terms(kingdom, id, shared));
+    }
+}
+
+/// Those that are no town's own.
+fn realm_terms(kingdom: &Kingdom, size: i64, terms: &mut TermSink<'_>, of_hexes: fn(&Kingdom, &mut TermSink<'_>)) {
+    terms.from(Category::Base, Cause::Column(Category::Base), None).add_all(&kingdom.rules.base, 1);
     if kingdom.viewpoint().is_some() {
         return;
     }
-    shared.from(Category::Land, Cause::Rule(Rule::Size), None).add_all(&kingdom.rules.per_hex, kingdom.size());
-    countryside::terms(kingdom, shared);
-    traits::census_terms(kingdom, shared);
-    bonuses::pooled_terms(kingdom, shared);
-    kingdom.land().towns().for_each(|(id, _)| of_town(kingdom, id, shared));
+    terms.from(Category::Land, Cause::Rule(Rule::Size), None).add_all(&kingdom.rules.per_hex, size);
+    of_hexes(kingdom, terms);
+    countryside::served_terms(kingdom, terms);
+    traits::census_terms(kingdom, terms);
+    bonuses::pooled_terms(kingdom, terms);
 }
 
-/// A settlement's own terms, and the local figures of its hex's features.
-pub(super) fn terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut TermSink<'_>, of_town: TownTerms) {
+/// A settlement's terms that depend only on the land and buildings.
+pub(super) fn terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut TermSink<'_>) {
+    town_terms(kingdom, settlement, terms);
+    surrounding_terms(kingdom, settlement, terms);
+}
+
+/// What a settlement has from its hex's features, and a village from its manor too.
+fn surrounding_terms(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut TermSink<'_>) {
     if let Some(manor) = kingdom.land()[settlement].manor {
-        return figures::village_terms(kingdom, settlement, manor, terms);
-    }
-    of_town(kingdom, settlement, terms);
-    if let Some(hex) = kingdom.land()[settlement].hex {
+        figures::surrounding_terms(kingdom, settlement, manor, terms);
+    } else if let Some(hex) = kingdom.land()[settlement].hex {
         countryside::feature_terms(kingdom, hex, &mut TermSink(&mut |term| terms.send_local(term)));
     }
 }
 
-pub(super) fn town_terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
+fn town_terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
+    if town.manor.is_some() {
+        return figures::village_terms(kingdom, id, terms);
+    }
     let own = Totals::default().tee(terms, |terms| {
         let mut from = terms.from(Category::Settlements, Cause::Settlement(id), Some(town.origin.span()));
         from.add_all(&rules.per_district, town.district_count());

@@ -39,6 +39,7 @@ pub use edicts::affairs::{Affairs, Crafting, Expedition, OpenOffer};
 pub use edicts::endowments::Endowed;
 pub use edicts::festivals::HeldFestival;
 pub use events::{Petition, RunningEvent};
+pub use holdings::read_town;
 pub use items::Item;
 pub use land::{Hex, Land, Where};
 pub use lookup::unknown;
@@ -111,7 +112,9 @@ impl Kingdom {
     /// The only way to change hexes and settlements, so that their cached totals are never stale.
     pub fn land_mut(&mut self) -> &mut Land {
         let land = Arc::make_mut(&mut self.land);
-        land.summary.take();
+        if let Some(hexes) = land.summary.take().and_then(|summary| summary.hexes.clone()) {
+            land.last_hex_sums = Some(hexes);
+        }
         land
     }
 

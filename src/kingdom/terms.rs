@@ -103,7 +103,18 @@ impl Totals {
         self
     }
 
-    /// The same, while the terms also go on to `terms`.
+    /// The sum may leave the bounds, until [`Self::of_realm`].
+    pub(super) fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(total, amount)| *total += amount);
+    }
+
+    /// Within the bounds, and with 0 for each figure that only a settlement has.
+    pub(super) fn of_realm(mut self) -> Self {
+        Stat::ALL.iter().filter(|stat| stat.is_local()).for_each(|&stat| self.0[stat as usize] = 0);
+        Self(self.0.map(|total| total.clamp(-Self::BOUND, Self::BOUND)))
+    }
+
+    /// As [`Self::with`], while the terms also go on to `terms`.
     pub(super) fn tee(self, terms: &mut TermSink<'_>, visit: impl FnOnce(&mut TermSink<'_>)) -> Self {
         self.with(|own| {
             visit(&mut TermSink(&mut |term| {

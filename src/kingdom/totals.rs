@@ -24,7 +24,7 @@ impl Kingdom {
     /// The terms of one of the kingdom's figures, by category.
     pub fn terms(&self, stat: Stat) -> Vec<Term> {
         collect(self, stat, |terms| {
-            holdings::terms(self, terms, holdings::town_terms);
+            holdings::terms(self, terms);
             policy_terms(self, terms);
             manpower::terms(self, self.total(Stat::Population), terms);
             routes::terms(self, self.total(Stat::Consumption), terms);
@@ -33,15 +33,12 @@ impl Kingdom {
 
     /// One settlement's figures. Its base value is before any cap.
     pub fn totals_of(&self, settlement: Id<Settlement>) -> Totals {
-        let add_up =
-            || Totals::default().with(|terms| holdings::terms_of(self, settlement, terms, holdings::town_sums));
-        let holdings = holdings::summary(self).settlements[settlement.index()].get_or_init(add_up);
-        holdings.with(|terms| policy_terms_of(self, settlement, terms))
+        holdings::totals_of(self, settlement).with(|terms| policy_terms_of(self, settlement, terms))
     }
 
     pub fn terms_of(&self, settlement: Id<Settlement>, stat: Stat) -> Vec<Term> {
         collect(self, stat, |terms| {
-            holdings::terms_of(self, settlement, terms, holdings::town_terms);
+            holdings::terms_of(self, settlement, terms);
             policy_terms_of(self, settlement, terms);
         })
     }
@@ -67,14 +64,7 @@ fn policy_terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     endowments::terms(kingdom, terms);
     figures::terms(kingdom, terms);
     super::items::terms(kingdom, terms);
-    edicts::terms(
-        kingdom,
-        &mut TermSink(&mut |term| {
-            if !term.stat.is_local() {
-                terms.0(term);
-            }
-        }),
-    );
+    edicts::terms(kingdom, |_, stat| !stat.is_local(), terms);
     for modifier in &kingdom.modifiers {
         // A manor has its villages' modifiers through their totals.
         let is_apart = |settlement: Id<Settlement>| !kingdom.land()[settlement].ours || kingdom.viewpoint().is_some();
@@ -117,13 +107,6 @@ fn policy_terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut Te
 fn edict_terms_of(kingdom: &Kingdom, settlement: Id<Settlement>, terms: &mut TermSink<'_>) {
     let cancelled =
         traits::attributes_of(kingdom, &kingdom.land()[settlement]).flat_map(|attribute| &attribute.cancels);
-    edicts::terms(
-        kingdom,
-        &mut TermSink(&mut |term| {
-            if !matches!(term.source, Cause::Edict(edict, _) if cancelled.clone().any(|&other| other == edict)) {
-                terms.send_local(term);
-            }
-        }),
-    );
+    edicts::terms(kingdom, |edict, stat| stat.is_local() && !cancelled.clone().any(|&other| other == edict), terms);
     manpower::readiness_terms(kingdom, settlement, terms);
 }

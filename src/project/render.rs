@@ -13,6 +13,7 @@ use super::{Project, in_order, published_turns, turns_through};
 use crate::campaign::LoadedCampaign;
 use crate::document::{Image, Purpose};
 use crate::free_later;
+use crate::kingdom::Kingdom;
 use crate::replay;
 use crate::report::{self, Edition, Outline};
 use crate::source::{Code, Diagnostic, Sources, Span, list};
@@ -107,12 +108,17 @@ impl Project {
         turns: usize,
         found: &mut Vec<Diagnostic>,
     ) -> (Outline, Option<String>) {
-        let mut history =
-            if options.gm { replay::replay(content, turns) } else { replay::known::replay(content, turns) };
+        let mut kingdoms = Vec::new();
+        let keep = |kingdom: &Kingdom| kingdoms.push(kingdom.clone());
+        let replay = if options.gm { replay::replay_watched } else { replay::known::replay_watched };
+        let mut history = replay(content, turns, keep);
         let images = |path: &str, purpose| self.picture(path, purpose);
         let known = (!options.gm).then(|| replay::known::history(&history));
+        if known.is_some() {
+            free_later(std::mem::take(&mut history.months));
+        }
         let edition = Edition::new(content, known.as_ref().unwrap_or(&history), &self.sources, &images, options.gm);
-        let edition = edition.made_for(report::Formats {
+        let edition = edition.remembering(kingdoms).made_for(report::Formats {
             print: options.wants(Format::Pdf),
             web: options.wants(Format::Html),
             sliders: options.wants(Format::Html) && options.only.is_none(),

@@ -7,10 +7,15 @@ use crate::kingdom::{Category, Cause, Command, Kingdom, Standing};
 
 /// The true history, but for a log that [keeps up appearances](super::appearances), of which [`history`] is made.
 pub fn replay(content: &LoadedCampaign, turns: usize) -> History {
+    replay_watched(content, turns, |_| {})
+}
+
+/// The same, showing `watch` the true kingdom at the opening and after each turn.
+pub fn replay_watched(content: &LoadedCampaign, turns: usize, watch: impl FnMut(&Kingdom)) -> History {
     let mut history = super::opening::open(content);
     known::keep_up_appearances(&mut history.kingdom);
     history.opening.standing = known::standing(&mut history.kingdom);
-    super::play_on(history, content, turns, |_| {})
+    super::play_on(history, content, turns, watch)
 }
 
 pub fn history(real: &History) -> History {

@@ -6,22 +6,19 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use serde::Serialize;
 use tera::Context;
 
-use super::lens::Named;
+use super::figures::TownValues;
+use super::past::Past;
 use super::{Page, links};
 use crate::campaign::{LoadedCampaign, Notes};
 use crate::document::{Image, ImageLoader, Purpose, Story, StoryError};
-use crate::draw::growth::Step;
 use crate::draw::{self, Scene};
-use crate::kingdom::secrets::known;
 use crate::kingdom::{Kingdom, Manor, Settlement};
-use crate::replay::{self, History, LogEntry, Record};
+use crate::replay::{History, LogEntry, Record};
 use crate::rules::Id;
 use crate::source::{Code, Diagnostic, Fix, Sources, Text};
 
 /// Short enough for any file system, in letters of up to four bytes.
 const LONGEST_SLUG: usize = 48;
-/// The sliders of a longer campaign move by several months.
-const MOST_STEPS: usize = 240;
 
 pub struct Edition<'a> {
     pub(super) content: &'a LoadedCampaign,
@@ -44,7 +41,10 @@ pub struct Edition<'a> {
     arms: OnceLock<Option<Arc<Image>>>,
     /// Today's map, which two pages show.
     pub(super) drawn_map: OnceLock<Arc<Scene>>,
-    past: OnceLock<Vec<(Step, Kingdom)>>,
+    pub(super) past: Past,
+    pub(super) town_values: TownValues,
+    /// How a map shows each of the rules' features.
+    pub(super) map_features: OnceLock<Vec<draw::map::Feature>>,
     problems: Mutex<Vec<Diagnostic>>,
 }
 
@@ -88,7 +88,8 @@ impl<'a> Edition<'a> {
         let mut taken = HashSet::from(["index".to_owned()]);
         let slug_of = |manor: &Manor| (gm || !manor.origin.is_hidden()).then(|| unique_slug(&manor.name, &mut taken));
         let manor_slugs = history.kingdom.land().manors.iter().map(slug_of).collect();
-        let ((arms, drawn_map, past, problems, manors, liege, formats), draws) = (Default::default(), true);
+        let ((arms, drawn_map, past, town_values, map_features, problems, manors, liege, formats), draws) =
+            (Default::default(), true);
         Self {
             content,
             history,
@@ -98,6 +99,8 @@ impl<'a> Edition<'a> {
             draws,
             formats,
             past,
+            town_values,
+            map_features,
             slugs,
             manor_slugs,
             manors,
@@ -111,7 +114,7 @@ impl<'a> Edition<'a> {
     /// The same reader's view of a manor's own books, as if they were the kingdom's.
     pub(super) fn of_manor(&self, id: Id<Manor>) -> Edition<'_> {
         let all = || self.kingdom().land().all_manors().map(|(id, _)| self.history.of_manor(id)).collect();
-        let (arms, drawn_map, past, problems, manors) = Default::default();
+        let (arms, drawn_map, past, town_values, map_features, problems, manors) = Default::default();
         Edition {
             history: &self.manors.get_or_init(all)[id.index()],
             slugs: self.slugs.clone(),
@@ -119,6 +122,8 @@ impl<'a> Edition<'a> {
             liege: Some(self),
             formats: Formats::default(),
             past,
+            town_values,
+            map_features,
             arms,
             drawn_map,
             problems,
@@ -145,8 +150,20 @@ impl<'a> Edition<'a> {
         slugs.resize(history.kingdom.land().settlements.len(), None);
         let mut manor_slugs = self.manor_slugs.clone();
         manor_slugs.resize(history.kingdom.land().manors.len(), None);
-        let (arms, drawn_map, past, problems, manors) = Default::default();
-        let ahead = Edition { history, slugs, manor_slugs, manors, arms, drawn_map, past, problems, ..*self };
+        let (arms, drawn_map, past, town_values, map_features, problems, manors) = Default::default();
+        let ahead = Edition {
+            history,
+            slugs,
+            manor_slugs,
+            manors,
+            arms,
+            drawn_map,
+            past,
+            town_values,
+            map_features,
+            problems,
+            ..*self
+        };
         let made = make(&ahead);
         ahead.into_problems().into_iter().for_each(|problem| self.report(problem));
         made
@@ -183,32 +200,6 @@ impl<'a> Edition<'a> {
     pub(super) fn record(&self, turn: i64) -> &'a Record {
         let index = usize::try_from(turn - self.history.opening.number - 1).ok();
         index.and_then(|index| self.history.months.get(index)).unwrap_or(&self.history.opening)
-    }
-
-    /// The kingdom as each of these turns left it, earliest first. It replays the journal once.
-    pub(super) fn kingdoms_after(&self, turns: &[i64]) -> Vec<Kingdom> {
-        let mut kingdoms = Vec::new();
-        let played = self.history.months.iter().take_while(|month| Some(&month.number) <= turns.iter().max());
-        replay::replay_watched(self.content, played.count(), |kingdom| {
-            let seen = || if self.gm { kingdom.clone() } else { known::without_totals(kingdom, &self.kingdom().rules) };
-            kingdoms.extend(turns.contains(&kingdom.turn).then(seen));
-        });
-        kingdoms
-    }
-
-    /// The kingdom as the reader knew it at the opening and after each month, for the website's sliders.
-    pub(super) fn past(&self) -> &[(Step, Kingdom)] {
-        let replay = || {
-            let every = self.history.months.len().div_ceil(MOST_STEPS).max(1);
-            let mut turns: Vec<i64> = self.records().rev().step_by(every).map(|record| record.number).collect();
-            turns.push(self.history.opening.number);
-            let step = |kingdom: Kingdom| {
-                let Named { name, route, .. } = self.month(kingdom.turn);
-                (Step { name: if name.is_empty() { "At the start".into() } else { name }, document: route }, kingdom)
-            };
-            self.kingdoms_after(&turns).into_iter().map(step).collect()
-        };
-        if self.formats.sliders { self.past.get_or_init(replay) } else { &[] }
     }
 
     /// The name of a settlement's files, if this edition has it.

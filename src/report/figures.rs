@@ -1,8 +1,11 @@
 //! `kingdom`: the figures of one month, which every template and every story has.
 
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::Serialize;
-use tera::Context;
+use tera::{Context, Value};
 
 use super::Edition;
 use super::lens::Named;
@@ -20,10 +23,9 @@ struct Figures<'a> {
     month: &'a str,
     #[serde(flatten)]
     headlines: IndexMap<&'static str, i64>,
-    settlements: Vec<Town>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Eq, Hash, Serialize)]
 struct Town {
     #[serde(flatten)]
     named: Named,
@@ -31,6 +33,17 @@ struct Town {
     base_value: i64,
     defense: i64,
     items: Slots,
+}
+
+/// Each month's page has every settlement, and few of them change in a month, so the pages share them.
+#[derive(Default)]
+pub(super) struct TownValues(Mutex<HashMap<Town, Value>>);
+
+impl TownValues {
+    fn of(&self, towns: Vec<Town>) -> Vec<Value> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        towns.into_iter().map(|town| known.entry(town).or_insert_with_key(Value::from_serializable).clone()).collect()
+    }
 }
 
 impl Edition<'_> {
@@ -48,10 +61,12 @@ impl Edition<'_> {
             realm: kingdom.rules.rank(standing[Headline::Size]).map_or("", |rank| &rank.realm),
             month: &record.name,
             headlines: Headline::ALL.iter().map(|&figure| (figure.word(), standing[figure])).collect(),
-            settlements: standing.settlements.iter().filter_map(town).collect(),
         };
+        let towns = self.town_values.of(standing.settlements.iter().filter_map(town).collect());
+        let mut figures = Value::from_serializable(&figures).into_map().unwrap_or_default();
+        figures.insert("settlements".into(), towns.into());
         let mut context = Context::new();
-        context.insert("kingdom", &figures);
+        context.insert_value("kingdom", figures.into());
         context.insert("gm", &self.gm);
         context
     }

@@ -29,12 +29,14 @@ impl Edition<'_> {
     /// The `wanted` hexes of `kingdom`, with the claims made after turn `since` marked as new; none if there are none.
     pub(super) fn map(&self, kingdom: &Kingdom, since: i64, wanted: impl Fn(Cell) -> bool) -> Option<Map> {
         let (rules, land, lens) = (&*kingdom.rules, kingdom.land(), self.at(kingdom.turn));
-        let feature = |id: Id<Feature>| {
-            let name = rules.features.name(id);
-            map::Feature { name: capital(name), icon: slug(rules.features[id].icon.as_deref().unwrap_or(name)) }
-        };
-        let features: HashMap<_, _> = rules.features.iter().map(|(id, _)| (id, feature(id))).collect();
-        let (towns, realms) = (self.towns_by_hex(kingdom), self.realms_by_hex(kingdom));
+        let features = self.map_features.get_or_init(|| {
+            let feature = |(id, feature): (_, &Feature)| {
+                let name = rules.features.name(id);
+                map::Feature { name: capital(name), icon: slug(feature.icon.as_deref().unwrap_or(name)) }
+            };
+            rules.features.iter().map(feature).collect()
+        });
+        let (towns, realms) = (self.towns_by_hex(kingdom, &wanted), self.realms_by_hex(kingdom));
         let drawn = |(id, hex): (Id<Hex>, &Hex)| {
             Some(map::Hex {
                 cell: hex.position.map(cell).filter(|&cell| wanted(cell))?,
@@ -46,7 +48,7 @@ impl Edition<'_> {
                 claimed: hex.claimed,
                 newly_claimed: hex.claimed && hex.claimed_in > Some(since.max(self.history.opening.number)),
                 realm: realms.get(&id).cloned(),
-                features: hex.has.iter().map(|has| features[&has.value].clone()).collect(),
+                features: hex.has.iter().map(|has| features[has.value.index()].clone()).collect(),
                 town: towns.get(&id).cloned(),
                 ..map::Hex::default()
             })
@@ -67,11 +69,12 @@ impl Edition<'_> {
         })
     }
 
-    fn towns_by_hex(&self, kingdom: &Kingdom) -> HashMap<Id<Hex>, map::Town> {
+    fn towns_by_hex(&self, kingdom: &Kingdom, wanted: impl Fn(Cell) -> bool) -> HashMap<Id<Hex>, map::Town> {
         let (land, lens, mut towns) = (kingdom.land(), self.at(kingdom.turn), HashMap::default());
         let manors = land.all_manors().filter_map(|(id, manor)| Some((manor.place.hex()?, Cause::Manor(id))));
         let settlements = land.all_towns().filter_map(|(id, town)| Some((town.hex?, Cause::Settlement(id))));
-        for (hex, place, named) in manors.chain(settlements).filter_map(|(hex, it)| Some((hex, it, lens.name(it)?))) {
+        let places = manors.chain(settlements).filter(|&(hex, _)| land[hex].position.map(cell).is_some_and(&wanted));
+        for (hex, place, named) in places.filter_map(|(hex, it)| Some((hex, it, lens.name(it)?))) {
             let (capital, manor) =
                 (kingdom.capital.map(Cause::Settlement) == Some(place), matches!(place, Cause::Manor(_)));
             towns.entry(hex).or_insert(map::Town { name: named.name, capital, manor, hidden: named.hidden });
@@ -120,13 +123,13 @@ impl Edition<'_> {
 
     /// Today's map as two pages show it.
     pub(super) fn drawn_map(&self, map: &Map) -> Arc<Scene> {
-        let draw = || {
-            let then =
-                |(step, kingdom): &(_, Kingdom)| Some((Clone::clone(step), self.map(kingdom, i64::MAX, |_| true)?));
-            let months: Vec<_> = self.past().iter().filter_map(then).collect();
-            Scene { growth: map::growth(map, &months, ROOM.0, ROOM.1), ..map.draw(ROOM.0, ROOM.1) }.into()
-        };
-        self.drawn_map.get_or_init(draw).clone()
+        if let Some(drawn) = self.drawn_map.get() {
+            return drawn.clone();
+        }
+        // Outside the lock, since a thread that waits for the others takes on other pages meanwhile.
+        let then = |&turn: &i64| self.map(self.kingdom_after(turn)?, i64::MAX, |_| true);
+        let scene = Scene { growth: map::growth(map, ROOM, self.steps(), then), ..map.draw(ROOM.0, ROOM.1) };
+        self.drawn_map.get_or_init(|| scene.into()).clone()
     }
 
     /// Each hex that the reader knows of, with the anchor of its row in the table of hexes.

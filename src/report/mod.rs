@@ -12,6 +12,7 @@ mod lens;
 mod links;
 mod map;
 mod outline;
+mod past;
 pub mod reference;
 mod sheets;
 #[cfg(test)]

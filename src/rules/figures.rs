@@ -103,7 +103,7 @@ impl Class {
 
 record! {
     /// A number for each class of magic item.
-    #[derive(Copy, Default, PartialEq, Eq, serde::Serialize)]
+    #[derive(Copy, Default, PartialEq, Eq, Hash, serde::Serialize)]
     pub struct Slots {
         /// For minor items.
         minor: i64,

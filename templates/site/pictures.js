@@ -36,7 +36,7 @@
    * @returns {HTMLButtonElement[]}
    */
   function zoomable(frame, picture) {
-    const sizes = [...picture.querySelectorAll("text")].map((text) => Number(text.getAttribute("font-size")));
+    const sizes = [...picture.querySelectorAll("[font-size]")].map((text) => Number(text.getAttribute("font-size")));
     const widest = (picture.viewBox.baseVal.width * LARGEST_SMALL_TEXT) / sizes.reduce((a, b) => Math.min(a, b));
     let zoom = 1;
 

@@ -40,13 +40,14 @@ pub(super) fn play(forecast: &Forecast, plan: &Plan, extent: Extent, run: u64, t
     let (mut debt, mut lost_hex, mut anarchy, mut broke_rules) = (false, false, false, false);
     for (at, counts) in tally.months.iter_mut().enumerate() {
         let mut stream = run << 32 | (at as u64) << 20;
-        let record = history.play_with(forecast.content, plan.turns.get(at).unwrap_or(&idle), &mut dice, |month| {
-            steps::play_by(month, |month, step| {
-                stream += 1;
-                month.dice.switch(stream);
-                take(month, step);
+        let record =
+            history.play_without_figures(forecast.content, plan.turns.get(at).unwrap_or(&idle), &mut dice, |month| {
+                steps::play_by(month, |month, step| {
+                    stream += 1;
+                    month.dice.switch(stream);
+                    take(month, step);
+                });
             });
-        });
         for entry in record.log.iter().flat_map(|entry| entry.of(forecast.manor)) {
             debt |= matches!(entry.what, Happening::Change { account: Account::Treasury, balance: ..0, .. });
             lost_hex |= matches!(entry.what, Happening::Lost { abandoned: false, .. });

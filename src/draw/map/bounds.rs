@@ -18,8 +18,11 @@ impl Realm {
     /// The dashes tell realms apart in grey.
     pub(super) fn draw_border(&self, scene: &mut Scene, line: Path, weight: f32) {
         let (dash, gap) = [(5.0, 2.0), (1.3, 1.7), (9.0, 2.5), (2.8, 2.8)][self.number % 4];
-        scene.stroke(line.clone(), pen(self.colour().paler(0.7), 4.2 * weight));
-        scene.stroke(line, pen(self.colour(), 1.4 * weight).dashed(dash * weight, gap * weight));
+        scene.cased(
+            line,
+            pen(self.colour().paler(0.7), 4.2 * weight),
+            pen(self.colour(), 1.4 * weight).dashed(dash * weight, gap * weight),
+        );
     }
 }
 
@@ -59,8 +62,7 @@ fn border(sheet: &Sheet, hex: &Hex, inset: f32) -> Path {
 }
 
 pub fn draw_border(scene: &mut Scene, line: Path, weight: f32) {
-    scene.stroke(line.clone(), pen(CRIMSON.paler(0.72), 4.2 * weight));
-    scene.stroke(line, pen(CRIMSON, 1.5 * weight));
+    scene.cased(line, pen(CRIMSON.paler(0.72), 4.2 * weight), pen(CRIMSON, 1.5 * weight));
 }
 
 pub fn draw_new_claims(scene: &mut Scene, outlines: Path, weight: f32) {

@@ -113,6 +113,7 @@ impl Map {
     pub fn draw(&self, width: f32, height: f32) -> Scene {
         let mut scene = self.draw_framed(Layout::fit(self, width, height));
         legend::draw(&mut scene, self.shown());
+        scene.marks.shrink_to_fit();
         scene
     }
 

@@ -53,22 +53,27 @@ pub fn draw(scene: &mut Scene, sheet: &Sheet, hexes: &[&Hex]) {
         scene.stamp(Path::circle(Point::default(), size * 0.52), Some(wash), None, places.clone());
         scene.stamp(Icon::named(icon).at(Point::default(), size * 0.88), Some(SEPIA), None, places);
     }
+    let mut towns: BTreeMap<_, (f32, Vec<Point>)> = BTreeMap::new();
+    for (hex, town) in hexes.iter().filter_map(|hex| Some((hex, hex.town.as_ref()?))) {
+        let (at, radius) = town_sign(sheet, hex);
+        towns.entry((town.capital, town.manor)).or_insert((radius, Vec::new())).1.push(at);
+    }
+    for ((capital, manor), (radius, places)) in towns {
+        draw_towns(scene, places, radius, capital, manor);
+    }
     for hex in hexes {
-        if let Some(town) = &hex.town {
-            let (at, size) = town_sign(sheet, hex);
-            draw_town(scene, at, size, town.capital, town.manor);
-        }
         let text = hex_label(sheet, hex);
         scene.write(if sheet.is_underlaid(hex.cell) { text.coloured(INK).haloed(WHITE) } else { text });
     }
 }
 
-pub fn draw_town(scene: &mut Scene, at: Point, radius: f32, capital: bool, manor: bool) {
+pub fn draw_towns(scene: &mut Scene, places: Vec<Point>, radius: f32, capital: bool, manor: bool) {
     let (ink, icon) = match (capital, manor) {
         (true, _) => (CRIMSON, "castle"),
         (_, true) => (SEPIA, "manor-house"),
         _ => (INK, "town"),
     };
-    scene.outlined(Path::circle(at, radius), WHITE, pen(ink, (radius * 0.09).max(0.6)));
-    scene.fill(Icon::named(icon).at(at - point(0.0, radius * 0.06), radius * 1.35), ink);
+    let line = pen(ink, (radius * 0.09).max(0.6));
+    scene.stamp(Path::circle(Point::default(), radius), Some(WHITE), Some(line), places.clone());
+    scene.stamp(Icon::named(icon).at(point(0.0, -radius * 0.06), radius * 1.35), Some(ink), None, places);
 }

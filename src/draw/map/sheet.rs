@@ -1,6 +1,6 @@
 //! A map laid out on paper.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::ways::Network;
 use super::{Cell, Hex, Map, bounds, land, names, places};
@@ -74,7 +74,7 @@ impl Map {
 
 pub struct Sheet<'a> {
     pub map: &'a Map,
-    pub hexes: BTreeMap<Cell, &'a Hex>,
+    pub hexes: HashMap<Cell, &'a Hex>,
     pub layout: Layout,
     /// The rivers, and then the roads.
     pub networks: [Network; 2],
@@ -89,7 +89,8 @@ impl<'a> Sheet<'a> {
 
     pub fn draw(&self) -> Scene {
         let mut scene = self.layout.blank(self.map.description());
-        let shown: Vec<&Hex> = self.hexes.values().copied().filter(|hex| !hex.is_beyond).collect();
+        let mut shown: Vec<&Hex> = self.map.shown().collect();
+        shown.sort_by_key(|hex| hex.cell);
         land::draw_surroundings(&mut scene, self, &shown);
         land::draw(&mut scene, self, &shown);
         self.networks.iter().for_each(|network| network.draw(&mut scene, self, &shown));

@@ -2,7 +2,9 @@
 //!
 //! Where a campaign gives no course, it is inferred from which hexes have one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::{Cell, Hex, Map, Sheet, Stagger, Terrain};
 use crate::draw::ink::{BLUE, SEPIA, WATER, WHITE, pen};
@@ -40,8 +42,7 @@ impl Way {
             Self::Road => (pen(WHITE, 2.6 * weight), pen(SEPIA, 1.3 * weight).dashed(4.5 * weight, 2.0 * weight)),
             Self::Highway => (pen(WHITE, 3.4 * weight), pen(SEPIA, 2.0 * weight)),
         };
-        scene.stroke(course.clone(), under);
-        scene.stroke(course, over);
+        scene.cased(course, under, over);
     }
 }
 
@@ -49,13 +50,13 @@ impl Way {
 pub struct Network {
     is_wet: bool,
     /// For each hex that has one, those that it leads to.
-    links: BTreeMap<Cell, Vec<Cell>>,
+    links: HashMap<Cell, Vec<Cell>>,
 }
 
 impl Network {
-    pub fn new(map: &Map, hexes: &BTreeMap<Cell, &Hex>, is_wet: bool) -> Self {
-        let carriers = hexes.values().filter(|hex| hex.carries(is_wet));
-        let mut links: BTreeMap<Cell, Vec<Cell>> = carriers.map(|hex| (hex.cell, Vec::new())).collect();
+    pub fn new(map: &Map, hexes: &HashMap<Cell, &Hex>, is_wet: bool) -> Self {
+        let carriers = map.hexes.iter().filter(|hex| hex.carries(is_wet));
+        let mut links: HashMap<Cell, Vec<Cell>> = carriers.map(|hex| (hex.cell, Vec::new())).collect();
         // A river's end runs into open water beside it, and a road's end to a town.
         let is_goal = |hex: &Hex| if is_wet { Terrain::named(hex.look()).is_water() } else { hex.town.is_some() };
         let courses = map.courses.iter().filter(|course| course.is_river == is_wet);
@@ -84,6 +85,11 @@ impl Network {
 
     pub fn links_of(&self, cell: Cell) -> Option<&Vec<Cell>> {
         self.links.get(&cell)
+    }
+
+    /// The cells whose links differ in an earlier network, in no order.
+    pub fn rerouted_since<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = Cell> + 'a {
+        self.links.iter().filter(|&(cell, links)| old.links.get(cell) != Some(links)).map(|(&cell, _)| cell)
     }
 
     pub fn draw(&self, scene: &mut Scene, sheet: &Sheet, hexes: &[&Hex]) {
@@ -129,12 +135,14 @@ impl Network {
 }
 
 /// Links neighbours that are not both on a `given` course. The third side of a triangle would turn a road into a net.
-fn join(stagger: Stagger, links: &mut BTreeMap<Cell, Vec<Cell>>, given: &BTreeSet<Cell>) {
-    let cells: BTreeSet<Cell> = links.keys().copied().collect();
-    for &cell in &cells {
-        for other in stagger.neighbours(cell).into_iter().filter(|other| *other > cell && cells.contains(other)) {
+fn join(stagger: Stagger, links: &mut HashMap<Cell, Vec<Cell>>, given: &BTreeSet<Cell>) {
+    let mut cells: Vec<Cell> = links.keys().copied().collect();
+    cells.sort_unstable();
+    for cell in cells {
+        for other in stagger.neighbours(cell).into_iter().filter(|other| *other > cell) {
             // Links go both ways, so those of `other` say what leads to it.
-            let leads = |from: &Cell| links[&other].contains(from);
+            let Some(leading) = links.get(&other) else { continue };
+            let leads = |from: &Cell| leading.contains(from);
             let is_near = links[&cell].iter().any(|via| leads(via) || links.get(via).into_iter().flatten().any(leads));
             if !(is_near || given.contains(&cell) && given.contains(&other)) {
                 links.entry(cell).or_default().push(other);
@@ -151,7 +159,7 @@ mod tests {
     #[test]
     fn three_hexes_that_all_touch_get_two_links() {
         // With even columns pushed down, B1 touches both A1 and A2; E5 touches nothing.
-        let mut links = [(1, 1), (1, 2), (2, 1), (5, 5)].map(|cell| (cell, Vec::new())).into();
+        let mut links = [(1, 1), (1, 2), (2, 1), (5, 5)].map(|cell| (cell, Vec::new())).into_iter().collect();
         join(Stagger::EvenColumns, &mut links, &BTreeSet::new());
         assert_eq!(links.values().map(Vec::len).sum::<usize>(), 4);
         assert!(links[&(5, 5)].is_empty() && links.values().filter(|others| others.is_empty()).count() == 1);

@@ -89,7 +89,7 @@ pub fn vacancies(kingdom: &Kingdom) -> impl Iterator<Item = (Id<Role>, &Vacancy)
 
 /// The first vacant role of which `holds` is true.
 pub fn vacancy_that(kingdom: &Kingdom, holds: impl Fn(&Vacancy) -> bool) -> Option<Id<Role>> {
-    vacancies(kingdom).find(|(_, vacancy)| holds(vacancy)).map(|(role, _)| role)
+    kingdom.rules.roles.iter().find(|&(id, role)| holds(&role.vacant) && kingdom.seat(id).is_vacant()).map(|(id, _)| id)
 }
 
 /// The error for doing `act`, such as "claim hexes", if a vacancy `forbids` it.

@@ -1,10 +1,11 @@
 //! What terrain, features and improvements add.
 
 use crate::kingdom::terms::TermSink;
-use crate::kingdom::{Category, Cause, Hex, Kingdom, Settlement, Where};
+use crate::kingdom::{Category, Cause, Hex, Kingdom, Settlement, Where, read_town};
 use crate::rules::{Building, Feature, Id, Reach, Service, Stat, Terrain};
 use crate::source::Spanned;
 
+/// They depend on no settlement but for its hex, and whether it is ours.
 pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     let (rules, land) = (&*kingdom.rules, kingdom.land());
     for (id, hex) in land.claimed() {
@@ -41,7 +42,11 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
             from.add_all(&feature.figures, finished_lines(kingdom, id).len() as i64);
         }
     }
-    for (id, building) in rules.buildings.iter() {
+}
+
+/// What buildings draw from the land around them.
+pub fn served_terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
+    for (id, building) in kingdom.rules.buildings.iter() {
         building.serves.iter().for_each(|service| service_terms(kingdom, id, service, terms));
     }
 }
@@ -121,7 +126,7 @@ fn service_terms(kingdom: &Kingdom, kind: Id<Building>, service: &Service, terms
     let mut served: Vec<Id<Hex>> = Vec::new();
     // Land kept as counts has no places, so whatever could be connected is.
     let mut counted = if service.reach == Reach::Connected { land.counted_with(&[service.feature], rules) } else { 0 };
-    for (id, town) in land.towns() {
+    for (id, town) in land.towns().filter(|&(id, _)| read_town(kingdom, id, |town| town.may_have(kind))) {
         for (building, built) in town.working().filter(|(_, built)| built.kind == kind) {
             let most = service.most.unwrap_or(i64::MAX);
             let fresh = within_reach(kingdom, town, service).into_iter().filter(|hex| !served.contains(hex));

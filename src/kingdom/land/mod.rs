@@ -3,6 +3,7 @@
 pub mod countryside;
 pub mod features;
 pub mod frontier;
+pub(super) mod sums;
 mod travel;
 
 use std::collections::HashMap;
@@ -68,7 +69,8 @@ pub struct Land {
     pub unseen_size: i64,
     pub(super) by_label: Arc<HashMap<String, Id<Hex>>>,
     pub(super) by_position: Arc<HashMap<(i64, i64), Id<Hex>>>,
-    pub(super) summary: OnceLock<Summary>,
+    pub(super) summary: OnceLock<Arc<Summary>>,
+    pub(super) last_hex_sums: Option<Arc<sums::HexSums>>,
 }
 
 impl Index<Id<Hex>> for Land {
@@ -193,8 +195,13 @@ impl Land {
         if let Some(manor) = self.viewpoint {
             return self[manor].villages.len() as i64;
         }
-        let count = || self.claimed().count() as i64 + self.counted_size() + self.unseen_size;
-        self.summary.get().map_or_else(count, |summary| summary.size)
+        let claimed = || self.hex_sums().map_or_else(|| self.claimed().count() as i64, |sums| sums.claimed);
+        self.summary.get().map_or_else(|| self.size_with(claimed()), |summary| summary.size)
+    }
+
+    /// The kingdom's, if it has claimed so many of the recorded hexes.
+    pub(super) fn size_with(&self, claimed: i64) -> i64 {
+        claimed + self.counted_size() + self.unseen_size
     }
 
     pub fn districts(&self) -> i64 {

@@ -12,8 +12,8 @@ fn seat_terms(kingdom: &Kingdom, manor: Id<Manor>, counts: impl Fn(Stat) -> bool
     figures.filter(|&(stat, _)| counts(stat)).for_each(|(stat, amount)| from.add(stat, amount));
 }
 
-/// What a village has from its buildings, its manor's seat and its hex.
-pub fn village_terms(kingdom: &Kingdom, id: Id<Settlement>, manor: Id<Manor>, terms: &mut TermSink<'_>) {
+/// What a village has from itself and its buildings.
+pub fn village_terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
     let (Some(rules), village) = (&kingdom.rules.manors, &kingdom.land()[id]) else { return };
     let mut from = terms.from(Category::Settlements, Cause::Settlement(id), Some(village.origin.span()));
     from.add_all(&rules.per_village, 1);
@@ -21,13 +21,17 @@ pub fn village_terms(kingdom: &Kingdom, id: Id<Settlement>, manor: Id<Manor>, te
         let mut from = terms.from(Category::Buildings, Cause::Building(id, building), Some(built.origin.span()));
         from.add_all(&kingdom.rules.buildings[built.kind].figures_in_village(1), 1);
     }
+}
+
+/// What a village has from its manor's seat and its hex.
+pub fn surrounding_terms(kingdom: &Kingdom, id: Id<Settlement>, manor: Id<Manor>, terms: &mut TermSink<'_>) {
     seat_terms(kingdom, manor, |stat| Stat::CHECKS.contains(&stat), terms);
     let features = &mut TermSink(&mut |term| {
         if term.stat.is_local() || Stat::CHECKS.contains(&term.stat) {
             terms.0(term);
         }
     });
-    village.hex.into_iter().for_each(|hex| countryside::feature_terms(kingdom, hex, features));
+    kingdom.land()[id].hex.into_iter().for_each(|hex| countryside::feature_terms(kingdom, hex, features));
 }
 
 /// What a village has from its leader, its noble and the GM.

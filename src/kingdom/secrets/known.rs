@@ -96,13 +96,18 @@ fn under(real: &Kingdom, rules: &Arc<Rules>) -> Kingdom {
             known.land_mut()[id].unseen_value += beyond_cap;
         }
     }
+    let real_totals = real.totals();
     for _ in 0..PASSES {
+        let mut has_gap = false;
         for (id, _) in real.land().all_manors().filter(|(_, manor)| !manor.origin.is_hidden()) {
             let unseen = unseen(real.manor_view(id).totals(), known.manor_view(id).totals(), Scope::Kingdom);
+            has_gap |= unseen.is_some();
             known.books_mut(Some(id)).modifiers.extend(unseen);
         }
-        let unseen = unseen(real.totals(), known.totals(), Scope::Kingdom);
-        known.modifiers.extend(unseen);
+        match unseen(real_totals, known.totals(), Scope::Kingdom) {
+            None if !has_gap => break,
+            unseen => known.modifiers.extend(unseen),
+        }
     }
     known
 }

@@ -2,7 +2,7 @@
 
 use super::traits;
 use crate::kingdom::terms::{TermSink, TermWriter, Totals};
-use crate::kingdom::{Category, Cause, Kingdom, PlacedBuilding, Settlement};
+use crate::kingdom::{Category, Cause, Kingdom, PlacedBuilding, Settlement, read_town};
 use crate::rules::{Building, Class, Devotion, Figures, Id, OnLand, Stat};
 
 pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
@@ -43,7 +43,9 @@ fn help_terms(kingdom: &Kingdom, id: Id<Settlement>, terms: &mut TermSink<'_>) {
 /// What the kingdom gets for every so many buildings. It is credited to each that completes a set.
 pub fn pooled_terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     for (kind, every) in kingdom.rules.buildings.iter().filter_map(|(id, kind)| Some((id, kind.every.as_ref()?))) {
-        let all = kingdom.land().towns().flat_map(|(id, town)| town.working().map(move |(at, built)| (id, at, built)));
+        let has_some = |id| read_town(kingdom, id, |town| every.of.iter().chain([&kind]).any(|&it| town.may_have(it)));
+        let towns = kingdom.land().towns().filter(|&(id, _)| has_some(id));
+        let all = towns.flat_map(|(id, town)| town.working().map(move |(at, built)| (id, at, built)));
         let pool = all.filter(|(_, _, built)| built.kind == kind || every.of.contains(&built.kind));
         for (id, at, built) in pool.skip(every.count as usize - 1).step_by(every.count as usize) {
             // A kind with an `every` of its own is credited in its own turn.

@@ -7,7 +7,7 @@ use crate::kingdom::allowance::{self, Site};
 use crate::kingdom::secrets::known;
 use crate::kingdom::settlements::{bonuses, grid, placement, prices, sites};
 use crate::kingdom::{
-    BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup,
+    BUILDINGS, Cause, Condition, PlacedBuilding, Plan, Quote, Saving, Settlement, Spot, Where, Work, lookup, read_town,
 };
 use crate::replay::edicts::endowment;
 use crate::replay::items::shelves;
@@ -226,7 +226,9 @@ fn clear_rubble(month: &mut Month, plan: &Plan) {
 fn check_gates(month: &mut Month) {
     let kingdom = &*month.kingdom;
     let is_new = |built: &PlacedBuilding| built.origin.since == kingdom.turn;
-    let walls = kingdom.land().towns().flat_map(|(id, town)| town.standing().map(move |(_, wall)| (id, wall)));
+    let has_new = |id| read_town(kingdom, id, |town| town.last_built >= Some(kingdom.turn));
+    let towns = kingdom.land().towns().filter(|&(id, _)| has_new(id));
+    let walls = towns.flat_map(|(id, town)| town.standing().map(move |(_, wall)| (id, wall)));
     let ungated = walls.filter(|(_, wall)| is_new(wall));
     let ungated =
         ungated.filter_map(|(id, wall)| Some((wall.origin.notes.clone(), grid::check_gate(kingdom, id, wall)?)));

@@ -4,7 +4,7 @@ use crate::campaign::Notes;
 use crate::dice::Rolls;
 use crate::kingdom::secrets::known;
 use crate::kingdom::settlements::{neighbours, prices};
-use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, events, manors};
+use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, events, manors, read_town};
 use crate::replay::money::bill::{self, Charge};
 use crate::replay::{Check, Halt, Happening, Month, dependants, violations};
 use crate::rules::{Id, Neglect, Stat};
@@ -12,12 +12,10 @@ use crate::source::{Code, Diagnostic, Severity};
 
 pub(super) const MONTHS_IN_YEAR: i64 = 12;
 
-/// The kingdom's buildings of which `holds` is true.
-fn buildings_where(
-    month: &Month,
-    holds: impl Fn(&PlacedBuilding) -> bool,
-) -> Vec<(Id<Settlement>, Id<PlacedBuilding>)> {
+/// Those of the kingdom's buildings that are under way or have a spell, and of which `holds` is true.
+fn works_where(month: &Month, holds: impl Fn(&PlacedBuilding) -> bool) -> Vec<(Id<Settlement>, Id<PlacedBuilding>)> {
     let towns = manors::kept_settlements(month.kingdom);
+    let towns = towns.filter(|&(id, _)| read_town(month.kingdom, id, |town| town.has_works));
     let all = towns.flat_map(|(id, town)| town.standing().map(move |(building, built)| (id, building, built)));
     all.filter(|(_, _, built)| holds(built)).map(|(id, building, _)| (id, building)).collect()
 }
@@ -47,7 +45,7 @@ pub(super) fn work_left(
 
 /// A building opens as the month after its last payment begins.
 pub fn finish(month: &mut Month) {
-    for (settlement, building) in buildings_where(month, |built| built.under_way().is_some_and(|work| work.is_paid())) {
+    for (settlement, building) in works_where(month, |built| built.under_way().is_some_and(|work| work.is_paid())) {
         month.kingdom.land_mut()[settlement][building].condition = Condition::Working;
         at_building(month, settlement, building, |month| {
             month.record(Happening::Finished { settlement, building });
@@ -76,7 +74,7 @@ pub fn is_stopped(month: &mut Month, cause: Cause, blocked: Option<Diagnostic>) 
 
 /// Work waits a month in anarchy, where an event forbids it, and if the Treasury cannot pay.
 pub fn pay(month: &mut Month) {
-    for (settlement, building) in buildings_where(month, |built| built.under_way().is_some()) {
+    for (settlement, building) in works_where(month, |built| built.under_way().is_some()) {
         let Some(work) = month.kingdom.land()[settlement][building].under_way() else { continue };
         let (cause, due) = (Cause::Building(settlement, building), work.next_payment());
         let built = &month.kingdom.land()[settlement][building];
@@ -103,7 +101,7 @@ pub fn pay(month: &mut Month) {
 pub fn renew_spells(month: &mut Month) {
     let turn = month.kingdom.turn;
     let is_due = |built: &PlacedBuilding| built.spell_level > 0 && (turn - built.origin.since) % MONTHS_IN_YEAR == 0;
-    for (settlement, building) in buildings_where(month, is_due) {
+    for (settlement, building) in works_where(month, is_due) {
         let built = &month.kingdom.land()[settlement][building];
         let due = month.rules.buildings[built.kind].spell_cost * built.spell_level;
         at_building(month, settlement, building, |month| {

@@ -1,7 +1,5 @@
 //! The realm as it was: a close view of the hexes that a month won or lost, and the whole for a year.
 
-use std::sync::OnceLock;
-
 use foldhash::HashSet;
 
 use super::pages::ChroniclePage;
@@ -19,14 +17,12 @@ pub struct Atlas<'a> {
     edition: &'a Edition<'a>,
     /// The turns that have a map.
     turns: Vec<i64>,
-    /// The kingdom after each, earliest first. Months with no map are told while these are being replayed.
-    kingdoms: OnceLock<Vec<Kingdom>>,
 }
 
 impl<'a> Atlas<'a> {
     /// `large` holds the turns that [`Self::realm`] will be asked for.
     pub fn new(edition: &'a Edition<'a>, leaves: &[ChroniclePage], large: impl Iterator<Item = i64>) -> Self {
-        let mut atlas = Self { edition, turns: Vec::new(), kingdoms: OnceLock::new() };
+        let mut atlas = Self { edition, turns: Vec::new() };
         if edition.draws && edition.kingdom().land().stagger.is_some() {
             let small = leaves.iter().filter(|leaf| !atlas.changed(leaf).is_empty()).map(|leaf| leaf.record.number);
             atlas.turns = small.chain(large).collect();
@@ -93,9 +89,7 @@ impl<'a> Atlas<'a> {
     }
 
     fn kingdom_after(&self, turn: i64) -> Option<&Kingdom> {
-        let replay = || self.edition.kingdoms_after(&self.turns);
-        let kingdoms = self.turns.contains(&turn).then(|| self.kingdoms.get_or_init(replay))?;
-        kingdoms.get(kingdoms.binary_search_by_key(&turn, |kingdom| kingdom.turn).ok()?)
+        self.turns.contains(&turn).then(|| self.edition.kingdom_after(turn))?
     }
 }
 

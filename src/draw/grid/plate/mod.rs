@@ -118,6 +118,7 @@ pub fn draw(district: &District) -> Scene {
 
     let mut scene = Scene::new(SIZE + 2.0 * RIM, SIZE + 2.0 * RIM, district.description());
     plate.ink_onto(&mut scene, point(RIM, RIM));
+    scene.marks.shrink_to_fit();
     scene
 }
 

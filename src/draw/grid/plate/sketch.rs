@@ -2,7 +2,7 @@
 
 use crate::draw::ink::pen;
 use crate::draw::path::{Rect, point, rect, tremor};
-use crate::draw::scene::{Colour, Mark, Path, Point, Scene, Segment, Shape, Stroke};
+use crate::draw::scene::{Colour, Mark, Path, Point, Scene, Shape, Stroke};
 use crate::rules::parts::Paint;
 
 pub const LINE: Colour = Colour(0x3d, 0x2f, 0x24);
@@ -98,10 +98,8 @@ impl Sketch {
 
     /// Of the ends of its strokes; a curve may bulge a little beyond.
     pub fn bounds(&self) -> Rect {
-        let ends = self.0.iter().flat_map(|shape| &shape.path.0).filter_map(|segment| match *segment {
-            Segment::Move(at) | Segment::Line(at) | Segment::Curve(_, _, at) => Some(rect(at.x, at.y, 0.0, 0.0)),
-            Segment::Close => None,
-        });
+        let ends = self.0.iter().flat_map(|shape| &shape.path.0).filter_map(|segment| segment.end());
+        let ends = ends.map(|at| rect(at.x, at.y, 0.0, 0.0));
         ends.fold(rect(-1.0, -1.0, 2.0, 1.0), Rect::union)
     }
 

@@ -4,9 +4,13 @@
 
 use printpdf::{Pt, Rect};
 
-use super::glyphs::Glyphs;
+use super::forms::Form;
+use super::glyphs::{Glyphs, Numbering};
 use crate::draw::decimal::{hundredths, push_decimal};
-use crate::draw::scene::{Colour, Point, Segment, Shape, Stroke};
+use crate::draw::scene::{Colour, Path, Point, Segment, Shape, Stroke};
+
+/// A form takes room too, so a drawing is made one only if that saves about so many segments.
+const WORTH_A_FORM: usize = 200;
 
 /// Takes coordinates of a frame to those of the page, where y grows upwards.
 #[derive(Clone, Copy)]
@@ -25,8 +29,9 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Canvas {
-    pub(super) code: String,
+    pub(super) code: Vec<u8>,
     pub(super) glyphs: Glyphs,
+    pub(super) forms: Vec<Form>,
     /// The face of each glyph and where in `code` it is, since its number in the subset is not yet known.
     pub(super) slots: Vec<(u32, u8, u16)>,
     pub(super) run: Option<Run>,
@@ -63,17 +68,17 @@ pub fn round(length: f32) -> f32 {
 
 impl Canvas {
     pub fn new() -> Canvas {
-        Canvas { code: "q 1 j\n".to_owned(), ..Canvas::default() }
+        Canvas { code: "q 1 j\n".into(), ..Canvas::default() }
     }
 
     /// Writes an operator after its operands.
     pub(super) fn write(&mut self, operands: &[f32], operator: &str) {
         for operand in operands {
             push_decimal::<2>(&mut self.code, hundredths(operand.clamp(-32_000.0, 32_000.0)).into());
-            self.code.push(' ');
+            self.code.push(b' ');
         }
-        self.code.push_str(operator);
-        self.code.push('\n');
+        self.code.extend_from_slice(operator.as_bytes());
+        self.code.push(b'\n');
     }
 
     pub(super) fn end_run(&mut self) {
@@ -116,7 +121,7 @@ impl Canvas {
         self.end_run();
         for level in [red, green, blue] {
             push_decimal::<3>(&mut self.code, (i64::from(level) * 1000 + 127) / 255);
-            self.code.push(' ');
+            self.code.push(b' ');
         }
         self.write(&[], operator);
     }
@@ -139,7 +144,7 @@ impl Canvas {
             self.write(&[stroke.width], "w");
         }
         if old.and_then(|old| old.dash) != dash {
-            self.code.push('[');
+            self.code.push(b'[');
             self.write(dash.map(<[f32; 2]>::from).as_slice().as_flattened(), "] 0 d");
         }
     }
@@ -176,18 +181,42 @@ impl Canvas {
         self.trace(place, &shape.path.0, paint);
     }
 
-    /// The same operators at each point, which are worked out once and compress to almost nothing.
+    pub fn cased(&mut self, place: PageTransform, path: &Path, pens: [Stroke; 2]) {
+        let operators = self.repeated(place, path, "S", pens.len());
+        for pen in pens {
+            self.paint(None, Some(pen), place.scale, true);
+            self.code.extend_from_slice(&operators);
+        }
+    }
+
+    /// The same operators at each point. Steps go from one to the next, which repeat on a grid and so compress well.
     pub fn stamps(&mut self, place: PageTransform, shape: &Shape, points: &[Point]) {
         let paint = self.paint(shape.fill, shape.stroke, place.scale, true);
-        let start = self.code.len();
-        self.trace(PageTransform { x: 0.0, y: 0.0, ..place }, &shape.path.0, paint);
-        let stamp = self.code.split_off(start);
+        let stamp = self.repeated(PageTransform { x: 0.0, y: 0.0, ..place }, &shape.path, paint, points.len());
+        let mut last = [0, 0];
+        self.write(&[], "q");
         for point in points {
             let PageTransform { x, y, .. } = place.at(point.x, point.y);
-            self.code.push_str("q 1 0 0 1 ");
-            self.write(&[x, y], "cm");
-            self.code.extend([&stamp, "Q\n"]);
+            self.code.extend_from_slice(b"1 0 0 1 ");
+            for (last, next) in last.iter_mut().zip([x, y].map(|at| hundredths(round(at)))) {
+                push_decimal::<2>(&mut self.code, (next - std::mem::replace(last, next)).into());
+                self.code.push(b' ');
+            }
+            self.code.extend_from_slice(b"cm ");
+            self.code.extend_from_slice(&stamp);
         }
+        self.write(&[], "Q");
+    }
+
+    /// The operators for a path that is to be painted so many `times`.
+    fn repeated(&mut self, place: PageTransform, path: &Path, paint: &str, times: usize) -> Vec<u8> {
+        let start = self.code.len();
+        self.trace(place, &path.0, paint);
+        let operators = self.code.split_off(start);
+        if path.0.len() * times.saturating_sub(1) < WORTH_A_FORM {
+            return operators;
+        }
+        format!("/{} Do\n", self.forms.push_mut(Form::new(&operators)).name).into_bytes()
     }
 
     fn trace(&mut self, place: PageTransform, segments: &[Segment], paint: &str) {
@@ -208,12 +237,12 @@ impl Canvas {
         }
     }
 
-    /// The page's operators, once `numbers` has each glyph's number in its subset, by face and original id.
-    pub fn finish(mut self, numbers: &[Vec<u16>]) -> Vec<u8> {
+    /// The page's operators, once each of its glyphs has a number.
+    pub fn finish(mut self, numbering: &Numbering) -> Vec<u8> {
         self.apart("Q");
-        let mut code = self.code.into_bytes();
+        let mut code = self.code;
         for (at, face, id) in self.slots {
-            let number = numbers[usize::from(face)][usize::from(id)];
+            let number = numbering.of(face, id);
             let digits = [12, 8, 4, 0].map(|shift| b"0123456789ABCDEF"[usize::from(number >> shift & 0xf)]);
             code[at as usize..][..digits.len()].copy_from_slice(&digits);
         }

@@ -7,7 +7,8 @@ use printpdf::{Mm, PdfDocument, PdfPage, PdfSaveOptions};
 use rayon::prelude::*;
 
 use super::canvas::round;
-use super::glyphs::Glyphs;
+use super::forms;
+use super::glyphs::Numbering;
 use super::paint::{Painter, Sheet};
 use super::text::utf16;
 use crate::document::zlib;
@@ -18,6 +19,8 @@ use crate::render::text::printable;
 
 /// Higher levels take twice the time to save a third of the size.
 const COMPRESSION: i32 = 1;
+/// So many pages are held at a time before they are compressed.
+const BATCH: usize = 32;
 
 pub fn save(book: Book, options: &Options) -> Pdf {
     let Book { pages, outline, anchors } = book;
@@ -26,26 +29,29 @@ pub fn save(book: Book, options: &Options) -> Pdf {
         let sheet = Sheet::blank(page);
         Painter { fonts: options.fonts, anchors: &anchors, page_heights: &page_heights, sheet }.page(page)
     };
-    let sheets: Vec<Sheet> = pages.par_iter().map(paint).collect();
-
-    let (mut pdf, mut glyphs, mut canvases) = (PdfDocument::new(options.title), Glyphs::default(), Vec::new());
-    for sheet in sheets {
-        let (page, canvas) = sheet.split(&mut pdf.resources);
-        glyphs.add(&canvas.glyphs);
-        pdf.pages.push(page);
-        canvases.push(canvas);
+    let (mut pdf, mut glyphs, mut contents) = (PdfDocument::new(options.title), Numbering::default(), Vec::new());
+    for batch in pages.chunks(BATCH) {
+        let mut canvases = Vec::new();
+        for sheet in batch.par_iter().map(paint).collect::<Vec<Sheet>>() {
+            let (page, canvas) = sheet.split(&mut pdf.resources);
+            glyphs.add(&canvas.glyphs);
+            pdf.pages.push(page);
+            canvases.push(canvas);
+        }
+        contents.par_extend(canvases.into_par_iter().map(|canvas| {
+            // A large map is mostly digits, and a long chronicle has one for each year.
+            let level = if canvas.forms.is_empty() { COMPRESSION } else { forms::COMPRESSION };
+            let mut stream = Stream::new(Dictionary::new(), canvas.finish(&glyphs));
+            deflate(&mut stream, level);
+            stream
+        }));
     }
-    let subsets = glyphs.embed(options.fonts, &mut pdf.resources);
-    pdf.pages.push(PdfPage::new(Mm(1.0), Mm(1.0), subsets.specimen));
+    let specimen = glyphs.embed(options.fonts, &mut pdf.resources);
+    pdf.pages.push(PdfPage::new(Mm(1.0), Mm(1.0), specimen));
     let mut file =
         pdf.to_lopdf_document(&PdfSaveOptions { optimize: false, ..PdfSaveOptions::default() }, &mut Vec::new());
     drop(pdf);
-    let contents = canvases.into_par_iter().map(|canvas| {
-        let mut stream = Stream::new(Dictionary::new(), canvas.finish(&subsets.numbers));
-        deflate(&mut stream);
-        stream
-    });
-    fill_pages(&mut file, contents.collect()).expect("printpdf writes a tree of pages");
+    fill_pages(&mut file, contents).expect("printpdf writes a tree of pages");
     describe(&mut file, options);
     add_destinations(&mut file, &anchors, &page_heights);
     add_bookmarks(&mut file, &outline, &anchors, &page_heights);
@@ -179,10 +185,10 @@ fn compress(file: &mut lopdf::Document) {
     let streams = file.objects.values_mut().filter_map(|object| object.as_stream_mut().ok());
     // Most pages have no picture, and so an empty stream.
     let plain: Vec<_> = streams.filter(|stream| !stream.dict.has(b"Filter") && !stream.content.is_empty()).collect();
-    plain.into_par_iter().for_each(deflate);
+    plain.into_par_iter().for_each(|stream| deflate(stream, COMPRESSION));
 }
 
-fn deflate(stream: &mut Stream) {
-    stream.set_content(zlib::compress(&stream.content, COMPRESSION));
+fn deflate(stream: &mut Stream, level: i32) {
+    stream.set_content(zlib::compress(&stream.content, level));
     stream.dict.set("Filter", "FlateDecode");
 }

@@ -18,13 +18,21 @@ pub struct Glyphs {
     pub missing: BTreeSet<char>,
 }
 
-/// The fonts of one PDF.
+/// The glyphs of a PDF so far, each with its number in the subset of its face.
 #[derive(Default)]
-pub struct Subsets {
-    /// By face and original id, each glyph's number in its subset.
-    pub numbers: Vec<Vec<u16>>,
-    /// Every glyph with its letters: printpdf gives widths and searchable text only to those that it sees on a page.
-    pub specimen: Vec<Op>,
+pub struct Numbering {
+    /// By face.
+    subsets: Vec<Subset>,
+    pub missing: BTreeSet<char>,
+}
+
+#[derive(Default)]
+struct Subset {
+    remapper: GlyphRemapper,
+    /// By original id; a glyph that is not in it has any.
+    numbers: Vec<u16>,
+    /// By number.
+    letters: BTreeMap<u16, String>,
 }
 
 pub fn font_name(face: u8) -> String {
@@ -43,40 +51,46 @@ impl Glyphs {
             letters.push_str(drawn.map_or(word.letters(glyph), |at| MIRRORED[at ^ 1]));
         }
     }
+}
 
-    /// Adds those of a later page.
-    pub fn add(&mut self, later: &Glyphs) {
-        self.missing.extend(&later.missing);
-        for (&glyph, letters) in &later.letters {
-            let known = self.letters.entry(glyph).or_default();
+impl Numbering {
+    /// Adds those of the next page.
+    pub fn add(&mut self, page: &Glyphs) {
+        self.missing.extend(&page.missing);
+        let mut glyphs: Vec<_> = page.letters.iter().collect();
+        glyphs.sort_unstable_by_key(|&(&glyph, _)| glyph);
+        for (&(face, id), letters) in glyphs {
+            self.subsets.resize_with(self.subsets.len().max(usize::from(face) + 1), Subset::default);
+            let subset = &mut self.subsets[usize::from(face)];
+            let number = subset.remapper.remap(id);
+            subset.numbers.resize(subset.numbers.len().max(usize::from(id) + 1), 0);
+            subset.numbers[usize::from(id)] = number;
+            let known = subset.letters.entry(number).or_default();
             if known.is_empty() {
                 known.push_str(letters);
             }
         }
     }
 
-    pub fn embed(&self, fonts: &Fonts, resources: &mut PdfResources) -> Subsets {
-        let mut subsets = Subsets::default();
-        let in_order: BTreeMap<(u8, u16), &String> = self.letters.iter().map(|(&glyph, text)| (glyph, text)).collect();
-        for (index, face) in (0..).zip(&fonts.faces) {
-            let used = in_order.range((index, 0)..=(index, u16::MAX));
-            let (mut remapper, mut numbers, mut glyphs) = (GlyphRemapper::new(), Vec::new(), Vec::new());
-            for (&(_, id), &letters) in used {
-                let gid = remapper.remap(id);
-                numbers.resize(usize::from(id) + 1, gid);
-                glyphs.push(Codepoint { gid, offset: 0.0, cid: Some(letters.clone()) });
-            }
-            subsets.numbers.push(numbers);
-            let subset = (!glyphs.is_empty()).then(|| subsetter::subset(&face.bytes, 0, &remapper).ok()).flatten();
+    pub fn of(&self, face: u8, id: u16) -> u16 {
+        self.subsets[usize::from(face)].numbers[usize::from(id)]
+    }
+
+    /// Gives every glyph with its letters: printpdf has widths and searchable text only for those that it sees on a page.
+    pub fn embed(&self, fonts: &Fonts, resources: &mut PdfResources) -> Vec<Op> {
+        let mut specimen = Vec::new();
+        for ((index, face), Subset { remapper, letters, .. }) in (0..).zip(&fonts.faces).zip(&self.subsets) {
+            let subset = (!letters.is_empty()).then(|| subsetter::subset(&face.bytes, 0, remapper).ok()).flatten();
             if let Some(mut font) = subset.and_then(|subset| ParsedFont::from_bytes(&subset, 0, &mut Vec::new())) {
                 let id = FontId(font_name(index));
                 font.font_name = Some(format!("{}+{}", subset_tag(remapper.remapped_gids()), face.name));
                 resources.fonts.map.insert(id.clone(), PdfFont::new(font));
-                subsets.specimen.push(Op::SetFont { font: PdfFontHandle::External(id), size: Pt(1.0) });
-                subsets.specimen.push(Op::ShowText { items: vec![TextItem::GlyphIds(glyphs)] });
+                let glyphs = letters.iter().map(|(&gid, text)| Codepoint { gid, offset: 0.0, cid: Some(text.clone()) });
+                specimen.push(Op::SetFont { font: PdfFontHandle::External(id), size: Pt(1.0) });
+                specimen.push(Op::ShowText { items: vec![TextItem::GlyphIds(glyphs.collect())] });
             }
         }
-        subsets
+        specimen
     }
 }
 

@@ -3,6 +3,7 @@
 mod bitmap;
 mod canvas;
 mod file;
+mod forms;
 mod glyphs;
 mod paint;
 mod svg;

@@ -43,6 +43,7 @@ impl Sheet {
     /// The page with its pictures and links, and what is to go under them.
     pub fn split(self, resources: &mut PdfResources) -> (PdfPage, Canvas) {
         let Sheet { canvas, paper, links: mut ops, pictures, backdrops } = self;
+        canvas.forms.iter().for_each(|form| form.embed(resources));
         for image in backdrops {
             if let Some(Picture::Bitmap(pixels)) = image.picture() {
                 bitmap::embed(pixels, &image.file, resources);
@@ -140,6 +141,7 @@ impl Painter<'_> {
             match mark {
                 Mark::Shape(shape) => self.sheet.canvas.shape(place, shape),
                 Mark::Stamps(shape, points) => self.sheet.canvas.stamps(place, shape, points),
+                Mark::Cased(path, pens) => self.sheet.canvas.cased(place, path, *pens),
                 Mark::Label(label) => self.label(label, place.at(label.at.x, label.at.y)),
                 Mark::Insets(inset, places) => {
                     let Some(image) = decoded(inset) else { continue };

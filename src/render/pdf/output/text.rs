@@ -40,9 +40,9 @@ impl Canvas {
             match self.run.as_mut().and_then(|run| run.move_to([a, b, c, d], (x, y), size)) {
                 Some(0) => {}
                 Some(offset) => {
-                    self.code.push('>');
+                    self.code.push(b'>');
                     push_decimal::<0>(&mut self.code, offset.into());
-                    self.code.push('<');
+                    self.code.push(b'<');
                 }
                 None => self.start_run([a, b, c, d, round(x), round(y)]),
             }
@@ -50,7 +50,7 @@ impl Canvas {
             for glyph in stretch {
                 self.glyphs.note(word, glyph);
                 self.slots.push((self.code.len() as u32, glyph.face, glyph.id));
-                self.code.push_str("0000");
+                self.code.extend_from_slice(b"0000");
                 along += glyph.advance * size;
                 nominal += glyph.nominal;
             }
@@ -64,7 +64,7 @@ impl Canvas {
         }
         if self.font.replace((face, size)) != Some((face, size)) {
             self.end_run();
-            self.code.extend(["/", &font_name(face), " "]);
+            self.code.extend_from_slice(format!("/{} ", font_name(face)).as_bytes());
             self.write(&[size], "Tf");
         }
     }
@@ -73,10 +73,10 @@ impl Canvas {
         self.end_run();
         for factor in &matrix[..4] {
             push_decimal::<4>(&mut self.code, hundredths(factor * 100.0).into());
-            self.code.push(' ');
+            self.code.push(b' ');
         }
         self.write(&matrix[4..], "Tm");
-        self.code.push_str("[<");
+        self.code.extend_from_slice(b"[<");
         self.run = Some(Run { matrix, pen: 0.0 });
     }
 }

@@ -40,7 +40,8 @@ struct Peril {
 pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (mut page, land) = (edition.sheet(ROUTE, "map.md", "The land"), edition.todays_map());
-    let (map, all) = (draw_map(edition, &mut page, land.as_ref()), hexes::places(edition));
+    let map = draw_map(edition, &mut page, land.as_ref());
+    let all = if edition.draws { hexes::places(edition) } else { Vec::new() };
     // A map shows the ordinary hexes well enough.
     let places: Vec<_> = all.iter().filter(|place| map.is_empty() || place.is_notable()).collect();
     let counted =

@@ -1,5 +1,7 @@
 //! A settlement's districts: each as a plan, as a table of lots, and as a list of buildings.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -187,8 +189,12 @@ fn past<'a>(
     ever: &'a [Shown],
 ) -> impl Iterator<Item = (Step, grid::District)> + 'a {
     let mut last = None;
-    edition.past().iter().filter_map(move |(step, kingdom)| {
-        let town = kingdom.land().settlements.get(id.index())?;
+    let mut last_town = None;
+    edition.steps().iter().filter_map(move |(step, turn)| {
+        let town = edition.kingdom_after(*turn)?.land().settlements.get(id.index())?;
+        if last_town.replace(town).is_some_and(|last| Arc::ptr_eq(last, town)) {
+            return None;
+        }
         let water = &town.districts.get(district).filter(|it| edition.today().shows(it.origin.is_hidden()))?.water;
         let then = |shown: &Shown| {
             let built = town.buildings.get(shown.id.index())?;
