@@ -27,6 +27,7 @@ pub(super) fn land(writer: Writer, land: &Land, map: Option<&MapEntry>) -> Table
         by_label: _,
         by_position: _,
         summary: _,
+        last_hex_sums: _,
     } = land;
     let courses = map.iter().flat_map(|map| &map.courses).flat_map(|course| stretches(writer, course));
     let known = hexes.iter().filter(|hex| !hex.origin.is_hidden());
