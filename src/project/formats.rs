@@ -31,15 +31,16 @@ impl Publication {
         overrides: &Overrides,
     ) -> Result<Published, TemplateError> {
         let website = options.wants(Format::Html).then(|| Website::new(self, overrides)).transpose()?;
-        // First, since typesetting a long chronicle takes much memory for a while, which the rest can then use.
-        let pdfs = self.print(look);
-        let pages = |website: &Website| match &options.only {
-            Some(route) => website.page_alone(route, look),
-            None => website.pages(look),
-        };
-        let (markdown, html) = rayon::join(
-            || if options.wants(Format::Markdown) { self.markdown() } else { Files::new() },
-            || website.as_ref().map(pages).transpose(),
+        let (pdfs, (markdown, html)) = rayon::join(
+            || self.print(look),
+            || {
+                let markdown = if options.wants(Format::Markdown) { self.markdown() } else { Files::new() };
+                let pages = |website: &Website| match &options.only {
+                    Some(route) => website.page_alone(route, look),
+                    None => website.pages(look),
+                };
+                (markdown, website.as_ref().map(pages).transpose())
+            },
         );
         let downloads = website.map(|website| website.downloads(&pdfs)).transpose()?;
 
