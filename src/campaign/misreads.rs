@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Turn;
-use crate::source::{Code, Diagnostic, Fix, Flat, KeyValue, Node, Shape, Span, Value, fold, meant, own_name};
+use crate::source::{Code, Diagnostic, Fix, Flat, KeyValue, Node, Shape, Span, Value, fold, keys_of, meant, own_name};
 
 /// Whoever writes this many BP is probably counting gold.
 const LEAST_LIKELY_GOLD: i64 = 2000;
@@ -13,8 +13,7 @@ const OTHER_LISTS: [&str; 7] = ["settlement", "realm", "army", "event", "village
 
 /// A "none" that stands for an empty list is taken out of the campaign, so that it gets no second message.
 pub fn find(campaign: &mut Node, found: &mut Vec<Diagnostic>) {
-    let mut keys = Vec::new();
-    Turn::keys(&mut keys);
+    let keys = keys_of(Turn::keys);
     let lists = keys.iter().filter(|key| matches!((key.shape)(), Shape::List(_))).map(|key| fold(key.name));
     let kingdom = campaign.get("kingdom").and_then(|it| it.get("name")?.as_name()).map(|name| own_name(&name));
     Search { lists: lists.collect(), kingdom, found }.table(campaign, "", false);

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use super::Event;
 use super::hidden::UNDISCLOSED;
-use crate::source::{Diagnostic, Key, KeyValue, Names, Node, Read, Reader, Shape, Span, Value, fold, list, record};
+use crate::source::{
+    Diagnostic, Key, KeyValue, Names, Node, Read, Reader, Shape, Span, Value, fold, keys_of, list, record,
+};
 
 /// A position in a list of `T`, which never changes.
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
@@ -187,9 +189,7 @@ fn names_in(noun: &'static str, table: &Node) -> Arc<Names> {
 
 /// Tells the reader the names in every catalog under `table`, so that things can refer to each other in any order.
 pub(super) fn announce(table: &Node, describe: fn(&mut Vec<Key>), reader: &mut Reader) {
-    let mut keys = Vec::new();
-    describe(&mut keys);
-    for key in keys {
+    for key in keys_of(describe) {
         match (table.get(key.name), (key.shape)()) {
             (Some(node), Shape::Catalog { noun, .. }) => drop(reader.names.insert(noun, names_in(noun, node))),
             (Some(node), Shape::Record { keys, .. }) => announce(node, keys, reader),

@@ -173,7 +173,7 @@ impl Reader {
                 &only
             }
             _ => {
-                let example = known_keys(T::keys).first().map_or("key", |key| key.name);
+                let example = keys_of(T::keys).first().map_or("key", |key| key.name);
                 return self.expected(node, "a table", &format!("{{ {example} = … }}"));
             }
         };
@@ -184,7 +184,7 @@ impl Reader {
     }
 }
 
-fn known_keys(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
+pub fn keys_of(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
     let mut keys = Vec::new();
     describe(&mut keys);
     keys
@@ -279,7 +279,7 @@ impl<'a> Fields<'a> {
         if self.left.is_empty() && self.missing.is_empty() {
             return;
         }
-        let keys = known_keys(describe);
+        let keys = keys_of(describe);
         for (entry, _) in &self.left {
             if reader.is_swamped() {
                 return;

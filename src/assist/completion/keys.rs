@@ -2,9 +2,9 @@
 
 use super::{Completion, CompletionKind, Typing, values};
 use crate::advice::schema::HOUSE_FLAGS;
-use crate::assist::cursor::{Form, keys_of, spread};
+use crate::assist::cursor::{Form, spread};
 use crate::assist::hover::markdown::{key_example, key_help};
-use crate::source::{Key, Shape, as_key};
+use crate::source::{Key, Shape, as_key, keys_of};
 
 pub(super) fn offers(typing: &Typing) -> Vec<Completion> {
     let (file, slot) = (&typing.file, &typing.slot);

@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 pub use moment::{Moment, mended};
 pub use scan::{Form, Part};
 use scan::{MARK, scan};
-pub use slot::{Slot, keys_of, spread};
+pub use slot::{Slot, spread};
 pub use story::{figures, placeholder_at};
 
 use crate::campaign::Campaign;

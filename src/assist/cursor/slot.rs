@@ -1,7 +1,7 @@
 //! Following a path of keys through the reader's description of what it accepts.
 
 use crate::rules::Rules;
-use crate::source::{Key, Read, Shape, fold};
+use crate::source::{Key, Read, Shape, fold, keys_of};
 
 #[derive(Clone)]
 pub struct Slot {
@@ -87,12 +87,6 @@ impl Slot {
     pub fn is_story(&self) -> bool {
         ["story", "secret"].contains(&self.key_name())
     }
-}
-
-pub fn keys_of(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
-    let mut keys = Vec::new();
-    describe(&mut keys);
-    keys
 }
 
 /// Its choices, with a list's items in place of the list.

@@ -1,10 +1,10 @@
 //! Keys and rules in Markdown, for a hover and for the help beside a completion.
 
-use crate::assist::cursor::{Slot, keys_of};
+use crate::assist::cursor::Slot;
 use crate::assist::names::{Kind, usage};
 use crate::campaign::{LoadedCampaign, example};
 use crate::report::reference::{Article, Reference};
-use crate::source::{Code, Key, Shape, as_key, quoted};
+use crate::source::{Code, Key, Shape, as_key, keys_of, quoted};
 
 /// Text in which Markdown finds no meaning. Backslashes read better than references where it is shown unrendered.
 pub fn plain(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! Where text goes, in each of TOML's ways of writing a table or a list.
 
 use crate::campaign::Turn;
-use crate::source::{Key, KeyValue, Node, Read, Shape, Span, Value};
+use crate::source::{Key, KeyValue, Node, Read, Shape, Span, Value, keys_of};
 
 /// Texts and the offsets at which they go, in rising order.
 pub type Insertions = Vec<(usize, String)>;
@@ -206,11 +206,7 @@ impl<'t> Layout<'t> {
 /// The key that a bare value stands for, and all the keys, of a table or of each table of a list.
 pub fn record_of(shape: &Shape) -> Option<(Option<&'static str>, Vec<Key>)> {
     match shape {
-        Shape::Record { short, keys: describe, .. } => {
-            let mut keys = Vec::new();
-            describe(&mut keys);
-            Some((*short, keys))
-        }
+        Shape::Record { short, keys, .. } => Some((*short, keys_of(*keys))),
         Shape::List(item) => record_of(&item()),
         Shape::Either(shapes) => shapes.iter().find_map(record_of),
         _ => None,
