@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use super::splice::{Insertions, Layout, Spot, last_byte};
-use super::{FileEdit, TextEdit};
+use super::splice::{Insertions, Layout, Spot};
+use super::{FileEdit, TextEdit, extent};
 use crate::campaign::Campaign;
 use crate::source::{FileId, KeyValue, Node, Sources, Span, own_name};
 
@@ -163,7 +163,7 @@ impl<'a> Editor<'a> {
     fn add_section(&mut self, text: String) {
         let end = |entry: &KeyValue| match LATER.iter().any(|key| entry.is(key)) {
             true => self.layout.end_of(&entry.node),
-            false => Some(last_byte(&entry.node)),
+            false => Some(extent(&entry.node).end),
         };
         let last = self.tree.entries().iter().filter_map(end).max().unwrap_or(0);
         self.below.push((self.layout.line_end(last), format!("\n\n{text}")));
@@ -188,7 +188,7 @@ impl<'a> Editor<'a> {
             let table =
                 item.as_table().cloned().unwrap_or_else(|| Table::from_iter([("type".to_owned(), item.clone())]));
             let text = section(&format!("[[{name}]]"), &table);
-            self.below.push((self.layout.line_end(last_byte(node)), format!("\n\n{text}")));
+            self.below.push((self.layout.line_end(extent(node).end), format!("\n\n{text}")));
         }
         Some(())
     }

@@ -1,5 +1,6 @@
 //! Where text goes, in each of TOML's ways of writing a table or a list.
 
+use super::extent;
 use crate::campaign::Turn;
 use crate::source::{Key, KeyValue, Node, Read, Shape, Span, Value, keys_of};
 
@@ -129,7 +130,7 @@ impl<'t> Layout<'t> {
                 let (name, indent) = (self.0[heading.clone()].trim_matches(['[', ']']), self.indent(heading.start));
                 let pairs = item.as_table()?.iter().map(|(key, value)| format!("\n{indent}{key} = {value}"));
                 let section = format!("\n\n{indent}[[{name}]]{}", pairs.collect::<String>());
-                insertions.push((self.line_end(last_byte(last)), section));
+                insertions.push((self.line_end(extent(last).end), section));
                 Some(insertions)
             }
         }
@@ -137,7 +138,7 @@ impl<'t> Layout<'t> {
 
     /// The first entry of `list`, at the end of a turn that stands under a heading and has no such list.
     pub fn first_section(self, turn: &Node, list: &str, line: &str) -> Option<Insertions> {
-        let section = || vec![(self.line_end(last_byte(turn)), format!("\n\n[[turn.{list}]]\n{line}"))];
+        let section = || vec![(self.line_end(extent(turn).end), format!("\n\n[[turn.{list}]]\n{line}"))];
         (self.form(turn) == Form::Headed && turn.get(list).is_none()).then(section)
     }
 
@@ -211,11 +212,4 @@ pub fn record_of(shape: &Shape) -> Option<(Option<&'static str>, Vec<Key>)> {
         Shape::Either(shapes) => shapes.iter().find_map(record_of),
         _ => None,
     }
-}
-
-/// The end of everything that belongs to a value, under whatever headings.
-pub fn last_byte(node: &Node) -> usize {
-    let items = if let Value::List(items) = &node.value { &items[..] } else { &[] };
-    let parts = node.entries().iter().map(|entry| &entry.node).chain(items);
-    parts.map(last_byte).fold(node.span.end as usize, usize::max)
 }
