@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{asked, usage};
+use super::usage;
 use crate::campaign::{Camp, Fate};
 use crate::dice::{Dice, Path};
 use crate::kingdom::{Army, Kingdom, lookup, unknown};
@@ -13,7 +13,7 @@ use crate::project::Error;
 use crate::replay::war::battle::{Battle, Entrant, Fought, Ground, MOST_ARMIES};
 use crate::report::war::{ToldRound, tell_rounds};
 use crate::rules::war::{Cr, Troops};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Span, Text};
 
 pub struct Query<'a> {
     /// The armies of the attackers and of the defenders, with commas between their names.
@@ -164,7 +164,7 @@ fn armies(kingdom: &Kingdom, sides: &[String; 2]) -> Result<Vec<(Camp, Army)>, E
 
 fn set_up<'a>(kingdom: &'a Kingdom, query: &Query, armies: &'a [(Camp, Army)]) -> Result<Battle<'a>, Diagnostic> {
     let (rules, span) = (&*kingdom.rules, Span::default());
-    let [settlement, hex] = [query.settlement, query.hex].map(|name| name.map(asked));
+    let [settlement, hex] = [query.settlement, query.hex].map(|name| name.map(Text::unplaced));
     let ground = Ground::named(kingdom, settlement.as_ref(), hex.as_ref())?;
     let walls = query.fortification.map_or_else(|| ground.shelter(kingdom), |defense| vec![(None, defense)]);
     let conditions = query.conditions.iter().map(|name| rules.war.conditions.look_up(name, span));
@@ -195,6 +195,6 @@ fn army(kingdom: &Kingdom, name: &str) -> Result<Army, Diagnostic> {
         let known = kingdom.all_armies().map(|(_, army)| &*army.name).chain(war.armies.names().spellings());
         let otherwise =
             "`domesday show` lists the campaign's armies, and `domesday rules --show \"sample armies\"` the rest";
-        unknown("army", &asked(name), known, otherwise)
+        unknown("army", &Text::unplaced(name), known, otherwise)
     })
 }

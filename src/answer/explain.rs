@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Played, When, asked, ledger, usage};
+use super::{Played, When, ledger, usage};
 use crate::campaign::Headline;
 use crate::kingdom::{self, Category, Cause, Settlement, lookup, standing};
 use crate::project::{Error, Place};
 use crate::replay::Account;
 use crate::rules::{Class, Id, Stat};
-use crate::source::{Span, list, nearest};
+use crate::source::{Span, Text, list, nearest};
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,7 +82,7 @@ pub fn explain(played: Played, figure: Figure, name: Option<&str>) -> Result<Exp
     let misplaced = |message| Err(Error::new(message).with_help("leave out `--in`"));
     let totals = match (figure, name.filter(|_| manor.is_none())) {
         (Figure::Total(stat), Some(name)) => {
-            let town = lookup::settlement(kingdom, Some(&asked(name)), Span::default()).map_err(usage)?;
+            let town = lookup::settlement(kingdom, Some(&Text::unplaced(name)), Span::default()).map_err(usage)?;
             vec![of_settlement(played, town, stat)]
         }
         (_, Some(_)) => return misplaced("only the kingdom has that figure"),

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Played, asked, usage};
+use super::{Played, usage};
 use crate::kingdom::lookup;
 use crate::project::{Error, Place};
 use crate::replay::{Account, Happening, Record};
+use crate::source::Text;
 
 #[derive(Serialize)]
 pub struct Ledger {
@@ -27,7 +28,8 @@ pub struct Line {
 
 /// The kingdom's, or else that of this manor's own books.
 pub fn ledger(played: Played, manor: Option<&str>) -> Result<Ledger, Error> {
-    let manor = manor.map(|name| lookup::manor(&played.history.kingdom, &asked(name))).transpose().map_err(usage)?;
+    let manor =
+        manor.map(|name| lookup::manor(&played.history.kingdom, &Text::unplaced(name))).transpose().map_err(usage)?;
     let own = manor.map(|manor| played.history.of_manor(manor));
     let played = Played { history: own.as_ref().unwrap_or(played.history), ..played };
     let opening = lines(played, &played.history.opening).map(|line| Line { month: "Opening".into(), ..line });

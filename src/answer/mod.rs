@@ -28,7 +28,7 @@ use crate::kingdom::{Kingdom, Manor, lookup, manors};
 use crate::project::{Error, Place, Problem};
 use crate::replay::History;
 use crate::rules::Id;
-use crate::source::{Diagnostic, Sources, Span, Text, list};
+use crate::source::{Diagnostic, Sources, Span, list};
 
 /// The answer of any command that finds the campaign too broken to give its own.
 #[derive(Serialize)]
@@ -106,12 +106,7 @@ impl Played<'_> {
     }
 }
 
-/// A name that is asked about, and so has no place in a file.
-fn asked(name: &str) -> Text {
-    Text { value: name.into(), span: Span::default() }
-}
-
-/// What is wrong with such a name.
+/// What is wrong with a name that is asked about, and so has no place in a file.
 fn usage(problem: Diagnostic) -> Error {
     problem.hints.into_iter().take(1).fold(Error::new(problem.message), Error::with_help)
 }

@@ -109,7 +109,7 @@ fn write(keys: &Node, editor: &mut TurnEditor) -> Option<()> {
 /// The players' copy numbers a settlement's districts without the hidden ones.
 fn with_true_districts(keys: &Node, kingdom: &Kingdom) -> Node {
     let renumber = |entry: &mut Node| {
-        let name = entry.get("in").and_then(Node::as_name).map(|name| super::asked(&name));
+        let name = entry.get("in").and_then(Node::as_name).map(Text::unplaced);
         let town = &kingdom.land()[lookup::settlement(kingdom, name.as_ref(), entry.span).ok()?];
         let theirs = match entry.get("district") {
             Some(number) => number.as_name()?.parse::<usize>().ok()?,

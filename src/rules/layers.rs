@@ -80,7 +80,7 @@ impl<'a> Layers<'a> {
     pub(super) fn printed(sets: &[Arc<str>], with_item_tables: bool) -> (Node, String) {
         let (mut sources, mut reader) = (Sources::default(), Reader::default());
         let mut layers = Layers::new(&mut sources, &mut reader);
-        sets.iter().for_each(|set| layers.add(&Text { value: set.clone(), span: Span::default() }));
+        sets.iter().for_each(|set| layers.add(&Text::unplaced(set.clone())));
         let title = list(&layers.titles, "and");
         if with_item_tables {
             layers.add_item_tables();
@@ -168,7 +168,7 @@ impl<'a> Layers<'a> {
     }
 
     pub(super) fn add_item_tables(&mut self) {
-        self.add(&Text { value: ITEM_TABLES.into(), span: Span::default() });
+        self.add(&Text::unplaced(ITEM_TABLES));
     }
 
     /// Merging compares each of a layer's things with each that is there.
@@ -304,7 +304,7 @@ pub(super) mod tests {
         let file = sources.add("house.toml", Some("house.toml".into()), house);
         let house = Node::parse(&sources, file).unwrap();
         let mut layers = Layers::new(&mut sources, &mut reader);
-        sets.iter().for_each(|&set| layers.add(&Text { value: set.into(), span: Span::default() }));
+        sets.iter().for_each(|&set| layers.add(&Text::unplaced(set)));
         layers.add_house(house);
         (layers.finish().map(|(rules, _)| rules), reader)
     }

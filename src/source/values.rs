@@ -20,6 +20,13 @@ pub struct Spanned<T> {
 
 pub type Text = Spanned<Arc<str>>;
 
+impl Text {
+    /// A name that no file gave, such as one that a command asks about.
+    pub fn unplaced(name: impl Into<Arc<str>>) -> Self {
+        Self { value: name.into(), span: Span::default() }
+    }
+}
+
 impl<T> Deref for Spanned<T> {
     type Target = T;
 

@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, OpenMonth};
 use crate::advice::options::{self, Options, Place, Subject};
-use crate::answer::{asked, books_named, usage};
+use crate::answer::{books_named, usage};
 use crate::campaign::Lots;
 use crate::dice::Average;
 use crate::kingdom::{Kingdom, Spot, lookup};
 use crate::project::Error;
 use crate::rules::Changed;
+use crate::source::Text;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -73,7 +74,8 @@ impl OpenMonth<'_> {
         let Self { content, before, turn, .. } = self;
         // The month itself may have founded the settlement.
         let kingdom = options::as_decided(content, before, turn, None);
-        let town = |name: &str| lookup::settlement(&kingdom, Some(&asked(name)), Default::default()).map_err(usage);
+        let town =
+            |name: &str| lookup::settlement(&kingdom, Some(&Text::unplaced(name)), Default::default()).map_err(usage);
         let (place, books) = match target {
             Target::Lot { settlement, district, lot } => {
                 let lot = Lots::ALL.each().find(|it| it.to_string() == *lot).unwrap_or_default();

@@ -112,18 +112,14 @@ fn manor(typing: &Typing, moment: &Moment) -> Option<Id<Manor>> {
     lookup::find_manor(&moment.before.kingdom, &name)
 }
 
-fn asked(name: String) -> Text {
-    Text { value: name.into(), span: Span::default() }
-}
-
 /// The settlement that the entry names, or is part of, or else the only one.
 fn town(typing: &Typing, kingdom: &Kingdom) -> Option<Id<Settlement>> {
     let name = typing.beside("in").or_else(|| typing.file.name_above(typing.word, &["settlement", "village", "town"]));
-    lookup::settlement(kingdom, name.map(asked).as_ref(), Span::default()).ok()
+    lookup::settlement(kingdom, name.map(Text::unplaced).as_ref(), Span::default()).ok()
 }
 
 fn district(typing: &Typing, kingdom: &Kingdom, town: Id<Settlement>) -> Option<usize> {
-    typing.beside("district").map_or(Some(0), |name| lookup::district(kingdom, town, &asked(name)).ok())
+    typing.beside("district").map_or(Some(0), |name| lookup::district(kingdom, town, &Text::unplaced(name)).ok())
 }
 
 fn way(typing: &Typing, kingdom: &Kingdom) -> Way {
