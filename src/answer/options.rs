@@ -149,7 +149,6 @@ pub fn options(Played { content, history, .. }: Played, query: &Query) -> Result
 fn choice(offer: &Offer, kingdom: &Kingdom, figure: Option<Changed>) -> Choice {
     let is_building = offer.subject.kind() == Kind::Build;
     let fits = offer.fits.iter().map(|(district, spot)| Fit { district: district + 1, at: spot.label() });
-    let short = (offer.short > 0).then(|| format!("the Treasury is {} BP short as the month stands", offer.short));
     Choice {
         thing: thing(offer.subject, kingdom),
         cost: offer.cost,
@@ -158,10 +157,20 @@ fn choice(offer: &Offer, kingdom: &Kingdom, figure: Option<Changed>) -> Choice {
         gain: offer.gain(figure),
         months: is_building.then_some(offer.months),
         fits: is_building.then(|| fits.collect()),
-        notes: offer.terms.iter().chain(&offer.notes).cloned().chain(short).collect(),
+        notes: notes(offer),
         terms: offer.terms.len(),
         toml: offer.toml.clone(),
     }
+}
+
+/// What an offer does beyond its figures, and then the remarks on it.
+pub(super) fn notes(offer: &Offer) -> Vec<String> {
+    let short = (offer.short > 0).then(|| shortfall(offer));
+    offer.terms.iter().chain(&offer.notes).cloned().chain(short).collect()
+}
+
+pub(super) fn shortfall(offer: &Offer) -> String {
+    format!("the Treasury is {} BP short as the month stands", offer.short)
 }
 
 fn refused(subject: Subject, problems: &[Diagnostic], kingdom: &Kingdom) -> Refused {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, OpenMonth};
 use crate::advice::options::{self, Options, Place, Subject};
+use crate::answer::options::{notes, shortfall};
 use crate::answer::{books_named, usage};
 use crate::campaign::Lots;
 use crate::dice::Average;
@@ -134,23 +135,18 @@ fn thing(subject: Subject, kingdom: &Kingdom) -> Thing {
     Thing { group: subject.kind().title(), name: subject.name(kingdom), place: subject.place(kingdom).map(Into::into) }
 }
 
-fn shortfall(offer: &options::Offer) -> String {
-    format!("the Treasury is {} BP short as the month stands", offer.short)
-}
-
 fn described(offer: &options::Offer, thing: Thing) -> Offer {
     let change = |&(changed, amount): &(Changed, Average)| Change {
         name: changed.title().to_string(),
         amount,
         is_good: offer.gain(Some(changed)).get() > 0.0,
     };
-    let short = (offer.short > 0).then(|| shortfall(offer));
     Offer {
         thing,
         cost: offer.cost,
         months: offer.months,
         changes: offer.changes.iter().map(change).collect(),
-        notes: offer.terms.iter().chain(&offer.notes).cloned().chain(short).collect(),
+        notes: notes(offer),
         ways: Vec::new(),
     }
 }
