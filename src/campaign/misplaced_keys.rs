@@ -6,10 +6,8 @@ use std::collections::{HashMap, HashSet};
 use super::settlements::counted;
 use super::vocabulary::{self, Phrase};
 use crate::source::{
-    Change, Code, FileId, Fix, KeyValue, Node, Reader, Sources, Span, Value, as_key, fold, meant, quoted,
+    AT_THE_TOP, Change, Code, FileId, Fix, KeyValue, Node, Reader, Sources, Span, Value, as_key, fold, meant, quoted,
 };
-
-const AT_THE_TOP: [&str; 4] = ["rules", "include", "calendar", "format"];
 
 /// Replaces the hints of the unknown keys and names that reading `campaign` has reported.
 pub fn redirect(campaign: &Node, sources: &Sources, reader: &mut Reader) {

@@ -25,6 +25,6 @@ pub use folder::{
 };
 pub use names::{Names, as_key, fold, guesses, is_typo, list, nearest, own_name};
 pub use node::{KeyValue, Node, Value};
-pub use reader::{Fields, Flat, Key, Read, Reader, Shape, keys_of};
+pub use reader::{AT_THE_TOP, Fields, Flat, Key, Read, Reader, Shape, keys_of};
 pub(crate) use record::{record, words};
 pub use values::{Lenient, Spanned, Text, Vetted};

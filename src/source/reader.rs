@@ -13,6 +13,9 @@ use super::{
 /// Each may cost a search for the nearest name.
 const MOST_PROBLEMS: usize = 1000;
 
+/// The keys that must stand above the first heading.
+pub const AT_THE_TOP: [&str; 4] = ["rules", "include", "calendar", "format"];
+
 /// A type that one TOML value can be read as. `None` means that the reader has been told why not.
 pub trait Read: Sized {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self>;
@@ -300,7 +303,7 @@ impl<'a> Fields<'a> {
                     "write `story` if the players may read it, or else `secret`".into()
                 }
                 Some(_) => format!("did you mean {}?", list(near.iter().map(|key| format!("`{key}`")), "or")),
-                None if ["rules", "include", "calendar", "format"].contains(&&*entry.key) => {
+                None if AT_THE_TOP.contains(&&*entry.key) => {
                     "move this line to the top of the file, above the first [heading]".into()
                 }
                 None if entry.key.parse::<u32>().is_ok() => "a label with a dot needs quotes, like \"15.20\"".into(),
