@@ -13,7 +13,7 @@ use super::reading::Reading;
 use super::uri;
 use crate::assist;
 use crate::campaign::MAIN_FILE;
-use crate::source::CampaignFiles;
+use crate::source::{CampaignFiles, Folder, MOST_FILE_MEGABYTES};
 
 /// How many folders up a file's campaign is looked for.
 const MOST_FOLDERS: usize = 8;
@@ -129,9 +129,9 @@ impl Workspace {
         let mut names = buffers.list(Path::new(""));
         names.retain(|name| is_usual(name) || !only_usual && name.extension().is_some_and(|it| it == "toml"));
         names.sort_by_key(|name| !is_usual(name));
-        let files = crate::source::Folder::new(buffers);
+        let files = Folder::new(buffers);
         let is_main = |name: &PathBuf| {
-            let bytes = files.find(name).and_then(|found| files.read(&found, 5));
+            let bytes = files.find(name).and_then(|found| files.read(&found, MOST_FILE_MEGABYTES));
             bytes.is_ok_and(|bytes| assist::is_main_file(name, &String::from_utf8_lossy(&bytes)))
         };
         names.into_iter().filter(is_main).map(|name| folder.join(name)).collect()

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::folder::{Folder, Found, Unreadable};
 
 /// Parsing takes up to a hundred times a file's size in memory.
-const MOST_FILE_MEGABYTES: u64 = 5;
+pub const MOST_FILE_MEGABYTES: u64 = 5;
 const MOST_CAMPAIGN_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

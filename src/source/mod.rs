@@ -18,7 +18,7 @@ mod values;
 
 pub use cache::{Cache, Memo, digest};
 pub use diagnostic::{Code, Diagnostic, Severity};
-pub use files::{FileId, Sources, Span};
+pub use files::{FileId, MOST_FILE_MEGABYTES, Sources, Span};
 pub use fix::{Change, Fix, quoted};
 pub use folder::{
     CampaignFiles, FileKind, Folder, Found, OUTPUT_STATE, Unreadable, fold_file_name, refuse_backslashes, simplified,

@@ -20,7 +20,7 @@ pub use story::{figures, placeholder_at};
 use crate::campaign::Campaign;
 use crate::project::Project;
 use crate::rules::Rules;
-use crate::source::{FileId, Read, Sources, fold, fold_file_name, simplified};
+use crate::source::{FileId, MOST_FILE_MEGABYTES, Read, Sources, fold, fold_file_name, simplified};
 
 /// One TOML file of a campaign, in its parts.
 pub struct Scanned<'a> {
@@ -161,7 +161,7 @@ fn text_of<'a>(project: &'a Project, path: &Path) -> Option<Cow<'a, str>> {
         Some(file) if is_toml || !path.starts_with(crate::project::TEMPLATES) => Some(sources.text(file).into()),
         // Reading stops at a file that is broken, and so may not have come to this one.
         None if is_toml && project.content.is_none() => {
-            let bytes = sources.folder.read(&sources.folder.find(path).ok()?, 5).ok()?;
+            let bytes = sources.folder.read(&sources.folder.find(path).ok()?, MOST_FILE_MEGABYTES).ok()?;
             String::from_utf8(bytes).ok().map(Cow::Owned)
         }
         _ => None,
