@@ -6,11 +6,9 @@ use super::plan::Source;
 use super::settlements::{Town, Wanted};
 use super::tables::{Row, Table};
 use super::{Importer, Remark, land, lots, titles};
-use crate::campaign::{GridPlace, Lots, Side};
+use crate::campaign::{GridPlace, Lots, MOST_BUILDINGS, Side};
 use crate::rules::Stat;
 use crate::source::{fold, own_name};
-
-const MOST_OF_A_KIND: i64 = 500;
 
 /// The columns that are headed by a settlement's name, in a table with a row for each building.
 pub fn settlement_columns(importer: &Importer, table: &Table) -> Vec<(usize, String)> {
@@ -114,8 +112,8 @@ fn count_of(text: &str) -> Result<i64, Why> {
     }
     let count =
         cells::whole(text.trim_matches(['x', '×'])).or_else(|why| cells::flag(text).map(i64::from).map_err(|_| why))?;
-    let too_many = || format!("{count} is no count of buildings, which is 0 to {MOST_OF_A_KIND}");
-    (0..=MOST_OF_A_KIND).contains(&count).then_some(count).ok_or_else(too_many)
+    let too_many = || format!("{count} is no count of buildings, which is 0 to {MOST_BUILDINGS}");
+    (0..=MOST_BUILDINGS).contains(&count).then_some(count).ok_or_else(too_many)
 }
 
 fn settlement(
@@ -204,7 +202,7 @@ fn wanted(
     let tiled = all.filter(|_| !are_own).and_then(|all| lots::tiling(all, size));
     let tiled = tiled.filter(|tiled| count.is_none_or(|count| count == tiled.len() as i64));
     let places = tiled.map_or_else(|| places.to_vec(), |tiled| tiled.into_iter().map(GridPlace::from).collect());
-    let count = count.map_or(places.len().max(1), |count| count.min(MOST_OF_A_KIND) as usize);
+    let count = count.map_or(places.len().max(1), |count| count.min(MOST_BUILDINGS) as usize);
     if count < places.len() {
         return Err(format!("its count is {count}, but it names {} places", places.len()));
     }

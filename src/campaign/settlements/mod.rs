@@ -5,8 +5,8 @@ pub mod lots;
 
 use std::sync::Arc;
 
-pub use counts::counted;
-use counts::{CountedKind, Districts, MOST_BUILDINGS};
+use counts::{CountedKind, Districts};
+pub use counts::{MOST_BUILDINGS, counted};
 
 use super::{Alignment, GridPlace, ItemEntry, Notes, PriceOverride, Side};
 use crate::dice::WrittenRolls;
