@@ -110,7 +110,7 @@ pub struct Mention {
 /// The buildings of a cell, each understood or not.
 pub fn mentions(rules: &Rules, text: &str) -> Vec<Result<Mention, Why>> {
     let one = |text: &str| {
-        mention(rules, text).ok_or(()).or_else(|()| named(&rules.buildings, text).map(Mention::of)).and_then(standing)
+        mention(rules, text).map_or_else(|| named(&rules.buildings, text).map(Mention::of), Ok).and_then(standing)
     };
     let (parts, whole) = (items(text), one_line(text));
     // A line break may only wrap a name, and a name may hold an "and".

@@ -10,7 +10,7 @@ use super::{Importer, Remark};
 use crate::campaign::LoadedCampaign;
 use crate::campaign::edit::{Additions, FileEdit};
 use crate::project::{Error, Project};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Span, own_name};
 
 /// Leaving one entry out may leave another without what it names, and so on, but not for long.
 const MOST_ROUNDS: usize = 10;
@@ -145,11 +145,10 @@ fn waive(importer: &mut Importer, errors: Vec<(usize, Diagnostic)>) -> bool {
 
 /// Where each entry begins in a campaign that has them all, in the order of its files.
 fn starts(entries: &[Entry], LoadedCampaign { campaign, rules, .. }: &LoadedCampaign) -> Vec<(Span, usize)> {
-    let key = |text: &str| crate::source::own_name(text);
-    let towns: HashMap<_, _> = campaign.settlements.iter().map(|town| (key(&town.name), town)).collect();
+    let towns: HashMap<_, _> = campaign.settlements.iter().map(|town| (own_name(&town.name), town)).collect();
     let mut starts = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
-        let town = towns.get(&key(&entry.key));
+        let town = towns.get(&own_name(&entry.key));
         let spans: Vec<Span> = match entry.kind {
             Kind::Leader => {
                 let seat = rules.roles.find(&entry.key).and_then(|role| campaign.leaders.get(&role));
@@ -171,7 +170,7 @@ fn starts(entries: &[Entry], LoadedCampaign { campaign, rules, .. }: &LoadedCamp
             Kind::Army => campaign
                 .armies
                 .iter()
-                .filter(|army| key(&army.name) == key(&entry.key))
+                .filter(|army| own_name(&army.name) == own_name(&entry.key))
                 .map(|it| it.terms.notes.span)
                 .collect(),
         };

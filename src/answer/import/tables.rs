@@ -205,13 +205,13 @@ fn headed_at<'a>(sheet: &'a Sheet, rules: &Rules, row: usize) -> Vec<Table<'a>> 
     let mut tables: Vec<Table> = Vec::new();
     let mut start = 0;
     let runs: Vec<_> = cells.chunk_by(|left, right| left.0 + 1 == right.0).collect();
+    let known = |table: &Table| table.columns.iter().filter(|column| column.2.is_some()).count();
     for run in &runs {
         let span = run[0].0..run[run.len() - 1].0 + 1;
         let Some(table) = table_at(sheet, rules, row, span.clone()) else {
             // Further columns of the table before, or first ones of the next; a district beside a table is neither.
             let is_district = run.iter().all(|(_, text)| text.len() == 1 || cells::is_building(rules, text));
             let wider = |last: &Table| table_at(sheet, rules, row, last.span.start..span.end);
-            let known = |table: &Table| table.columns.iter().filter(|column| column.2.is_some()).count();
             match tables.last_mut() {
                 _ if is_district => start = span.end,
                 Some(last) => {
@@ -224,7 +224,6 @@ fn headed_at<'a>(sheet: &'a Sheet, rules: &Rules, row: usize) -> Vec<Table<'a>> 
             continue;
         };
         let wider = table_at(sheet, rules, row, start..span.end).filter(|_| tables.is_empty() && start < span.start);
-        let known = |table: &Table| table.columns.iter().filter(|column| column.2.is_some()).count();
         tables.push(wider.filter(|wider| known(wider) > known(&table)).unwrap_or(table));
     }
     tables
