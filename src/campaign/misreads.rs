@@ -139,7 +139,7 @@ impl Search<'_> {
 }
 
 fn nothing(entry: &KeyValue, key: &str) -> Diagnostic {
-    // Format 1 took the word for a name here, at no cost to any total.
+    // Here the word changes no total, so a file that has it must still build.
     let is_harmless = ["stock", "items", "realm", "realms"].contains(&key);
     let (span, message) = (entry.node.span, format!("`{}` takes a list, and a word for nothing is not one", entry.key));
     let problem = if is_harmless {

@@ -37,7 +37,7 @@ pub(super) struct Manifest {
 struct Saved {
     gm: bool,
     files: Vec<String>,
-    /// The first release kept none.
+    /// Without them, every file listed counts as edited.
     checksums: Option<BTreeMap<String, Vec<u32>>>,
     #[serde(default)]
     recipes: BTreeMap<String, Recipe>,
