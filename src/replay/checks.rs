@@ -6,7 +6,7 @@ use crate::kingdom::Cause;
 use crate::rules::Stat;
 use crate::source::{Code, Diagnostic, Span, Spanned};
 
-static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
+pub(super) static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
 
 /// A step cannot go on; why has already been noted.
 #[derive(Clone, Copy, Debug)]

@@ -21,14 +21,14 @@ use fighter::Fighter;
 pub use record::{Beat, Blow, End, Fought, Halt, Idle, MoraleReason, Phase, Round};
 
 use crate::campaign::{Camp, Fate, RoundEntry};
-use crate::dice::{Dice, Path, Rolls, WrittenRolls};
+use crate::dice::{Dice, Path, Rolls};
+use crate::replay::checks::NO_ROLLS;
 use crate::rules::war::{Knack, Moment, Tag, War};
 use crate::rules::{Id, Rules, Terrain};
 use crate::source::{Code, Diagnostic, Span, own_name};
 
 /// Ends a fight whose armies heal and sink again for ever.
 const MOST_ROUNDS: usize = 200;
-static NO_ROLLS: WrittenRolls = WrittenRolls { checks: Vec::new(), dice: Vec::new(), choose: Vec::new() };
 
 pub struct Battle<'a> {
     pub rules: &'a Rules,
