@@ -8,14 +8,13 @@ use super::entry::{all, entry, joined, one_or_all};
 use super::{Writer, land};
 use crate::campaign::ItemSlot;
 use crate::kingdom::items::Room;
-use crate::kingdom::settlements::{limits, neighbours};
+use crate::kingdom::settlements::{SPELL_MONTHS, limits, neighbours};
 use crate::kingdom::{
     Condition, District, HeldAttribute, Item, Notable, PlacedBuilding, Rubble, Settlement, Where, Work,
 };
 use crate::rules::Id;
 use crate::source::Code;
 
-const MONTHS_IN_YEAR: i64 = 12;
 /// Well within what one entry may count.
 const MOST_IN_ONE_ENTRY: usize = 100;
 
@@ -176,7 +175,7 @@ fn building(writer: Writer, town: &Settlement, built: &PlacedBuilding, rubble: O
         "alignment" => alignment.map(|alignment| alignment.word()),
         "boosts" => all(boosts.iter().map(|stat| stat.word())),
         "spell_level" => *spell_level,
-        "renew_in" => (*spell_level > 0).then_some(MONTHS_IN_YEAR - age.rem_euclid(MONTHS_IN_YEAR)),
+        "renew_in" => (*spell_level > 0).then_some(SPELL_MONTHS - age.rem_euclid(SPELL_MONTHS)),
         "slot" => slot.map(|class| class.word()),
     };
     joined([identity, state, rest])

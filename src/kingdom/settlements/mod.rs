@@ -19,6 +19,9 @@ use crate::campaign::{Alignment, Lots, Side};
 use crate::rules::{Attribute, Building, Class, ExoticKind, Id, Rules, Stat, Terrain};
 use crate::source::{Span, Text};
 
+/// How long a building's companion spell lasts before it is paid for again, whatever the calendar.
+pub const SPELL_MONTHS: i64 = 12;
+
 #[derive(Clone, Debug)]
 pub struct Settlement {
     pub name: Arc<str>,

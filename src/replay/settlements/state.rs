@@ -1,7 +1,7 @@
 //! What play has done to a building that is already there.
 
-use super::works::MONTHS_IN_YEAR;
 use crate::campaign::{BuildingEntry, BuildingState};
+use crate::kingdom::settlements::SPELL_MONTHS;
 use crate::kingdom::{Condition, PlacedBuilding, Rubble, Settlement, Work};
 use crate::replay::Month;
 use crate::rules::Id;
@@ -20,7 +20,7 @@ pub(super) fn restore(
     let replaces = entry.replaces.and_then(|_| town.buildings.iter().rposition(is_replaced)).map(Id::new);
     let built = &mut town[id];
     (built.replaces, built.slot, built.closes) = (replaces, slot, closes_in.map(|months| turn + months));
-    built.origin.since -= renew_in.map_or(0, |months| MONTHS_IN_YEAR - months);
+    built.origin.since -= renew_in.map_or(0, |months| SPELL_MONTHS - months);
     if gone || rubble {
         built.condition = Condition::Gone;
     } else if closed {

@@ -3,14 +3,12 @@
 use crate::campaign::Notes;
 use crate::dice::Rolls;
 use crate::kingdom::secrets::known;
-use crate::kingdom::settlements::{neighbours, prices};
+use crate::kingdom::settlements::{SPELL_MONTHS, neighbours, prices};
 use crate::kingdom::{Cause, Condition, PlacedBuilding, Quote, Settlement, Work, events, manors, read_town};
 use crate::replay::money::bill::{self, Charge};
 use crate::replay::{Check, Halt, Happening, Month, dependants, violations};
 use crate::rules::{Id, Neglect, Stat};
 use crate::source::{Code, Diagnostic, Severity};
-
-pub(super) const MONTHS_IN_YEAR: i64 = 12;
 
 /// Those of the kingdom's buildings that are under way or have a spell, and of which `holds` is true.
 fn works_where(month: &Month, holds: impl Fn(&PlacedBuilding) -> bool) -> Vec<(Id<Settlement>, Id<PlacedBuilding>)> {
@@ -100,7 +98,7 @@ pub fn pay(month: &mut Month) {
 /// A companion spell is paid for again each year, or lapses.
 pub fn renew_spells(month: &mut Month) {
     let turn = month.kingdom.turn;
-    let is_due = |built: &PlacedBuilding| built.spell_level > 0 && (turn - built.origin.since) % MONTHS_IN_YEAR == 0;
+    let is_due = |built: &PlacedBuilding| built.spell_level > 0 && (turn - built.origin.since) % SPELL_MONTHS == 0;
     for (settlement, building) in works_where(month, is_due) {
         let built = &month.kingdom.land()[settlement][building];
         let due = month.rules.buildings[built.kind].spell_cost * built.spell_level;
