@@ -131,10 +131,14 @@ pub fn diplomacy_dc(kingdom: &Kingdom, rules: &Diplomacy, id: Id<Realm>, is_thre
 }
 
 /// Either realm's entry may say how the two stand.
-fn third_party(kingdom: &Kingdom, rules: &Diplomacy, target: Id<Realm>, other: Id<Realm>) -> i64 {
+pub fn regard_between(kingdom: &Kingdom, one: Id<Realm>, other: Id<Realm>) -> Option<Regard> {
     let regard = |of, to| kingdom.realm(of).regards.iter().find(|&&(id, _)| id == to).map(|&(_, regard)| regard);
+    regard(one, other).or(regard(other, one))
+}
+
+fn third_party(kingdom: &Kingdom, rules: &Diplomacy, target: Id<Realm>, other: Id<Realm>) -> i64 {
     let (table, ours) = (&rules.third_parties, kingdom.realm(other).relation);
-    match (regard(target, other).or(regard(other, target)), ours) {
+    match (regard_between(kingdom, target, other), ours) {
         (None, _) | (_, Relation::None) => 0,
         (Some(Regard::Enemy), _) => table.with_enemy.get(ours as usize - 1).copied().unwrap_or(0),
         (_, Relation::Embassy) => 0,

@@ -1,5 +1,6 @@
 //! What spies bring home of the figures that the file has for a realm.
 
+use crate::kingdom::abroad::realms;
 use crate::kingdom::war::marching;
 use crate::kingdom::{Cause, Realm, Regard, Tie};
 use crate::replay::edicts::affair;
@@ -41,12 +42,11 @@ pub(super) fn report(month: &mut Month, id: Id<Realm>, sought: &[Finding], is_gr
     found.len()
 }
 
-/// Either realm's entry may say how the two stand. A hidden realm stays unheard of.
+/// A hidden realm stays unheard of.
 fn tell_regards(month: &mut Month, id: Id<Realm>, wanted: &[Regard]) {
     let kingdom = &*month.kingdom;
-    let regard = |of, to| kingdom.realm(of).regards.iter().find(|&&(id, _)| id == to).map(|&(_, regard)| regard);
     let others = kingdom.realms().filter(|(_, other)| !other.origin.is_hidden());
-    let ties = others.filter_map(|(other, _)| Some((other, regard(id, other).or(regard(other, id))?)));
+    let ties = others.filter_map(|(other, _)| Some((other, realms::regard_between(kingdom, id, other)?)));
     for (other, regard) in ties.filter(|(_, regard)| wanted.contains(regard)).collect::<Vec<_>>() {
         let key = match regard {
             Regard::Ally => "learned_alliance",
