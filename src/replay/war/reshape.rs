@@ -31,10 +31,6 @@ pub(super) fn apply_all(month: &mut Month, business: &Military) {
     }
 }
 
-fn refuse(month: &mut Month, message: String, hint: &str) {
-    month.report([Diagnostic::error(Code::ArmyLimit, month.span(), message).hint(hint)]);
-}
-
 /// Its hit points left and in full.
 fn health(month: &Month, id: Id<Army>) -> (i64, i64) {
     let (war, army) = (&month.rules.war, month.kingdom.army(id));
@@ -47,7 +43,7 @@ fn resize(month: &mut Month, id: Id<Army>, steps: isize, share: (i64, i64)) -> O
     let army = month.kingdom.army_mut(id);
     let Some(size) = rules.war.resized(army.size, steps) else {
         let message = format!("no army is {} than {}", if steps < 0 { "smaller" } else { "larger" }, army.name);
-        refuse(month, message, "leave this out");
+        month.refuse(Code::ArmyLimit, message, "leave this out");
         return None;
     };
     army.size = size;
@@ -83,11 +79,15 @@ fn combine(month: &mut Month, id: Id<Army>, entry: &Combine) {
     let (host, guest) = (month.kingdom.army(id), month.kingdom.army(other).clone());
     let kind = |army: &Army| (army.size, army.cr, army.hit_die, army.class, army.owner.clone());
     if other == id {
-        return refuse(month, format!("{} cannot be combined with itself", guest.name), "name another army in `with`");
+        return month.refuse(
+            Code::ArmyLimit,
+            format!("{} cannot be combined with itself", guest.name),
+            "name another army in `with`",
+        );
     }
     if kind(host) != kind(&guest) {
         let message = format!("{} and {} are not alike", host.name, guest.name);
-        refuse(month, message, "only armies of one owner, size and kind of soldier can be combined");
+        month.refuse(Code::ArmyLimit, message, "only armies of one owner, size and kind of soldier can be combined");
     }
     let ((left, full), (guest_left, guest_full)) = (health(month, id), health(month, other));
     let army = month.kingdom.army_mut(id);
@@ -121,7 +121,7 @@ fn reform(month: &mut Month, id: Id<Army>) {
     let (left, full) = health(month, id);
     if left * 2 > full {
         let message = format!("{} has {left} of its {full} hit points", month.kingdom.army(id).name);
-        refuse(month, message, "only an army at half its hit points or fewer can be reformed");
+        month.refuse(Code::ArmyLimit, message, "only an army at half its hit points or fewer can be reformed");
     }
     if resize(month, id, -1, (1, 1)).is_some() {
         armies::record(month, id, Deed::Reformed(month.kingdom.army(id).size));
