@@ -254,10 +254,18 @@ impl Land {
     }
 }
 
-fn around(stagger: Stagger, (column, row): (i64, i64)) -> [(i64, i64); 6] {
-    let by_columns = matches!(stagger, Stagger::OddColumns | Stagger::EvenColumns);
-    let (line, along) = if by_columns { (column, row) } else { (row, column) };
-    let pushed = (line.rem_euclid(2) == 1) == matches!(stagger, Stagger::OddColumns | Stagger::OddRows);
+fn is_by_columns(stagger: Stagger) -> bool {
+    matches!(stagger, Stagger::OddColumns | Stagger::EvenColumns)
+}
+
+/// The line that a position is in, its place along that, and whether the line is pushed by half a hex.
+fn in_its_line(stagger: Stagger, (column, row): (i64, i64)) -> (i64, i64, bool) {
+    let (line, along) = if is_by_columns(stagger) { (column, row) } else { (row, column) };
+    (line, along, (line.rem_euclid(2) == 1) == matches!(stagger, Stagger::OddColumns | Stagger::OddRows))
+}
+
+fn around(stagger: Stagger, position: (i64, i64)) -> [(i64, i64); 6] {
+    let (by_columns, (line, along, pushed)) = (is_by_columns(stagger), in_its_line(stagger, position));
     let lean = if pushed { 1 } else { -1 };
     [(0, -1), (0, 1), (-1, 0), (1, 0), (-1, lean), (1, lean)]
         .map(|(across, ahead)| if by_columns { (line + across, along + ahead) } else { (along + ahead, line + across) })

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use super::{Hex, Land, around};
+use super::{Hex, Land, around, in_its_line};
 use crate::campaign::Stagger;
 use crate::rules::Id;
 
@@ -37,10 +37,8 @@ impl Land {
 
 fn distance(stagger: Stagger, from: (i64, i64), to: (i64, i64)) -> i64 {
     // Places along a line are counted in half hexes, since every other line is pushed by one.
-    let place = |(column, row): (i64, i64)| {
-        let by_columns = matches!(stagger, Stagger::OddColumns | Stagger::EvenColumns);
-        let (line, along) = if by_columns { (column, row) } else { (row, column) };
-        let pushed = (line.rem_euclid(2) == 1) == matches!(stagger, Stagger::OddColumns | Stagger::OddRows);
+    let place = |position: (i64, i64)| {
+        let (line, along, pushed) = in_its_line(stagger, position);
         (line, along * 2 + i64::from(pushed))
     };
     let (from, to) = (place(from), place(to));
