@@ -107,7 +107,7 @@ fn lender(kingdom: &Kingdom, limit: &str, site: Site) -> Option<(usize, Id<Settl
         .find_map(|(at, (_, site))| Some((at, idle.iter().find(|&&(id, town)| reaches(id, town, site))?.0)))
 }
 
-/// The same for something that is limited to `most` for `reason`.
+/// The error for one more use of something that is limited to `most` for `reason`.
 pub fn check_count(kingdom: &Kingdom, limit: &str, most: i64, reason: &str, span: Span) -> Option<Diagnostic> {
     if (kingdom.allowance.uses(limit).count() as i64) < most {
         return None;

@@ -51,7 +51,7 @@ pub struct OwnMonth<'a> {
 }
 
 impl<'a> Month<'a> {
-    /// For the opening position, which takes no time.
+    /// It leaves the turn's number as it is: `steps::begin` starts the next turn.
     pub fn new(kingdom: &'a mut Kingdom, turn: &'a Turn, dice: &'a mut Dice, violations: &'a mut Violations) -> Self {
         let notes = Notes { span: turn.span(), hidden: turn.notes.hidden, ..Notes::default() };
         let (rules, months_left_in_year) = (kingdom.rules.clone(), 11 - kingdom.turn.rem_euclid(12));

@@ -158,10 +158,10 @@ impl<'a> GridCheck<'a> {
     pub fn company(&self, neighbours: &mut Neighbours<'a>) -> Vec<Diagnostic> {
         let lacks = [self.required(), self.required_slot(), self.beside(neighbours), self.footing(), self.gate()];
         let lacks = lacks.into_iter().flatten().chain(self.frontage()).filter(|_| !self.town().doubtful);
-        let charter = limits::check_building(self.kingdom, self.town(), self.built);
+        let forbidden = limits::check_building(self.kingdom, self.town(), self.built);
         // What the settlement cannot have at all needs no word on where it stands.
-        if !charter.is_empty() {
-            return charter;
+        if !forbidden.is_empty() {
+            return forbidden;
         }
         lacks.chain(self.water()).chain(self.shunned()).chain(self.crowding()).collect()
     }

@@ -24,7 +24,7 @@ pub fn attributes_of<'a>(kingdom: &'a Kingdom, town: &'a Settlement) -> impl Ite
     town.held().map(|(_, held)| &kingdom.rules.attributes[held.kind])
 }
 
-/// Adds what the settlement's character gives, on top of its `own` figures so far.
+/// Adds what the settlement's size, kind and attributes give, on top of its `own` figures so far.
 pub fn terms(kingdom: &Kingdom, id: Id<Settlement>, own: Totals, terms: &mut TermSink<'_>) {
     let (rules, town) = (&*kingdom.rules, &kingdom.land()[id]);
     let size = size_of(kingdom, town).map(|size| &rules.settlements.sizes[size]);
