@@ -84,3 +84,17 @@ fn a_campaign_with_an_error_or_an_unread_secret_is_refused() {
 fn without_an_audience_it_says_what_to_type() {
     campaign().run("export").exits(2).complains("domesday export --players");
 }
+
+#[test]
+fn days_that_explorers_lose_in_a_hidden_encounter_stay_in_the_copy() {
+    let days = |hidden| {
+        let folder = Folder::campaign(&format!(
+            "rules = ['ultimate-campaign', 'uc-exploration']\nkingdom = {{ alignment = 'N', treasury = 50 }}\n\
+             hexes.A1 = 'hills'\nexpedition = [{{ hexes = 'A1', days = 60, next_months = 3 }}]\n[[turn]]\n\
+             stability_roll = 'skip'\nincome_roll = 'skip'\nencounters = {{ cr = 1, roll = ['fail', 'pass'], hidden = {hidden} }}"
+        ));
+        let copy: toml::Table = copy_of(&folder).parse().unwrap();
+        copy["expedition"][0]["days"].as_integer().unwrap()
+    };
+    assert_eq!([false, true].map(days), [30, 60]);
+}

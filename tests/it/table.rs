@@ -79,6 +79,15 @@ fn a_monster_waits_for_the_party_and_each_choice_does_what_it_says() {
 }
 
 #[test]
+fn the_odds_on_offer_count_a_building_that_guards_against_the_event() {
+    let folder = month(
+        "events = 'Monster Attack'\n[house.buildings.House]\nagainst = { events = 'Monster Attack', stability = 7 }",
+    );
+    let stability = folder.show()["stability"].as_i64().unwrap() + 7;
+    assert_eq!(stop(&folder)["choices"][2]["label"], format!("The dice decide: Stability {stability:+} against DC 23"));
+}
+
+#[test]
 fn the_dice_decide_once_they_are_told_to_and_a_monster_at_large_waits_again() {
     let folder = month("events = 'Monster Attack'");
     let choice = &stop(&folder)["choices"][2];

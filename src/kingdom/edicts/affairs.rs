@@ -35,6 +35,8 @@ pub struct Expedition {
     pub hexes: Vec<Id<Hex>>,
     /// The days that it has for mapping.
     pub days: i64,
+    /// Those that it has lost in hidden encounters.
+    pub unseen_days: i64,
     /// The last turn in which it was scattered.
     pub scattered: Option<i64>,
     /// The turn at whose end it comes home.

@@ -14,14 +14,15 @@ use crate::rules::{Goodwill, Id, Stat};
 pub(super) fn affairs(writer: Writer, affairs: &Affairs) -> Table {
     // A festival ends with its month, and offers are written under `carried`.
     let Affairs { realms, routes, expeditions, endowments, commissions, festivals: _, offers: _ } = affairs;
-    let expedition = |Expedition { name, hexes, days, returns, scattered: _, origin: _ }: &Expedition| {
-        entry! {
-            "name" => name.as_ref(),
-            "hexes" => land::labels(writer, hexes),
-            "days" => Some(*days),
-            "next_months" => writer.months_to(*returns),
-        }
-    };
+    let expedition =
+        |Expedition { name, hexes, days, returns, unseen_days: _, scattered: _, origin: _ }: &Expedition| {
+            entry! {
+                "name" => name.as_ref(),
+                "hexes" => land::labels(writer, hexes),
+                "days" => Some(*days),
+                "next_months" => writer.months_to(*returns),
+            }
+        };
     let commission = |Crafting { item, settlement, ready, origin: _ }: &Crafting| {
         let town = settlements::name(writer, *settlement);
         entry! { "item" => item, "in" => town, "next_months" => writer.months_to(*ready) }

@@ -156,6 +156,7 @@ fn abroad(known: &mut Kingdom, real: &Kingdom) {
         last > turn && knows(&route.origin, Cause::Settlement(route.from)) && !real.realm(route.to).origin.is_hidden()
     });
     affairs.expeditions.retain(|party| party.returns > turn && !party.origin.is_hidden());
+    affairs.expeditions.iter_mut().for_each(|party| party.days += std::mem::take(&mut party.unseen_days));
     affairs.endowments.retain(|it| knows(&it.origin, Cause::Building(it.settlement, it.building)));
     affairs.commissions.retain(|work| knows(&work.origin, Cause::Settlement(work.settlement)));
     affairs.offers.retain(|offer| {

@@ -47,8 +47,15 @@ pub fn issue(month: &mut Month, entry: &ExplorationEdict, context: &mut EdictCon
         month.refuse(Code::EdictTerms, message, "raise `months`, or map fewer hexes");
     }
     let (days, returns) = ((months * month_days).max(needed) - entry.travel_days, month.kingdom.turn + months - 1);
-    let expedition =
-        Expedition { name: entry.name.clone(), hexes, days, scattered: None, returns, origin: affair::origin(month) };
+    let expedition = Expedition {
+        name: entry.name.clone(),
+        hexes,
+        days,
+        unseen_days: 0,
+        scattered: None,
+        returns,
+        origin: affair::origin(month),
+    };
     affair::tell(month, &subject_of(&expedition).counting(months), "explorers_left");
     issuing::pay_fee(month, context, &entry.decree.terms, &vec![rules.cost; months as usize], 0)?;
     if month.has_room(month.kingdom.affairs.expeditions.len(), MOST_EXPEDITIONS, "expeditions at once") {
@@ -65,7 +72,8 @@ pub fn resume(month: &mut Month, entry: &ExpeditionEntry) -> Result<(), Halt> {
     let days = entry.days.unwrap_or_else(|| hexes.iter().map(|&hex| days_to_map(month, hex)).sum());
     let (returns, origin) = (month.kingdom.turn + entry.next_months, month.kingdom.origin(&entry.notes));
     if month.has_room(month.kingdom.affairs.expeditions.len(), MOST_EXPEDITIONS, "expeditions at once") {
-        let expedition = Expedition { name: entry.name.clone(), hexes, days, scattered: None, returns, origin };
+        let expedition =
+            Expedition { name: entry.name.clone(), hexes, days, unseen_days: 0, scattered: None, returns, origin };
         month.kingdom.affairs_mut().expeditions.push(expedition);
     }
     Ok(())
@@ -112,6 +120,7 @@ pub fn encounter(month: &mut Month, entry: &Encounter, context: &mut EdictContex
     let expedition = &mut month.kingdom.affairs_mut().expeditions[position];
     if expedition.scattered.replace(turn) != Some(turn) {
         expedition.days -= all.special_edicts.month_days;
+        expedition.unseen_days += if entry.notes.hidden { all.special_edicts.month_days } else { 0 };
     }
     affair::tell(month, &context.subject, "explorers_scattered");
     Ok(())

@@ -71,7 +71,8 @@ pub(super) fn wait_for_the_party(
         1 => Value::from(outcome.word()),
         checks => vec![outcome.word(); checks].into(),
     };
-    let modifier = month.kingdom.total(stat) + bonus + festivals::crowding(month.kingdom, stat, &strike.event);
+    let guards = super::guards::bonus(month.kingdom, stat, &strike.event, &strike.entry.foe);
+    let modifier = month.kingdom.total(stat) + bonus + guards + festivals::crowding(month.kingdom, stat, &strike.event);
     let odds = match month.kingdom.anarchy {
         true => "The party stays out, and in anarchy the check fails".to_owned(),
         false => {
