@@ -3,13 +3,12 @@
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::escape::escape;
-use super::tree::Width;
+use super::tree::{POINTS_PER_PIXEL, Width};
 
 /// Before a path, it asks for that file in whichever folder has it.
 pub const ANYWHERE: &str = "**/";
 const EXTENSIONS: [&str; 6] = [".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif"];
 const MAX_PATH: usize = 300;
-const POINTS_PER_PIXEL: f32 = 0.75;
 
 fn is_picture(path: &str) -> bool {
     let path = path.to_ascii_lowercase();

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult, RgbImage};
 
 use super::raster::{self, Raster, Room};
+use super::tree::POINTS_PER_PIXEL;
 use super::{svg, zlib};
 use crate::draw::map::{Cutting, MapImage};
 use crate::draw::scene::Inset;
@@ -13,7 +14,6 @@ use crate::source::{Memo, digest};
 
 /// A picture with more is unpacked only while no other such is.
 const MANY_PIXELS: u64 = 16_000_000;
-const POINTS_PER_PIXEL: f32 = 0.75;
 
 /// Finds the image at a path relative to the campaign, or says in a sentence why it cannot. The path may start with
 /// [`ANYWHERE`](super::ANYWHERE).

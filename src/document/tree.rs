@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::Image;
 use crate::draw::Scene;
 
+pub const POINTS_PER_PIXEL: f32 = 0.75;
+
 /// One Markdown file, one web page, or one stretch of a PDF.
 #[derive(Debug, Clone, Default)]
 pub struct Document {

@@ -235,7 +235,7 @@ impl Writer<'_> {
                 }
                 Art::Image(image) => {
                     let (source, alt) = (link::relative(writer.path, &image.file), escape(&figure.alt));
-                    let (width, height) = (image.size.0 / 0.75, image.size.1 / 0.75);
+                    let (width, height) = (image.size.0 / POINTS_PER_PIXEL, image.size.1 / POINTS_PER_PIXEL);
                     write!(writer, r#"<img src="{source}" alt="{alt}" width="{width:.0}" height="{height:.0}">"#);
                 }
             }

@@ -104,8 +104,11 @@ impl Writer<'_> {
 
     fn figure(&self, figure: &Figure) -> String {
         // Obsidian reads the width, in pixels.
-        let width =
-            if let Width::Wanted(points) = figure.width { format!("|{:.0}", points / 0.75) } else { String::new() };
+        let width = if let Width::Wanted(points) = figure.width {
+            format!("|{:.0}", points / POINTS_PER_PIXEL)
+        } else {
+            String::new()
+        };
         let image = format!("![{}{width}]({})", escape(&figure.alt), link::relative(self.path, &figure.art.file()));
         join([image, self.aside(&figure.caption)])
     }
