@@ -2,7 +2,7 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::escape::escape;
+use super::escape::escaped;
 use super::tree::{POINTS_PER_PIXEL, Width};
 
 /// Before a path, it asks for that file in whichever folder has it.
@@ -26,9 +26,7 @@ pub fn as_image(inside: &str) -> Option<String> {
         Some(label) if !sized(options).0.is_empty() => label.trim(),
         _ => options,
     };
-    let mut alt = Vec::new();
-    escape(label, &mut alt).ok()?;
-    Some(format!("![{}]({ANYWHERE}{})", String::from_utf8_lossy(&alt), utf8_percent_encode(file, NON_ALPHANUMERIC)))
+    Some(format!("![{}]({ANYWHERE}{})", escaped(label), utf8_percent_encode(file, NON_ALPHANUMERIC)))
 }
 
 /// The words and the width of `The ford|300` or `The ford|300x200`. A picture keeps its shape, so the height is not used.

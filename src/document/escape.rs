@@ -22,6 +22,13 @@ pub fn escape(text: &str, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&text.as_bytes()[written..])
 }
 
+/// The same as a string.
+pub fn escaped(text: &str) -> String {
+    let mut bytes = Vec::new();
+    _ = escape(text, &mut bytes);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 /// Undoes [`escape`] in the places where Markdown does not: code, and arguments that are not text.
 pub fn unescape(text: &str) -> String {
     let mut pieces = text.split("&#");

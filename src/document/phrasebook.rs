@@ -8,7 +8,7 @@ use tera::{Context, Value};
 use super::comments::{self, CommentKind};
 use super::engine::{Engine, SENTENCE_ALLOWANCE, render_capped};
 use super::error::TemplateError;
-use super::escape::escape;
+use super::escape::{escaped, unescape};
 use super::filters;
 use crate::source::{list, nearest};
 
@@ -113,7 +113,7 @@ impl Sentence {
         let mut context = Context::new();
         context.insert("kingdom", &HashMap::from([("name", kingdom)]));
         self.facts.iter().for_each(|(name, fact)| context.insert_value(*name, fact.value()));
-        Some(super::escape::unescape(&render_capped(&tera, &wording.name, &context).ok()?))
+        Some(unescape(&render_capped(&tera, &wording.name, &context).ok()?))
     }
 }
 
@@ -166,11 +166,6 @@ impl Sentence {
 
 impl Fact {
     fn value(&self) -> Value {
-        let escaped = |text: &str| {
-            let mut bytes = Vec::new();
-            _ = escape(text, &mut bytes);
-            String::from_utf8_lossy(&bytes).into_owned()
-        };
         match self {
             Self::Number(number) => Value::from(*number),
             Self::Text(text) => Value::normal_string(text),
