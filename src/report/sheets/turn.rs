@@ -158,10 +158,7 @@ fn manor_months<'a>(edition: &'a Edition, next: &'a Record) -> impl Iterator<Ite
         let checks = |step: rules::Step| {
             let phase = books.rules.phases.iter().position(|phase| phase.steps.contains(&step));
             let needs = next.needs.iter().filter(|need| need.manor == Some(id) && need.phase == phase);
-            let rolls = needs.filter_map(|need| match need.wanted {
-                Wanted::Check { stat, modifier, dc } => Some(Check::against(books, stat, modifier, dc)),
-                _ => None,
-            });
+            let rolls = needs.filter_map(|need| asked(books, need));
             rolls.map(|check| Roll { cause: Named::default(), check }).collect()
         };
         let due = bill::of(&own);
