@@ -5,6 +5,7 @@ use super::things::Thing;
 use crate::document::thousands;
 use crate::kingdom::{Cause, Rule, Settlement};
 use crate::replay::{Charge, Happening, LogEntry};
+use crate::report::reference::words;
 use crate::rules::Id;
 use crate::source::list;
 
@@ -13,7 +14,7 @@ const PARTS: [&str; 4] = ["upkeep", "the armies’ pay", "work in progress", "th
 
 impl Narrator<'_> {
     pub(super) fn coins(&self, coins: i64) -> String {
-        format!("{} {}", thousands(coins), self.kingdom.rules.money.coin)
+        words::coins(&self.kingdom.rules, coins)
     }
 
     /// What `log`, of that turn, pays under each of [`PARTS`]: openly, or in secret if that is what is being told.
