@@ -73,6 +73,12 @@ impl Outline {
     pub(super) fn printed(page: Page) -> Self {
         Self { books: vec![page.book()], pages: vec![page] }
     }
+
+    /// An index, and then the sheets that it lists, each with a PDF of its own.
+    pub(super) fn indexed(index: Page, sheets: Vec<Page>) -> Self {
+        let books = sheets.iter().map(Page::book).collect();
+        Self { pages: std::iter::once(index).chain(sheets).collect(), books }
+    }
 }
 
 impl FromIterator<Self> for Outline {

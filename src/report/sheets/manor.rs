@@ -71,10 +71,7 @@ pub(in crate::report) fn outline(edition: &Edition) -> Outline {
     index.nav = Some("Manors".into());
     index.summary = format!("The manors of {}, and their villages.", edition.content.campaign.kingdom.name);
     index.set("manors", &summaries(edition));
-    [Outline { pages: vec![index], books: Vec::new() }]
-        .into_iter()
-        .chain(sheets.into_iter().map(Outline::printed))
-        .collect()
+    Outline::indexed(index, sheets)
 }
 
 pub(super) fn summaries(edition: &Edition) -> Vec<Summary> {

@@ -75,10 +75,7 @@ pub fn outline(edition: &Edition) -> Outline {
     index.nav = Some("Settlements".into());
     index.summary = format!("The towns of {}.", edition.content.campaign.kingdom.name);
     index.set("settlements", &towns.iter().filter_map(|&id| summary(edition, id)).collect::<Vec<_>>());
-    [Outline { pages: vec![index], books: Vec::new() }]
-        .into_iter()
-        .chain(sheets.into_iter().map(Outline::printed))
-        .collect()
+    Outline::indexed(index, sheets)
 }
 
 /// Those of the kingdom that the reader knows of.
