@@ -62,6 +62,14 @@ impl Page {
         self.context.insert(name, value);
     }
 
+    /// Gives each page the one before it and the one after.
+    pub(super) fn link<'a>(pages: impl Iterator<Item = &'a mut Page>) {
+        pages.reduce(|before, page| {
+            (before.next, page.previous) = (Some(page.route.clone()), Some(before.route.clone()));
+            page
+        });
+    }
+
     /// A PDF of this page alone.
     pub(super) fn book(&self) -> Book {
         Book { route: self.route.clone(), title: self.title.clone(), pages: vec![self.route.clone()] }

@@ -91,8 +91,8 @@ fn chronicle(edition: &Edition) -> Outline {
         || latest.map(|at| handout(edition, &months[at], leaves[at].record.number, &atlas)),
     );
 
-    link(months.iter_mut());
-    link(years.iter_mut().flatten());
+    Page::link(months.iter_mut());
+    Page::link(years.iter_mut().flatten());
     let (mut pages, mut months) = (vec![index_page(edition, &leaves, &index)], months.into_iter());
     for (year, run) in years.into_iter().zip(&runs) {
         let up = year.as_ref().map_or(INDEX, |year| &year.route).to_owned();
@@ -133,13 +133,6 @@ fn listed(leaf: &ChroniclePage, page: &Page) -> Listed {
         treasury: figure(Headline::Treasury),
         unrest: figure(Headline::Unrest),
     }
-}
-
-fn link<'a>(pages: impl Iterator<Item = &'a mut Page>) {
-    pages.reduce(|before, page| {
-        (before.next, page.previous) = (Some(page.route.clone()), Some(before.route.clone()));
-        page
-    });
 }
 
 fn index_page(edition: &Edition, leaves: &[ChroniclePage], runs: &[Run]) -> Page {

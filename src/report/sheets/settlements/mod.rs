@@ -67,10 +67,7 @@ pub fn outline(edition: &Edition) -> Outline {
     if sheets.is_empty() {
         return Outline::default();
     }
-    for next in 1..sheets.len() {
-        sheets[next - 1].next = Some(sheets[next].route.clone());
-        sheets[next].previous = Some(sheets[next - 1].route.clone());
-    }
+    Page::link(sheets.iter_mut());
     let mut index = edition.sheet(INDEX, "settlements.md", "Settlements");
     index.nav = Some("Settlements".into());
     index.summary = format!("The towns of {}.", edition.content.campaign.kingdom.name);
