@@ -109,7 +109,7 @@ fn keep_whole_years(leaves: &mut [ChroniclePage]) {
     let is_short = leaves.iter().filter(|leaf| leaf.is_month() && leaf.year.is_some()).count() < 2;
     let mut year = None;
     for leaf in leaves.iter_mut() {
-        match leaf.matter {
+        match leaf.kind {
             _ if is_short => leaf.year = None,
             PageKind::Month(_) => year = Some(leaf.year.clone()),
             PageKind::Entry(..) => leaf.year = year.clone().unwrap_or(leaf.year.take()),

@@ -44,7 +44,7 @@ struct Month<'a> {
 
 pub fn page(edition: &Edition, leaf: &ChroniclePage, atlas: &Atlas) -> Page {
     let given;
-    let (record, notes, played) = match leaf.matter {
+    let (record, notes, played) = match leaf.kind {
         PageKind::Month(turn) => (leaf.record, &turn.notes, &turn.played),
         PageKind::Entry(entry, _) => {
             given = as_given(leaf, entry);
@@ -66,7 +66,7 @@ pub fn page(edition: &Edition, leaf: &ChroniclePage, atlas: &Atlas) -> Page {
         ..Month::default()
     };
     page.summary = page.parts.story(&month.told.story).map(|story| opening_of(&story.plain_text())).unwrap_or_default();
-    match leaf.matter {
+    match leaf.kind {
         PageKind::Month(turn) => {
             month.replayed(edition, &mut page, leaf.record);
             month.manors = super::manors::months(edition, &mut page, turn, leaf.record);
@@ -111,7 +111,7 @@ impl Edition<'_> {
     pub fn story_figures(&self, entry: Option<&ChronicleEntry>) -> tera::Context {
         let given = |entry: &ChronicleEntry| {
             let is_its =
-                |leaf: &&ChroniclePage| matches!(leaf.matter, PageKind::Entry(own, _) if std::ptr::eq(own, entry));
+                |leaf: &&ChroniclePage| matches!(leaf.kind, PageKind::Entry(own, _) if std::ptr::eq(own, entry));
             super::pages::leaves(self).iter().find(is_its).map(|leaf| as_given(leaf, entry))
         };
         self.context(entry.and_then(given).as_ref().unwrap_or(self.now()))

@@ -23,7 +23,7 @@ pub struct ChroniclePage<'a> {
     pub year: Option<Year>,
     /// A month's own; for an entry, the last before it.
     pub record: &'a Record,
-    pub matter: PageKind<'a>,
+    pub kind: PageKind<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub struct Year {
 
 impl ChroniclePage<'_> {
     pub fn is_month(&self) -> bool {
-        matches!(self.matter, PageKind::Month(_))
+        matches!(self.kind, PageKind::Month(_))
     }
 
     /// Whether the players' edition has it.
@@ -87,7 +87,7 @@ fn months<'a>(edition: &Edition<'a>) -> Vec<ChroniclePage<'a>> {
             hidden: turn.notes.hidden,
             year: (!draft).then(|| year_of(edition, record.date, record.number)),
             record,
-            matter: PageKind::Month(turn),
+            kind: PageKind::Month(turn),
         })
     };
     edition.content.campaign.turns.iter().map(|turn| &**turn).zip(&edition.history.months).filter_map(leaf).collect()
@@ -140,7 +140,7 @@ fn entries<'a>(edition: &Edition<'a>, months: &[ChroniclePage<'a>]) -> Vec<Chron
             hidden: entry.notes.hidden,
             year: year.filter(|year| months.iter().any(|month| month.year.as_ref() == Some(year))),
             record: now,
-            matter: PageKind::Entry(entry, before),
+            kind: PageKind::Entry(entry, before),
         });
         before = if is_secret { before } else { Some(entry) };
     }

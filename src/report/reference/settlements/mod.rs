@@ -10,7 +10,7 @@ use crate::rules::{Borders, ExoticKind, Material, Rules, Size, Stat, Traits};
 use crate::source::list;
 
 pub fn general(rules: &Rules) -> Section {
-    let topics = [construction, fabric, base_value, districts, spells, kingdom_wide];
+    let topics = [construction, building_options, base_value, districts, spells, kingdom_wide];
     Section::new("Settlements", Layout::TwoColumns, topics.map(|topic| topic(rules)))
 }
 
@@ -56,7 +56,7 @@ fn base_value(rules: &Rules) -> Article {
     }
 }
 
-fn fabric(rules: &Rules) -> Article {
+fn building_options(rules: &Rules) -> Article {
     let (terms, buildings) = (&rules.construction, &rules.buildings);
     let duplicates = terms.duplicates.as_ref().map(|duplicates| {
         let except = given(buildings.either(&duplicates.except), |kinds| format!("unless it is a {kinds}"));
