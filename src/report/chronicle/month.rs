@@ -140,7 +140,7 @@ fn opening_of(story: &str) -> String {
     }
 }
 
-/// For a month with no story: "Feud · Fordham founded · 2 hexes claimed · two Houses built".
+/// For a month with no story: "Feud. Fordham founded. Two hexes claimed. Two Houses built.".
 fn headlines(edition: &Edition, record: &Record) -> String {
     let (lens, kingdom) = (edition.at(record.number), edition.kingdom());
     let (mut news, mut claims, mut buildings) = (Vec::new(), 0, Vec::new());
