@@ -58,7 +58,9 @@ fn scan(text: &str, is_story: bool) -> (Edited, Vec<Comment<'_>>) {
     };
     scanner.front_matter();
     while scanner.at < text.len() {
-        let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(|c| BLANKS.contains(c));
+        // A block may stand in a list or a quotation.
+        let is_margin = |c: &char| BLANKS.contains(c) || c.is_ascii_digit() || "-*+.)>".contains(*c);
+        let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(is_margin);
         let begins_line = lead.next().is_none_or(|c| c == '\n');
         match (is_story && begins_line).then(|| secret_blocks::leading(scanner.rest())).flatten() {
             Some((length, secret)) => scanner.hide(CommentKind::Closed, length, secret),
@@ -295,6 +297,26 @@ mod tests {
             ("```\n%% x %%\na", "```\na"),
         ] {
             assert_eq!(separate_story(typed).0.text, public, "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_secret_block_is_hidden_wherever_it_stands_and_however_it_is_opened() {
+        for block in [
+            "- > [!secret] x",
+            "1. > [!secret]\n   > x",
+            "> ::: secret\n> x\n> :::",
+            "> [!secret|wide]\n> x",
+            ":::secret[x]\nx\n:::",
+            "::: {.secret}\nx\n:::",
+            "::: secret\n```\n:::\n```\nx\n:::",
+            "```ad-secret\nx\n```",
+        ] {
+            let public = separate_story(&format!("a\n\n{block}\n\nb")).0.text;
+            assert!(
+                !public.contains('x') && public.starts_with('a') && public.ends_with('b'),
+                "{block} became {public}"
+            );
         }
     }
 

@@ -11,6 +11,11 @@ pub(super) fn is_private(address: &str, is_place: impl Fn(&str) -> bool) -> bool
     let mut folders = path.split('/').rev().skip(1);
     let is_of_a_place = folders.next().is_some_and(|folder| ["settlements", "manors"].contains(&folder));
     let route = path.strip_suffix(".md").or_else(|| path.strip_suffix(".html").filter(|_| is_of_a_place));
+    // Obsidian finds a note without its extension.
+    let is_bare = !path.starts_with('/')
+        && !path.contains(':')
+        && path.rsplit('/').next().is_some_and(|name| !name.is_empty() && !name.contains('.'));
+    let route = route.or(is_bare.then_some(&path));
     let is_public = |name: &str| {
         let word = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter));
         word.is_empty() || BUILT_IN.split(' ').any(|it| it == word) || is_place(name)

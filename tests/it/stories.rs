@@ -129,13 +129,13 @@ fn an_embed_never_guesses_between_two_pictures_nor_takes_one_that_was_built() {
 fn neither_a_pictures_name_nor_a_link_to_a_note_is_published() {
     let folder = telling(
         "![[qzx is the traitor.svg]] ![A miller](qzx%20is%20the%20traitor.svg)\n\n\
-         [The *mill*](Cult/Qzx%20Lair.md#Rites), [a town](../settlements/qzx.md), [a cave](../settlements/qzx.html), \
+         [The *mill*](Cult/Qzx%20Lair.md#Rites), [a note](Qzx%20Lair), [a town](../settlements/qzx.md), [a cave](../settlements/qzx.html), \
          [the realm](../kingdom.md#council), [Ford](../settlements/ford.html) and [a letter](../letter.pdf).",
     );
     let towns = "settlement = [{ name = 'Ford' }, { name = 'Qzx', hidden = true }]\n[[chronicle]]";
     folder.edit("campaign.toml", "[[chronicle]]", towns).write("qzx is the traitor.svg", PICTURE);
     let text = told(&folder, "");
-    let kept = "The *mill*, a town, a cave, [the realm](../kingdom.md#council), [Ford](../settlements/ford.html) and \
+    let kept = "The *mill*, a note, a town, a cave, [the realm](../kingdom.md#council), [Ford](../settlements/ford.html) and \
                 [a letter](../letter.pdf).";
     assert!(text.ends_with(kept) && text.matches("](../images/").count() == 2, "{text}");
     for (name, bytes) in folder.files("out") {
