@@ -41,6 +41,7 @@ impl Plan {
         };
         let mut reader = content.reader();
         reader.diagnostics = decisions::overreach(&keys);
+        reader.diagnostics.extend(foreign_recruits(&keys, content));
         let turn = reader.diagnostics.is_empty().then(|| Turn::read(&keys, &mut reader)).flatten();
         match turn.filter(|_| !reader.diagnostics.iter().any(Diagnostic::is_error)) {
             Some(turn) => Ok(Self { keys, month: turn.month }),
@@ -63,6 +64,11 @@ impl Plan {
         };
         if !self.keys.entries().iter().any(|entry| ["draft", "month", "title"].iter().all(|key| !entry.is(key))) {
             return Err(Error::new("this plan holds no decision").with_help(EXAMPLE).into());
+        }
+        let (land, claims) = (before.kingdom.land(), self.keys.get("claim").map_or(&[][..], Node::items));
+        if claims.iter().any(|it| it.is_table() && it.get("hex").is_none()) && !land.is_kept_as_counts() {
+            let error = Error::new("this plan claims land that is not on the map");
+            return Err(error.with_help("give each claim its hex, as in `claim = \"C5\"`").into());
         }
         let (turns, month) = (&content.campaign.turns, self.month_after(content, &before)?);
         let OpenedTurn { path, old, mut editor } = OpenedTurn::at(sources, content, &before, turns.len())?;
@@ -104,6 +110,21 @@ fn write(keys: &Node, editor: &mut TurnEditor) -> Option<()> {
         }
     }
     Some(())
+}
+
+/// The GM may give the kingdom a monster, and the council may not.
+fn foreign_recruits(keys: &Node, content: &LoadedCampaign) -> Vec<Diagnostic> {
+    let samples = &content.rules.war.armies;
+    let refusal = |entry: &Node| {
+        let name = entry.get("like").or(entry.get("name")).unwrap_or(entry);
+        let sample = samples.find(&name.as_name()?).filter(|&sample| samples[sample].foreign)?;
+        let message = format!("a plan may not recruit {}", samples.name(sample));
+        Some(
+            Diagnostic::error(Code::BadValue, name.span, message)
+                .hint("`domesday options` lists the armies that the kingdom can raise"),
+        )
+    };
+    keys.get("recruit").map_or(&[][..], Node::items).iter().filter_map(refusal).collect()
 }
 
 /// The players' copy numbers a settlement's districts without the hidden ones.

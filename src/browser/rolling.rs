@@ -36,16 +36,16 @@ pub fn roll(project: &Project, request: Request, stop: &mut Option<Stop>) -> Res
     let content = project.content.as_ref().ok_or_else(|| Refusal::Problems(project.diagnostics(None)))?;
     let open = planner::open_turn(content);
     let written = content.campaign.turns.get(open);
+    let turn =
+        request.turn.or(written.and_then(|_| u32::try_from(content.campaign.kingdom.first_turn + open as i64).ok()));
     if let Some(mut change) = written.filter(|turn| turn.draft).and_then(|turn| undrafted(&project.sources, turn)) {
-        let mut answer = roll(&project.edited(std::slice::from_ref(&change))?, request, stop)?;
+        let mut answer = roll(&project.edited(std::slice::from_ref(&change))?, Request { turn, ..request }, stop)?;
         if let Some(rolled) = answer["changes"][0]["text"].as_str() {
             change.edits = vec![edit::difference(change.old.unwrap_or_default(), rolled)];
         }
         answer["changes"] = changes(&[change]);
         return Ok(answer);
     }
-    let turn =
-        request.turn.or(written.and_then(|_| u32::try_from(content.campaign.kingdom.first_turn + open as i64).ok()));
     let reply = request.reply.zip(stop.as_ref()).map(|(answer, stop)| reply(stop, answer)).transpose();
     let (reply, misheard) = reply.map_or_else(|error| (None, Some(error)), |reply| (reply, None));
     let Request { own_dice, council, seed, .. } = request;

@@ -36,7 +36,7 @@ pub const DECISIONS: &[Decision] = &[
     decision("exploration", "Explore", "name hexes months"),
     decision("trade", "Trade", "to type from route invest"),
     decision("vassalage", "Make a vassal of", "realm"),
-    decision("commission", "Commission", "in items divert"),
+    decision("commission", "Commission", "in divert"),
     decision("endowment", "Endow", "type in name"),
     decision("espionage", "Spy", "against mission army learn"),
     decision("festival", "Hold a festival:", "type in hex name"),
@@ -53,7 +53,6 @@ fn inner_keys(path: &[&str]) -> &'static str {
         [EDICTS, _] => "level",
         ["settle", "adjoins"] => "north east south west",
         ["trade", "route"] | ["commission", "divert"] => "*",
-        ["commission", "items"] => "item gp consumable",
         _ => "",
     }
 }

@@ -108,7 +108,7 @@ record! {
         has: IndexMap<Id<Feature>, Spanned<i64>>,
         /// Hexes of no given terrain, beside a `hexes` that goes by terrain.
         other_hexes: Option<Spanned<i64>>; 0..=100_000,
-        /// What land that the players do not know of adds to Size. Its other figures belong in a [[modifier]].
+        /// What land that the players do not know of adds to Size, and so to Control DC and Consumption. All else belongs in a [[modifier]].
         undisclosed: i64; -100_000..=100_000,
         [flat] notes: Notes,
     }

@@ -69,6 +69,6 @@ fn read(file: &Path) -> Result<Sources, Error> {
             .with_help("save it again as UTF-8, not UTF-16 (\"Unicode\") or ANSI")
     })?;
     let mut sources = Sources::default();
-    sources.add(name, Some(file.to_owned()), text);
+    sources.add(name, None, text);
     Ok(sources)
 }

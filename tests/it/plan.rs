@@ -60,6 +60,7 @@ fn a_plan_holds_nothing_of_the_gms() {
         ("[[turn]]\nclaim = { hex = 'B3', has = 'resource' }", "has"),
         ("[[turn]]\nedicts.taxation = { level = 'light', cost = 0 }", "cost"),
         ("[[turn]]\nrecruit = { name = 'Ours', roll = 20 }", "roll"),
+        ("[[turn]]\ncommission = { items = { item = 'Staff of power', gp = 1 } }", "items"),
         ("[[turn]]\nmanor = { name = 'Ours', grant = 9 }", "grant"),
         ("[[turn]]\nmanor = { name = 'Ours', build = { type = 'Mill', cost = 0 } }", "cost"),
         ("include = 'more.toml'\n[[turn]]\nclaim = 'B3'", "include"),
@@ -78,6 +79,8 @@ fn what_is_no_plan_changes_nothing() {
         ("[[turn]]\nclaim = 'B3'\n[[turn]]\nclaim = 'B4'", 1, "one [[turn]]"),
         ("[[turn]]\nmonth = 'Rova 4711'\nclaim = 'B3'", 2, "the next month is Pharast 4711"),
         ("[[turn]]\nbuild = 'Tavren'", 1, "Tavern"),
+        ("recruit = { name = 'Ours', like = 'tarrasque' }", 1, "may not recruit Tarrasque"),
+        ("claim = { terrain = 'plains' }", 2, "not on the map"),
         ("build an inn, please", 1, "plan.txt:1"),
     ] {
         let (folder, run) = plan(text);

@@ -40,8 +40,8 @@ fn claims(kingdom: &Kingdom) -> Vec<Subject> {
     // A hex that the players do not know has no label in their kingdom.
     let listed =
         land.all_hexes().filter(|(_, hex)| !hex.claimed && !hex.label.is_empty()).map(|(id, _)| Where::Hex(id));
-    let keeps_counts = land.counted_size() > 0 || land.hexes.is_empty();
-    let counted = kingdom.rules.terrain.iter().filter(|_| keeps_counts).map(|(id, _)| Where::Counted(Some(id)));
+    let counted =
+        kingdom.rules.terrain.iter().filter(|_| land.is_kept_as_counts()).map(|(id, _)| Where::Counted(Some(id)));
     listed.chain(counted).map(Subject::Claim).collect()
 }
 

@@ -93,7 +93,7 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
         .map_err(|_| "it is damaged, has a password or is no spreadsheet; save it again as XLSX, ODS or CSV")?;
     let mut sheets = Vec::new();
     for about in book.sheets_metadata().to_vec().into_iter().filter(|it| it.typ == calamine::SheetType::WorkSheet) {
-        let range = book.worksheet_range(&about.name).map_err(|cause| format!("sheet {}: {cause}", about.name))?;
+        let cells = cells(&mut book, &about.name).map_err(|cause| format!("sheet {}: {cause}", about.name))?;
         let merged = match &mut book {
             Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(&about.name).unwrap_or_default(),
             Sheets::Xls(book) => book.merge_cells_by_sheet_name(&about.name).unwrap_or_default(),
@@ -106,14 +106,33 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
             name: Some(about.name),
             ..Sheet::default()
         };
-        let (top, left) = cell(range.start().unwrap_or_default());
-        for (row, column, value) in range.used_cells().take(MOST_CELLS + 1) {
+        for (place, value) in cells {
             let is_date = matches!(value, Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_));
-            sheet.set((top + row, left + column), &if is_date { DATE.into() } else { value.to_string() });
+            sheet.set(cell(place), &if is_date { DATE.into() } else { value.to_string() });
         }
         sheets.push(sheet);
     }
     Ok(sheets)
+}
+
+/// Rows and columns are counted from 0.
+type Filled = ((u32, u32), Data);
+
+fn cells(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Filled>, calamine::Error> {
+    // A range has room for every cell up to the last, and in XLSX a stray one may stand a million rows down.
+    if let Sheets::Xlsx(book) = book {
+        let (mut reader, mut cells) = (book.worksheet_cells_reader(sheet)?, Vec::new());
+        while let Some(cell) = reader.next_cell()?.filter(|_| cells.len() <= MOST_CELLS) {
+            cells.extend(
+                Some((cell.get_position(), cell.get_value().clone().into())).filter(|it: &Filled| it.1 != Data::Empty),
+            );
+        }
+        return Ok(cells);
+    }
+    let range = book.worksheet_range(sheet)?;
+    let (top, left) = range.start().unwrap_or_default();
+    let cells = range.used_cells().take(MOST_CELLS + 1);
+    Ok(cells.map(|(row, column, value)| ((top + row as u32, left + column as u32), value.clone())).collect())
 }
 
 fn separated(bytes: &[u8], is_known: impl Fn(&str) -> bool) -> Result<Sheet, String> {

@@ -115,13 +115,15 @@ fn read(content: &LoadedCampaign, keys: &Node) -> Turn {
 
 fn drop_hidden(node: &mut Node) {
     let is_open = |node: &Node| !matches!(node.get("hidden"), Some(Node { value, .. }) if !matches!(value, Value::Boolean(false)));
+    let is_shown = is_open(node);
     match &mut node.value {
         Value::List(items) => {
             items.retain(is_open);
             items.iter_mut().for_each(drop_hidden);
         }
         Value::Table(entries) => {
-            entries.retain(|entry| is_open(&entry.node));
+            // A whole turn may be hidden.
+            entries.retain(|entry| is_shown && is_open(&entry.node) && !entry.is("secret") && !entry.is("story"));
             entries.iter_mut().for_each(|entry| drop_hidden(&mut entry.node));
         }
         _ => {}

@@ -90,6 +90,8 @@ impl OpenMonth<'_> {
         let manor = books.and_then(|name| books_named(&before.kingdom, Some(name)).ok()?);
         let Options { kingdom, offers, refusals, .. } = Options::at(content, before, turn, manor, place);
         let is_wanted = |subject: Subject| match target {
+            // Its items need a price, which is the GM's to give.
+            _ if subject.key() == "commission" => false,
             Target::Hex { hex } => subject.land().is_some() && subject.place(&kingdom) == Some(hex),
             _ => true,
         };

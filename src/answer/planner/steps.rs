@@ -104,12 +104,9 @@ impl<'a> OpenMonth<'a> {
             let is_its = |error: &mut Diagnostic| {
                 error.span.file == step.node.span.file && step.range.contains(&(error.span.start as usize))
             };
-            let mut shown = step.node.clone();
-            shown.remove("secret");
-            shown.remove("story");
             let key = step.edict.map_or(step.decision.key.to_owned(), |edict| format!("{EDICTS}.{}", edict.key));
             let problems = errors.extract_if(.., is_its).map(|error| error.message).collect();
-            Step { label: step.label(), line: format!("{key} = {}", decisions::plain(&shown)), problems }
+            Step { label: step.label(), line: format!("{key} = {}", decisions::plain(step.node)), problems }
         };
         written(&self.keys).into_iter().map(step).collect()
     }

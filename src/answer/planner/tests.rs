@@ -97,6 +97,13 @@ fn the_players_see_nothing_hidden_and_cannot_take_it_out() {
     for secret in ["The Den", "Shrine"] {
         assert!(seen(true).contains(secret) && !seen(false).contains(secret), "{secret}");
     }
+    for turn in [
+        "hidden = true\nbuild = { type = 'House', name = 'The Den' }",
+        "claim = { hex = 'B3', town = { name = 'Ford', secret = 'The Den' } }",
+    ] {
+        let project = open(&format!("{REALM}[[turn]]\n{turn}"));
+        assert!(!json!(month(&project, false).planner()).to_string().contains("The Den"), "{turn}");
+    }
     assert!(named(&offers(&text, lot("F6"))["offers"], "Park").is_some());
     assert!(changed(month(&project, false).remove(0).unwrap()).ends_with(&format!("build = [{den}]\n")));
 }

@@ -191,6 +191,11 @@ impl Land {
         self.counted.iter().map(|(_, count)| count.value).sum()
     }
 
+    /// Whether a claim may name a terrain in place of a hex.
+    pub fn is_kept_as_counts(&self) -> bool {
+        self.counted_size() > 0 || self.hexes.is_empty()
+    }
+
     pub fn size(&self) -> i64 {
         if let Some(manor) = self.viewpoint {
             return self[manor].villages.len() as i64;

@@ -75,9 +75,9 @@ export function within(folder: string, files: FileMap): FileMap {
   return new Map(moved.filter(([path]) => !isSkipped(path)));
 }
 
-/** Of a zip or a folder, whose campaign may be one folder down. */
+/** Of a zip or a folder, whose campaign may be one folder down. Any other `out` there may be the GM's own. */
 export const isWanted = (path: string) =>
-  isInside(path) && !isSkipped(path) && !isSkipped(path.slice(path.indexOf("/") + 1));
+  isInside(path) && !isSkipped(path) && !/^[^/]+\/out(-gm)?\/(html|md|pdf|rules)\//.test(path);
 
 export function unzip(name: string, bytes: Bytes): FileMap {
   // Some of Windows' programs write backslashes.
