@@ -403,6 +403,7 @@ fn xlsx(sheets: &[Sheet]) -> Vec<u8> {
     const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let cell = |text: &str| match (text, text.parse::<f64>()) {
         ("", _) => "<c/>".into(),
+        ("FAR", _) => "<c r='XFD1048576'><v>1</v></c>".into(),
         ("TRUE", _) => "<c t='b'><v>1</v></c>".into(),
         (_, Ok(number)) => format!("<c><v>{number:.1}</v></c>"),
         _ => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
@@ -464,6 +465,11 @@ fn a_workbook_gives_what_its_sheets_do_in_any_order() {
         assert_eq!((toml(&imported), &imported["notes"][0]["sheet"]), (toml(&as_one), &json!("Diary")));
         assert_notes(&imported, &["unused all of it"]);
     }
+}
+
+#[test]
+fn a_stray_cell_in_the_far_corner_costs_nothing() {
+    assert_eq!(fresh(xlsx(&[("Land", "Hex,Terrain\nA1,hills\nFAR", &[])]))["added"]["hexes"], 1);
 }
 
 #[test]
