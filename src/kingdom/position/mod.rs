@@ -45,7 +45,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// None for a thing of a hidden house rule.
-    fn name<'c, T: Thing>(self, catalog: &'c Catalog<T>, id: Id<T>) -> Option<&'c str> {
+    fn name<T: Thing>(self, catalog: &Catalog<T>, id: Id<T>) -> Option<&str> {
         self.named.borrow_mut().insert((T::NOUN, id.index()));
         Some(catalog.name(id)).filter(|&name| name != UNDISCLOSED)
     }
