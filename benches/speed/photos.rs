@@ -13,11 +13,12 @@ const PHOTOS: usize = 30;
 
 pub fn measure(folder: &Path) -> Result {
     fs::create_dir_all(folder)?;
-    let photo = photo()?;
+    let mut photo = photo()?;
+    // Two figures of its table of quantisation set its contrast. Photos with the same pixels are published as one.
+    let contrast = photo.windows(2).position(|marker| marker == [0xff, 0xdb]).ok_or("the photo has no such table")? + 5;
     for number in 0..PHOTOS {
-        // A comment makes each file another, so that each is scaled and published by itself.
-        let comment = [0xff, 0xfe, 0, 3, number as u8];
-        fs::write(folder.join(format!("{number}.jpg")), [&photo[..2], &comment, &photo[2..]].concat())?;
+        (photo[contrast], photo[contrast + 1]) = (2 + number as u8 % 2, 1 + number as u8 / 2);
+        fs::write(folder.join(format!("{number}.jpg")), &photo)?;
     }
     // A file that has only just been saved is read whole every time.
     std::thread::sleep(Duration::from_secs(3));

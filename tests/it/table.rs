@@ -80,8 +80,12 @@ fn a_monster_waits_for_the_party_and_each_choice_does_what_it_says() {
 
 #[test]
 fn the_odds_on_offer_count_a_building_that_guards_against_the_event() {
-    let folder = month(
-        "events = 'Monster Attack'\n[house.buildings.House]\nagainst = { events = 'Monster Attack', stability = 7 }",
+    let folder = month("events = 'Monster Attack'");
+    folder.edit(
+        FILE,
+        "[hexes]",
+        "house.buildings.House.against = { events = 'Monster Attack', stability = 7 }
+[hexes]",
     );
     let stability = folder.show()["stability"].as_i64().unwrap() + 7;
     assert_eq!(stop(&folder)["choices"][2]["label"], format!("The dice decide: Stability {stability:+} against DC 23"));

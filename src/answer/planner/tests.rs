@@ -76,7 +76,7 @@ fn a_hex_is_claimed_only_beside_the_realm() {
     let claim = offers(REALM, hex("B3"))["offers"][0]["name"].as_str().unwrap().to_owned();
     let text = taking(REALM, hex("B3"), &claim);
     assert!(text.ends_with("claim = [\"B3\"]\n"), "{text}");
-    assert!(named(&offers(&text, hex("B3"))["offers"], "Farm").is_some());
+    assert!(named(&offers(&text, hex("B3"))["offers"], "Road").is_some());
 }
 
 #[test]

@@ -21,6 +21,7 @@ const FIRST_PAGES: [[&str; 2]; 3] = [
     ["html/index.html", "html/kingdom.html"],
     ["pdf/kingdom.pdf", "pdf/turn-sheet.pdf"],
 ];
+const PLAYERS_COPY: &str = "html/campaign.toml";
 const EXTENSIONS: [&str; 11] = ["md", "html", "css", "js", "xml", "svg", "png", "jpg", "otf", "txt", "pdf"];
 
 #[derive(Clone, Default, PartialEq)]
@@ -106,7 +107,8 @@ impl Manifest {
 /// Those of the names that a build could have given a file.
 fn unvouched(names: Vec<String>) -> BTreeMap<String, Vec<u32>> {
     let is_likely = |name: &String| {
-        !name.contains("/.") && name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+        let has_our_extension = name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension));
+        !name.contains("/.") && has_our_extension || name == PLAYERS_COPY
     };
     names.into_iter().filter(is_likely).map(|name| (name, Vec::new())).collect()
 }
