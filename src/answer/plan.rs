@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::Refusal;
 use super::journal::OpenedTurn;
-use crate::campaign::decisions::{self, DECISIONS, EDICTS};
+use crate::campaign::decisions::{self, DECISIONS, EDICTS, MANOR};
 use crate::campaign::edit::{FileEdit, TurnEditor};
 use crate::campaign::{Calendar, LoadedCampaign, Turn};
+use crate::dice::Step;
 use crate::kingdom::{Kingdom, lookup};
-use crate::project::{Error, Place, Project};
+use crate::project::{Error, Project, published_turns};
 use crate::replay::{self, History};
 use crate::source::{Code, Diagnostic, FileId, KeyValue, Node, Read, Sources, Span, Text, Value};
 
@@ -25,8 +26,8 @@ pub struct Plan {
 pub struct Drafted<'a> {
     pub turn: i64,
     pub month: String,
-    /// The draft before it, if the journal ended with one.
-    pub follows: Option<Place>,
+    /// Whether the GM had a draft of that month already, which it joins.
+    pub is_joined: bool,
     #[serde(skip)]
     pub change: FileEdit<'a>,
 }
@@ -57,11 +58,11 @@ impl Plan {
         Some(editor.text().to_owned())
     }
 
-    /// Adds it to the end of the journal.
+    /// Adds it as the month after the last that is published, which is the one that the players plan.
     pub fn draft<'a>(&self, project: &'a Project) -> Result<Drafted<'a>, Refusal> {
-        let (sources, Some((content, before))) = (&project.sources, project.replay(None)?) else {
-            return Err(Refusal::Problems(project.diagnostics(None)));
-        };
+        let content = project.content.as_ref().ok_or_else(|| Refusal::Problems(project.diagnostics(None)))?;
+        let index = published_turns(content);
+        let before = replay::replay(content, index);
         if !self.keys.entries().iter().any(|entry| ["draft", "month", "title"].iter().all(|key| !entry.is(key))) {
             return Err(Error::new("this plan holds no decision").with_help(EXAMPLE).into());
         }
@@ -70,13 +71,12 @@ impl Plan {
             let error = Error::new("this plan claims land that is not on the map");
             return Err(error.with_help("give each claim its hex, as in `claim = \"C5\"`").into());
         }
-        let (turns, month) = (&content.campaign.turns, self.month_after(content, &before)?);
-        let OpenedTurn { path, old, mut editor } = OpenedTurn::at(sources, content, &before, turns.len())?;
+        let month = self.month_after(content, &before)?;
+        let OpenedTurn { path, old, mut editor } = OpenedTurn::at(&project.sources, content, &before, index)?;
         write(&with_true_districts(&self.keys, &before.kingdom), &mut editor)
             .ok_or_else(|| Error::new("this plan cannot be written as a turn").with_help(EXAMPLE))?;
-        let follows = turns.last().filter(|last| last.draft).map(|last| Place::of(sources, last.span()));
         let change = FileEdit { path, old, edits: editor.edits() };
-        Ok(Drafted { turn: before.kingdom.turn + 1, month, follows, change })
+        Ok(Drafted { turn: before.kingdom.turn + 1, month, is_joined: index < content.campaign.turns.len(), change })
     }
 
     /// The calendar is the GM's, so a plan cannot skip a month.
@@ -97,16 +97,12 @@ impl Plan {
 fn write(keys: &Node, editor: &mut TurnEditor) -> Option<()> {
     editor.add(&[], "draft", &true.into())?;
     for entry in keys.entries().iter().filter(|entry| !entry.is("draft") && !entry.is("month")) {
-        let list = DECISIONS.iter().find(|it| entry.is(it.key) && it.key != EDICTS);
-        match (list, decisions::plain(&entry.node)) {
-            (Some(list), toml::Value::Array(items)) => {
-                items.iter().try_for_each(|item| editor.add_entry(&[], list.key, item))?
-            }
-            (_, value) => editor.add(
-                &[],
-                &entry.key.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphabetic(), ""),
-                &value,
-            )?,
+        let key = DECISIONS.iter().map(|decision| decision.key).chain([MANOR]).find(|key| entry.is(key));
+        match (key, decisions::plain(&entry.node)) {
+            (None, title) => editor.add(&[], "title", &title)?,
+            (Some(EDICTS), toml::Value::Table(edicts)) => editor.put(&[Step::Key(EDICTS)], &edicts)?,
+            (Some(key), toml::Value::Array(items)) => items.iter().try_for_each(|it| editor.add_entry(&[], key, it))?,
+            (Some(key), value) => editor.put(&[], &toml::Table::from_iter([(key.to_owned(), value)]))?,
         }
     }
     Some(())

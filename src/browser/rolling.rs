@@ -18,6 +18,8 @@ use crate::source::Sources;
 pub struct Request {
     own_dice: bool,
     council: bool,
+    #[serde(default)]
+    play_draft: bool,
     seed: u64,
     turn: Option<u32>,
     reply: Option<Answer>,
@@ -39,6 +41,9 @@ pub fn roll(project: &Project, request: Request, stop: &mut Option<Stop>) -> Res
     let turn =
         request.turn.or(written.and_then(|_| u32::try_from(content.campaign.kingdom.first_turn + open as i64).ok()));
     if let Some(mut change) = written.filter(|turn| turn.draft).and_then(|turn| undrafted(&project.sources, turn)) {
+        if !request.play_draft {
+            return Ok(Value::Null);
+        }
         let mut answer = roll(&project.edited(std::slice::from_ref(&change))?, Request { turn, ..request }, stop)?;
         if let Some(rolled) = answer["changes"][0]["text"].as_str() {
             change.edits = vec![edit::difference(change.old.unwrap_or_default(), rolled)];

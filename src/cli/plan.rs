@@ -38,12 +38,11 @@ pub(super) fn run(args: Args) -> Outcome {
     project.apply(&[&drafted.change])?;
 
     let file = drafted.change.path.to_string_lossy().replace('\\', "/");
-    console::print(printable(&format!("Added {}, turn {}, to {file} as a draft.", drafted.month, drafted.turn)))?;
-    if let Some(other) = &drafted.follows {
-        console::print(printable(&format!(
-            "It follows the draft at {other}, so it is judged as the month after that."
-        )))?;
-    }
+    let (month, turn) = (&drafted.month, drafted.turn);
+    console::print(printable(&match drafted.is_joined {
+        true => format!("Added the plan to your draft of {month}, turn {turn}, in {file}."),
+        false => format!("Added {month}, turn {turn}, to {file} as a draft."),
+    }))?;
     let project = args.campaign.load()?;
     let status = diagnostics::report_below(&project.sources, &plan::problems(&project));
     console::print(match status {

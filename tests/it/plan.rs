@@ -110,3 +110,15 @@ fn a_district_is_counted_as_the_players_copy_counts_it() {
         "{text}"
     );
 }
+
+#[test]
+fn a_plan_joins_the_gms_draft_of_the_same_month() {
+    let draft = "[[turn]]\ndraft = true\ntitle = 'Smoke'\nbuild = 'House'\nedicts = { holidays = 'none' }\n";
+    let folder = Folder::campaign(&format!("{REALM}{draft}"));
+    folder.write("plan.txt", "title = 'Ours'\nbuild = 'Park'\nclaim = 'B3'\nedicts.taxation = 'light'");
+    folder.run("plan plan.txt").succeeds().prints("your draft of Pharast 4711, turn 1");
+    let joined = "turn = [{ draft = true, title = 'Smoke', build = ['House', 'Park'], claim = 'B3', \
+                  edicts = { holidays = 'none', taxation = 'light' } }]";
+    let [campaign, joined] = [&folder.read("campaign.toml"), joined].map(|it| it.parse::<toml::Table>().unwrap());
+    assert_eq!(campaign["turn"], joined["turn"]);
+}

@@ -33,8 +33,8 @@ export interface Methods {
   /** As `domesday build`: paths start with `md/`, `html/` or `pdf/`. `planner` holds the site's `planner/` folder. */
   build: [{ gm: boolean; formats: ("md" | "html" | "pdf")[]; planner: Files }, Files];
 
-  /** Rolls up to the next stop; a draft then is one no more. Make its changes in order, and ask again with a `reply` to go on. */
-  roll: [RollRequest, Roll];
+  /** Rolls up to the next stop. Make its changes, and ask again with a `reply` to go on. `null`: the month is a draft. */
+  roll: [RollRequest, Roll | null];
 
   /** The open month: the first turn that is unfinished or a draft, or else the month after the last. */
   planner: [{ gm: boolean }, Planner];
@@ -78,6 +78,8 @@ export interface RollRequest {
   ownDice: boolean;
   /** Whether to stop once for the council's decisions, before the month spends anything. */
   council: boolean;
+  /** Whether a draft may be rolled, which publishes it. */
+  playDraft?: boolean;
   /** The same seed gives the same dice. Keep it through the stops of one month. */
   seed: number;
   /** `Roll.turn`, to go on with that month. Without it the open month is rolled, or a new one begun. */
