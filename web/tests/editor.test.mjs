@@ -197,6 +197,9 @@ test("a spreadsheet starts a kingdom, with its report, and a player's plan is ad
 
   await tab(page, "Roll");
   await button(page, "Roll the month").click();
+  await shows(page.getByRole("dialog"), "The next month is a draft");
+  assert.equal(await page.locator(".cm-line", { hasText: "draft = true" }).count(), 1);
+  await button(page, "Play it").click();
   await page.locator("#question:not(:empty)").waitFor({ state: "attached" });
   assert.doesNotMatch(await mainText(page), /draft/);
   await button(page, "Undo").first().click();

@@ -3,7 +3,7 @@
 import type { Roll, RollRequest, Stop } from "../engine/api";
 import type { Engine } from "../engine/client";
 import type { Campaign } from "./campaign";
-import { action, button, byId, type Child, el, field, fill, form, sentence, withCode } from "./dom";
+import { action, button, byId, type Child, choose, el, field, fill, form, sentence, withCode } from "./dom";
 import type { Texts } from "./text/texts";
 
 export interface RollHost {
@@ -44,7 +44,8 @@ export class Roller {
     [this.month, this.isRolling] = [null, true];
     byId("waiting").hidden = true;
     try {
-      const roll = await this.engine.ask("roll", request);
+      const roll = (await this.engine.ask("roll", request)) ?? (await this.rollDraft(request));
+      if (!roll) return;
       if (revision !== this.campaign.revision) throw new Error("The text changed meanwhile, so nothing was rolled");
       if (!month) this.before = this.campaign.fingerprint();
       this.texts.apply(roll.changes);
@@ -63,6 +64,12 @@ export class Roller {
     } finally {
       this.isRolling = false;
     }
+  }
+
+  private async rollDraft(request: RollRequest): Promise<Roll | null> {
+    const about = "Playing it takes out its draft = true, and the players’ pages then show the month and its story.";
+    const playDraft = await choose("The next month is a draft", [["Play it", true]], about);
+    return playDraft ? this.engine.ask("roll", { ...request, playDraft }) : null;
   }
 
   /** An answer is to the question as the text stood, so after an edit the engine is asked again. */

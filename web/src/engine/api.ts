@@ -1,4 +1,4 @@
-// What the engine can be asked. `src/browser` answers. Every string that comes back is text, and never markup.
+// What the engine can be asked. `src/browser` answers. But for a `Picture`, a string from it is never markup.
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 /** By `/`-separated path from the campaign's folder, or from the output folder. */
@@ -142,7 +142,7 @@ export interface Planner {
 }
 
 export interface Picture {
-  /** Show it in an `<img>`. */
+  /** Wholly the engine's drawing, with no picture of the GM's. */
   svg: string;
   alt: string;
   /** Of its `viewBox`, in whose units the outlines are. */

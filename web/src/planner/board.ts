@@ -14,7 +14,9 @@ const ARROWS: Record<string, [number, number]> = {
 };
 
 export class Board {
-  private readonly image = el("img", { draggable: false });
+  private readonly image = el("div", { class: "pl-picture", role: "img" });
+  /** An `<img>` could not use the page's font, to which the labels are fitted. */
+  private readonly drawing = this.image.attachShadow({ mode: "open" });
   private readonly spots = svg("svg", { role: "group" });
   private readonly canvas = el("div", { class: "pl-canvas" }, this.image, this.spots);
   private readonly frame = el("div", { class: "pl-frame" }, this.canvas);
@@ -68,9 +70,13 @@ export class Board {
 
   /** `home` is the spot to start at. */
   show(picture: Picture, home?: string): void {
-    if (picture.svg !== this.picture?.svg) this.image.src = `data:image/svg+xml,${encodeURIComponent(picture.svg)}`;
+    if (picture.svg !== this.picture?.svg) {
+      const drawn = new DOMParser().parseFromString(picture.svg, "image/svg+xml").documentElement;
+      drawn.setAttribute("style", "display: block; width: 100%; height: 100%; font-family: inherit; user-select: none");
+      this.drawing.replaceChildren(drawn);
+    }
     this.picture = picture;
-    this.image.alt = picture.alt;
+    this.image.setAttribute("aria-label", picture.alt);
     this.element.style.setProperty("--shape", String(picture.width / picture.height));
     this.spots.setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
     this.spots.setAttribute("aria-label", `Choose a ${this.noun} with the arrow keys and Enter`);
