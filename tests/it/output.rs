@@ -117,7 +117,7 @@ fn a_name_added_to_the_manifest_does_not_make_a_file_ours() {
     folder.run("build --format html").succeeds();
     folder.write("out/html/CNAME", "example.org").write("out/html/about.html", "mine");
     edit_manifest(&folder, |manifest| {
-        manifest["files"].as_array_mut().unwrap().extend([json!("html/CNAME"), json!("html/about.html")]);
+        manifest["files"] = json!(["html/CNAME", "html/about.html"]);
     });
     folder.run("build --format html").succeeds();
     assert!(folder.has("out/html/CNAME") && folder.has("out/html/about.html"));
@@ -129,8 +129,9 @@ fn a_folder_of_the_first_release_is_taken_over_and_nothing_in_it_is_lost() {
     folder.run("build --format md,html").succeeds();
     fs::remove_file(folder.path(SPARE)).unwrap();
     edit_manifest(&folder, |manifest| {
-        manifest["files"].as_array_mut().unwrap().push(json!("html/CNAME"));
-        *manifest = json!({ "gm": false, "files": manifest["files"] });
+        let written = manifest["checksums"].as_object().unwrap().keys();
+        let files: Vec<String> = written.cloned().chain(["html/CNAME".to_owned()]).collect();
+        *manifest = json!({ "gm": false, "files": files });
     });
     folder.write("out/html/CNAME", "example.org").write("out/md/kingdom.md", "edited");
     folder.edit("campaign.toml", "# MARK", "hidden = true").run("build --format md").succeeds();

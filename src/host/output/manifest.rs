@@ -37,8 +37,9 @@ pub(super) struct Manifest {
 #[derive(Serialize, Deserialize)]
 struct Saved {
     gm: bool,
+    /// The first release's list. It has no checksums, so every file in it counts as edited.
+    #[serde(default, skip_serializing)]
     files: Vec<String>,
-    /// Without them, every file listed counts as edited.
     checksums: Option<BTreeMap<String, Vec<u32>>>,
     #[serde(default)]
     recipes: BTreeMap<String, Recipe>,
@@ -89,7 +90,7 @@ impl Manifest {
     pub fn write(&self, root: &Path, staging: &Path) -> Result<(), Error> {
         let saved = Saved {
             gm: self.gm != Some(false),
-            files: self.files.keys().cloned().collect(),
+            files: Vec::new(),
             checksums: Some(self.files.clone()),
             recipes: self.recipes.iter().map(|(tree, recipe)| (tree.folder(), *recipe)).collect(),
         };
