@@ -59,8 +59,8 @@ pub use opening::{Alignment, ChronicleEntry, Identity, ModifierEntry};
 pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};
 pub use settlements::{
-    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, BuildingState, DistrictEntry, MOST_BUILDINGS, NotableEntry,
-    Opposing, Settle, SettlementEntry, SettlementState, Survey, counted,
+    Adjoins, AttributeEntry, BuildingEntry, BuildingRef, BuildingState, DistrictEntry, MOST_BUILDINGS, MOST_DISTRICTS,
+    NotableEntry, Opposing, Settle, SettlementEntry, SettlementState, Survey, counted,
 };
 pub use style::{Color, GridStyle, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};

@@ -10,13 +10,12 @@ use super::grids::Grid;
 use super::plan::{Entry, Kind, Source, one_or_many};
 use super::sheet::address;
 use super::{Importer, Remark, lots, titles};
-use crate::campaign::{GridPlace, SettlementEntry, Side};
+use crate::campaign::{GridPlace, MOST_DISTRICTS, SettlementEntry, Side};
 use crate::kingdom::settlements::placement;
 use crate::kingdom::{Spot, lookup};
 use crate::rules::{Building, Id};
 use crate::source::{Span, fold, is_typo, own_name};
 
-const MOST_DISTRICTS: usize = 100;
 const MOST_SETTLEMENTS: usize = 500;
 
 /// One building that a table names.

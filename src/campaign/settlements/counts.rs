@@ -6,7 +6,7 @@ use crate::rules::{Building, Id, Thing};
 use crate::source::{Node, Read, Reader, Shape, Value};
 
 pub const MOST_BUILDINGS: i64 = 500;
-const MOST_DISTRICTS: i64 = 100;
+pub const MOST_DISTRICTS: usize = 50;
 
 /// The name and the number of "House x3", "3 Houses", "3x House" or "Tenement (2)".
 pub fn counted(text: &str) -> Option<(&str, i64)> {
@@ -60,7 +60,7 @@ impl Read for Districts {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let text = node.as_name().unwrap_or_default().to_lowercase();
         match text.trim_end_matches('s').trim_end_matches("district").trim().parse::<i64>() {
-            Ok(count @ 0..=MOST_DISTRICTS) => {
+            Ok(count) if (0..=MOST_DISTRICTS as i64).contains(&count) => {
                 let district = DistrictEntry { notes: Notes::at(node.span), ..DistrictEntry::default() };
                 Some(Self(vec![district; count as usize]))
             }

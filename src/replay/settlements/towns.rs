@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::campaign::{Adjoins, Side};
+use crate::campaign::{Adjoins, MOST_DISTRICTS, Side};
 use crate::kingdom::settlements::{limits, traits};
 use crate::kingdom::{District, PlacedBuilding, Settlement, Where, lookup};
 use crate::replay::Month;
@@ -10,7 +10,6 @@ use crate::rules::{Borders, ExoticKind, Id};
 use crate::source::{Code, Diagnostic, Spanned};
 
 const MOST_SETTLEMENTS: usize = 250;
-const MOST_DISTRICTS: usize = 50;
 const MOST_BUILDINGS_IN_SETTLEMENT: usize = 1000;
 const MOST_BUILDINGS: usize = 10_000;
 
