@@ -141,13 +141,6 @@ fn aftermath(rules: &Rules) -> Article {
                 given(figures(rules, &war.defeat), |loss| format!("the kingdom has {loss}")),
             ],
         )
-        .sentences(
-            "Its commander",
-            [when(war.command.captured > 0, {
-                let (killed, captured) = (war.command.killed, war.command.captured);
-                format!("on d%, killed up to {killed} and captured up to {captured}, for a ransom of its Consumption")
-            })],
-        )
         .fact("Experience", "Defeating an enemy army earns as much as an encounter of its CR.")
         .table(&["Defeated", "The kingdom has"], by_size)
 }
