@@ -1,7 +1,7 @@
 //! The kingdom's headline figures, by the names that `show --json`, `expect` and stories use.
 
 use crate::rules::Stat;
-use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, Spanned, words};
+use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, Spanned, capital, words};
 
 words! {
     pub enum Headline: "figure" {
@@ -36,7 +36,7 @@ impl Headline {
             Self::ControlDc => Stat::ControlDc.title(),
             Self::Xp => "XP".into(),
             Self::BattleXp => "Battle XP".into(),
-            _ => self.word()[..1].to_uppercase() + &self.word()[1..].replace('_', " "),
+            _ => capital(&self.word().replace('_', " ")),
         }
     }
 }

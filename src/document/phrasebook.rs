@@ -10,7 +10,7 @@ use super::engine::{Engine, SENTENCE_ALLOWANCE, render_capped};
 use super::error::TemplateError;
 use super::escape::{escaped, unescape};
 use super::filters;
-use crate::source::{list, nearest};
+use crate::source::{capital, list, nearest};
 
 /// The template that holds them. A campaign's own replaces only the sentences that it names.
 pub(super) const PHRASEBOOK: &str = "sentences.md";
@@ -96,8 +96,7 @@ impl Phrasebook {
             if self.engine.has_own() {
                 text = comments::separate(&text).0.text;
             }
-            let mut letters = text.chars();
-            texts.extend(letters.next().map(|first| first.to_uppercase().chain(letters).collect::<String>()));
+            texts.extend((!text.is_empty()).then(|| capital(&text)));
         }
         Ok(Value::safe_string(&texts.join(" ")))
     }

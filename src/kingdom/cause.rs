@@ -9,7 +9,7 @@ use super::{
 use crate::campaign::Notes;
 use crate::rules::edicts::SpecialEdict;
 use crate::rules::{Building, Edict, Event, Feature, Id, Level, ManorSeat, Role, Size, Terrain};
-use crate::source::Span;
+use crate::source::{Span, capital};
 
 /// The entry that brought a thing into the kingdom.
 #[derive(Clone, Debug, Default)]
@@ -135,13 +135,13 @@ impl Kingdom {
             Cause::Role(role) => rules.roles.name(role).into(),
             Cause::Vacancy(role) => format!("No {}", rules.roles.name(role)),
             Cause::Edict(edict, level) => {
-                format!("{}: {}", capitalised(rules.edicts.name(edict)), rules.edicts[edict].levels.name(level))
+                format!("{}: {}", capital(rules.edicts.name(edict)), rules.edicts[edict].levels.name(level))
             }
             Cause::Hex(hex) => format!("Hex {}", land[hex].label),
-            Cause::Terrain(terrain) => capitalised(rules.terrain.name(terrain)),
-            Cause::Feature(feature, None) => capitalised(rules.features.name(feature)),
+            Cause::Terrain(terrain) => capital(rules.terrain.name(terrain)),
+            Cause::Feature(feature, None) => capital(rules.features.name(feature)),
             Cause::Feature(feature, Some(hex)) => {
-                format!("{} in {}", capitalised(rules.features.name(feature)), land[hex].label)
+                format!("{} in {}", capital(rules.features.name(feature)), land[hex].label)
             }
             Cause::Settlement(settlement) => land[settlement].name.to_string(),
             Cause::Building(settlement, building) => {
@@ -170,9 +170,4 @@ impl Kingdom {
             Cause::Reason(reason) => self.reasons[reason.index()].why.as_deref().unwrap_or("The GM's ruling").into(),
         }
     }
-}
-
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

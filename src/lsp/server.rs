@@ -18,6 +18,7 @@ use super::workspace::Workspace;
 use super::{Host, actions, cursor, requests};
 use crate::assist::{Hint, Section};
 use crate::project::Error;
+use crate::source::capital;
 
 pub struct Server {
     /// For the host to send.
@@ -285,10 +286,9 @@ fn introduction() -> Value {
 /// On one line, since an editor's message box has no others.
 pub fn in_sentences(error: &Error) -> String {
     let text = format!("{error}\n{}", error.help().unwrap_or_default());
-    let sentences = text.lines().filter_map(|line| {
-        let mut letters = line.chars();
+    let sentences = text.lines().filter(|line| !line.is_empty()).map(|line| {
         let stop = if line.ends_with(['.', '?']) { "" } else { "." };
-        Some(format!("{}{}{stop}", letters.next()?.to_uppercase(), letters.as_str()))
+        capital(line) + stop
     });
     sentences.collect::<Vec<_>>().join(" ")
 }

@@ -6,7 +6,7 @@ use tera::{Context, Tera};
 use super::error::Error;
 use crate::campaign::{Loaded, LoadedCampaign};
 use crate::rules::{Boosts, Edict, Role, built_in_names};
-use crate::source::Folder;
+use crate::source::{Folder, capital};
 
 const TEMPLATE: &str = include_str!("../../templates/starter.toml");
 const LEADERS: [&str; 12] =
@@ -68,11 +68,7 @@ fn with_base(sets: &[String], folder: impl Fn() -> Folder) -> Result<(Vec<String
 
 /// "stolen-lands" becomes "Stolen Lands".
 pub(crate) fn kingdom_name(folder: &str) -> String {
-    let capitalise = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    let words: Vec<String> = folder.split([' ', '-', '_']).filter(|word| !word.is_empty()).map(capitalise).collect();
+    let words: Vec<String> = folder.split([' ', '-', '_']).filter(|word| !word.is_empty()).map(capital).collect();
     if words.is_empty() { "My Kingdom".to_owned() } else { words.join(" ") }
 }
 

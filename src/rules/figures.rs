@@ -1,6 +1,6 @@
 //! The figures that things can add to a kingdom or a settlement.
 
-use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, record, words};
+use crate::source::{Fields, Flat, Key, Node, Read, Reader, Shape, capital, record, words};
 
 words! {
     pub enum Stat: "figure" {
@@ -50,7 +50,7 @@ impl Stat {
     pub fn title(self) -> String {
         match self {
             Self::ControlDc => "Control DC".into(),
-            _ => self.word()[..1].to_uppercase() + &self.word()[1..].replace('_', " "),
+            _ => capital(&self.word().replace('_', " ")),
         }
     }
 

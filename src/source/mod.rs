@@ -23,7 +23,7 @@ pub use fix::{Change, Fix, quoted};
 pub use folder::{
     CampaignFiles, FileKind, Folder, Found, OUTPUT_STATE, Unreadable, fold_file_name, refuse_backslashes, simplified,
 };
-pub use names::{Names, as_key, fold, guesses, is_typo, list, nearest, own_name};
+pub use names::{Names, as_key, capital, fold, guesses, is_typo, list, nearest, own_name};
 pub use node::{KeyValue, Node, Value};
 pub use reader::{AT_THE_TOP, Fields, Flat, Key, Read, Reader, Shape, keys_of};
 pub(crate) use record::{record, words};

@@ -62,6 +62,12 @@ pub fn is_typo(typed: &str, name: &str) -> bool {
         && strsim::damerau_levenshtein(&typed, &name) <= slips
 }
 
+/// With its first letter in upper case.
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
 /// "a, b or c", with `last` as the joining word.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();

@@ -5,10 +5,10 @@ use std::fs;
 
 use indexmap::IndexMap;
 
-use super::{HOUSE_FLAGS, describe};
+use super::HOUSE_FLAGS;
 use crate::rules::war::Moment;
 use crate::rules::{About, Figures, Rules, Slots};
-use crate::source::{Flat, Key, Read, Shape, list};
+use crate::source::{Flat, Key, Read, Shape, capital, keys_of, list};
 
 /// Each page's file and title, with the keys of `[house]` that lead to it.
 const SUBJECTS: [(&str, &str, &str); 10] = [
@@ -62,8 +62,8 @@ impl Tables {
             Shape::Either(shapes) => shapes.into_iter().for_each(|one| self.gather(page, path, one, is_list)),
             Shape::Record { name, short, keys } if !self.0.contains_key(name) => {
                 let title = if is_list { format!("`[[{path}]]`") } else { format!("`[{path}]`") };
-                self.0.insert(name, Table { page: page.to_owned(), title, keys: describe(keys), short });
-                for key in describe(keys) {
+                self.0.insert(name, Table { page: page.to_owned(), title, keys: keys_of(keys), short });
+                for key in keys_of(keys) {
                     self.gather(page, &format!("{path}.{}", key.name), (key.shape)(), false);
                 }
             }
@@ -153,7 +153,7 @@ fn pages() -> Vec<(String, String)> {
     let common = |title: &str, keys: fn(&mut Vec<Key>)| Table {
         page: INDEX.into(),
         title: title.into(),
-        keys: describe(keys),
+        keys: keys_of(keys),
         short: None,
     };
     let mut tables = Tables(IndexMap::from([
@@ -163,7 +163,7 @@ fn pages() -> Vec<(String, String)> {
     let Shape::Record { name, keys, .. } = Slots::shape() else { unreachable!() };
     tables.0.insert(name, common("By class of item", keys));
 
-    let mut top: IndexMap<&str, Key> = describe(Rules::keys).into_iter().map(|key| (key.name, key)).collect();
+    let mut top: IndexMap<&str, Key> = keys_of(Rules::keys).into_iter().map(|key| (key.name, key)).collect();
     let subjects = SUBJECTS.map(|(file, title, names)| {
         let keys: Vec<Key> = names.split(' ').map(|name| top.shift_remove(name).expect(name)).collect();
         let page = format!("house-{file}.md");
@@ -176,7 +176,7 @@ fn pages() -> Vec<(String, String)> {
     let mut pages = Vec::new();
     for (page, title, keys) in subjects {
         let names: Vec<String> = keys.iter().map(|key| format!("`{}`", key.name)).collect();
-        writeln!(index, "| [{}{}]({page}) | {} |", title[..1].to_uppercase(), &title[1..], names.join(", ")).unwrap();
+        writeln!(index, "| [{}]({page}) | {} |", capital(title), names.join(", ")).unwrap();
         let (rows, sections) = (tables.rows(&page, &keys), tables.sections(&page));
         let lead = format!("These stand under `[house]`. [Every house key]({INDEX}) says how to read the tables.");
         pages.push((page, format!("{GENERATED}\n# House keys: {title}\n\n{lead}\n{rows}{sections}")));

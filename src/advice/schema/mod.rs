@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use crate::campaign::{Campaign, LoadedCampaign};
 use crate::rules::{Edict, Rules, Thing, built_in_names};
-use crate::source::{Key, Names, Read, Shape};
+use crate::source::{Key, Names, Read, Shape, keys_of};
 
 /// The reader takes a key in any case and with any separators. Those spellings are left for `check` to judge.
 const UNUSUAL_KEY: &str = "[^a-z_]";
@@ -80,7 +80,7 @@ impl Writer<'_> {
             Shape::Record { name, short, keys } => {
                 let name = name.trim_start_matches("domesday::");
                 let table = self.define(name, |writer| writer.table(keys));
-                let bare = describe(keys).into_iter().find(|key| Some(key.name) == short);
+                let bare = keys_of(keys).into_iter().find(|key| Some(key.name) == short);
                 // Whatever is not a table stands for the short key's value.
                 bare.map_or(table.clone(), |key| {
                     self.define(&format!("{name} or its {}", key.name), |writer| {
@@ -108,7 +108,7 @@ impl Writer<'_> {
     }
 
     fn table(&mut self, keys: fn(&mut Vec<Key>)) -> Value {
-        let keys = describe(keys);
+        let keys = keys_of(keys);
         let properties = keys.iter().map(|key| (key.name.to_owned(), self.key(key))).collect();
         let mut table = self.object(properties, false.into());
         table["patternProperties"] = json!({ UNUSUAL_KEY: {} });
@@ -182,12 +182,6 @@ impl Writer<'_> {
         let as_table = json!({ "type": "object", "allOf": [entry], "properties": { "level": levels } });
         json!({ "description": edicts[id].about.about.as_deref().unwrap_or("The edict's level."), "anyOf": [levels, as_table] })
     }
-}
-
-fn describe(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
-    let mut keys = Vec::new();
-    describe(&mut keys);
-    keys
 }
 
 /// With `if`, a slip is marked where it is, and not as a whole list that fits no choice. Editors complete only from

@@ -13,7 +13,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use toml::{Table, Value};
 
-use mutator::{Mutator, Pool, described};
+use mutator::{Mutator, Pool};
 
 use crate::advice::forecast::{Extent, Forecast};
 use crate::advice::options::{Options, Spots};
@@ -26,7 +26,7 @@ use crate::document::Templates;
 use crate::replay;
 use crate::report::{self, Edition};
 use crate::rules::{Rules, built_in_names};
-use crate::source::{FileId, Flat, Node, Read, Span};
+use crate::source::{FileId, Flat, Node, Read, Span, keys_of};
 
 /// Reading the rules takes longer than a replay, so several campaigns share them.
 const CAMPAIGNS_PER_SEED: usize = 10;
@@ -77,7 +77,7 @@ fn with_set(campaign: &Table, set: &str) -> Option<Table> {
 
 /// House rules that repeat some of the rules in use, damaged.
 fn house_rules(loaded: &Loaded, mutator: &mut Mutator) -> Table {
-    let (files, keys, mut house) = (loaded.sources.built_in(), described(Rules::keys), Table::new());
+    let (files, keys, mut house) = (loaded.sources.built_in(), keys_of(Rules::keys), Table::new());
     for _ in 0..3 {
         house.extend(loaded.sources.text(*files.choose(mutator.rng).unwrap()).parse::<Table>().unwrap());
     }
@@ -125,7 +125,7 @@ fn damaged_campaigns_never_panic() {
     let (corpus, sets) = ([examples(), scenarios()], built_in_names().collect::<Vec<_>>());
     let (templates, mut all) = (Templates::load(report::TEMPLATES, &[]).unwrap(), Pool::default());
     corpus.iter().flatten().for_each(|campaign| all.add(&campaign.clone().into()));
-    let mut keys = described(Campaign::keys);
+    let mut keys = keys_of(Campaign::keys);
     keys.retain(|key| !["rules", "include", "house"].contains(&key.name));
     let (mut kept, mut failed, mut played) = (tempfile::tempdir().unwrap(), Vec::new(), 0);
     println!("the campaign being tried is in {}", kept.path().display());

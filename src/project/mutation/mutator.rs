@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use toml::{Table, Value};
 
-use crate::source::{Key, Names, Shape};
+use crate::source::{Key, Names, Shape, keys_of};
 
 const NUMBERS: [i64; 16] = [0, 0, 1, 1, -1, 2, 3, 4, 6, 12, 20, 100, 1000, 10_000_000, 10_000_000, -10_000_000];
 const DECIMALS: [f64; 6] = [0.0, 1e-300, 0.001, -0.5, 1e7, f64::NAN];
@@ -60,7 +60,7 @@ impl Mutator<'_> {
                 }
             }
             (Value::Table(_), Shape::List(item)) if self.rng.random_ratio(5, 6) => self.mutate(value, key, &item()),
-            (Value::Table(table), Shape::Record { keys, .. }) => self.mutate_record(table, &described(*keys)),
+            (Value::Table(table), Shape::Record { keys, .. }) => self.mutate_record(table, &keys_of(*keys)),
             (Value::Table(table), Shape::Map(_, inner) | Shape::Catalog { thing: inner, .. }) if !table.is_empty() => {
                 let name = table.keys().nth(self.rng.random_range(0..table.len())).unwrap().clone();
                 match (self.rng.random_range(0..10), shape) {
@@ -121,7 +121,7 @@ impl Mutator<'_> {
                 Value::Table(Table::from_iter([entry]))
             }
             Shape::Record { keys, short, .. } => {
-                let keys = described(*keys);
+                let keys = keys_of(*keys);
                 let needed = keys.iter().filter(|key| key.required || Some(key.name) == *short);
                 let chosen: Vec<&Key> = needed.chain(keys.sample(self.rng, count)).collect();
                 let entry = |key: &Key| (key.name.to_owned(), self.invent(key, &(key.shape)(), depth + 1));
@@ -140,10 +140,4 @@ impl Mutator<'_> {
         };
         name.unwrap_or_else(|| TEXTS.choose(self.rng).unwrap()).to_owned()
     }
-}
-
-pub fn described(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
-    let mut keys = Vec::new();
-    describe(&mut keys);
-    keys
 }

@@ -6,16 +6,10 @@ use toml::Value;
 
 use super::cases;
 use crate::campaign::Campaign;
-use crate::source::{Key, Read, Shape};
+use crate::source::{Key, Read, Shape, keys_of};
 
 /// A record's name and one of its keys, such as "Gain.buildings".
 type Places = BTreeSet<String>;
-
-fn described(describe: fn(&mut Vec<Key>)) -> Vec<Key> {
-    let mut keys = Vec::new();
-    describe(&mut keys);
-    keys
-}
 
 fn place(record: &str, key: &Key) -> String {
     format!("{}.{}", record.rsplit("::").next().unwrap(), key.name)
@@ -27,7 +21,7 @@ fn offered(shape: Shape, at: &str, seen: &mut BTreeSet<&str>, found: &mut Places
         Shape::List(inner) | Shape::Map(_, inner) => offered(inner(), at, seen, found),
         Shape::Either(shapes) => shapes.into_iter().for_each(|shape| offered(shape, at, seen, found)),
         Shape::Record { name, keys, .. } => {
-            let keys = described(keys);
+            let keys = keys_of(keys);
             found.extend(keys.iter().any(|key| key.name == "hidden").then(|| at.to_owned()));
             if seen.insert(name) {
                 keys.iter().for_each(|key| offered((key.shape)(), &place(name, key), seen, found));
@@ -46,7 +40,7 @@ fn used(shape: Shape, value: &Value, at: &str, found: &mut Places) {
         (Shape::Either(shapes), _) => shapes.into_iter().for_each(|shape| used(shape, value, at, found)),
         (Shape::Record { name, keys, .. }, Value::Table(table)) => {
             found.extend(table.contains_key("hidden").then(|| at.to_owned()));
-            for key in described(keys) {
+            for key in keys_of(keys) {
                 table.get(key.name).into_iter().for_each(|inner| used((key.shape)(), inner, &place(name, &key), found));
             }
         }

@@ -3,12 +3,8 @@
 use crate::dice::Amount;
 use crate::document::{signed, thousands};
 use crate::rules::{Catalog, Class, Figures, Id, Rules, Stat};
+pub use crate::source::capital;
 use crate::source::list;
-
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
-}
 
 /// "1 lot", "2 lots".
 pub fn count(number: i64, noun: &str) -> String {
