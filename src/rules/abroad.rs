@@ -349,6 +349,13 @@ impl Espionage {
     }
 }
 
+impl Mission {
+    /// What it adds to the DC.
+    pub fn difficulty(&self, at_war: bool) -> i64 {
+        self.dc_at_war.filter(|_| at_war).unwrap_or(self.dc)
+    }
+}
+
 impl Diplomacy {
     pub fn talks_for(&self, relation: Relation) -> &Talks {
         if relation == Relation::Alliance { &self.alliance } else { &self.treaty }

@@ -72,6 +72,10 @@ record! {
 things!(Hoard = "kind of hoard");
 
 impl Money {
+    pub fn unrest_of_withdrawing(&self, bp: i64) -> i64 {
+        self.withdrawal_unrest + bp * self.withdrawal_unrest_per_bp
+    }
+
     /// Coins for 1 BP deposited and for 1 BP withdrawn.
     pub fn rates_at(&self, size: i64) -> (i64, i64) {
         let row = self.rates.iter().find(|rate| size <= rate.up_to_size);

@@ -182,7 +182,7 @@ fn fee(kingdom: &Kingdom, special: Special) -> Option<Vec<Amount>> {
         Special::Espionage(mission, realm) => {
             let espionage = rules.espionage.as_ref()?;
             let mission = &espionage.missions[mission];
-            espionage.price(mission, mission.dc_at_war.filter(|_| kingdom.realm(realm).at_war).unwrap_or(mission.dc))
+            espionage.price(mission, mission.difficulty(kingdom.realm(realm).at_war))
         }
         Special::Festival(_, town) => {
             let town = &kingdom.land()[town];

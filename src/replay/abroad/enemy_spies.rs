@@ -81,7 +81,7 @@ fn difficulty(
     let guards: i64 = kingdom.land().towns().map(|(_, town)| town.count(&rules.guarded_by, &kingdom.rules)).sum();
     Ok(kingdom.rules.base.get(Stat::ControlDc)
         + kingdom.rules.per_hex.get(Stat::ControlDc) * realm.size
-        + mission.dc_at_war.filter(|_| realm.at_war).unwrap_or(mission.dc)
+        + mission.difficulty(realm.at_war)
         + rules.vigilance(|&stat| standing::modifier_in(kingdom, town, stat))
         + guards * rules.guard)
 }

@@ -34,7 +34,7 @@ pub fn issue(month: &mut Month, entry: &EspionageEdict, context: &mut EdictConte
         affair::tell(month, &context.subject.counting(coins), "bribe_carried");
     }
     let realm = month.kingdom.realm(id);
-    let difficulty = mission.dc_at_war.filter(|_| realm.at_war).unwrap_or(mission.dc);
+    let difficulty = mission.difficulty(realm.at_war);
     let theirs = |stat: &Stat| match &entry.city {
         Some(city) => city.get(*stat),
         None => realm.figures.get(stat).copied().unwrap_or(0),

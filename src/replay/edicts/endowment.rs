@@ -76,7 +76,7 @@ pub(super) fn issue(month: &mut Month, entry: &EndowmentEdict, context: &mut Edi
     let bp = month.price(&entry.decree.terms, Some(withdrawn));
     month.change_treasury(-bp, context.cause);
     if bp > 0 {
-        month.change_unrest(all.money.withdrawal_unrest + bp * all.money.withdrawal_unrest_per_bp, context.cause);
+        month.change_unrest(all.money.unrest_of_withdrawing(bp), context.cause);
     }
     Ok(())
 }

@@ -192,9 +192,6 @@ fn buy(month: &mut Month, entry: &Purchase) {
     month.record(Happening::Bought { item: item.name, by, settlement: item.settlement, bp });
     month.change_treasury(-bp.unwrap_or(0), cause);
     if let Some(bp) = bp.filter(|_| entry.personal) {
-        month.change_unrest(
-            month.rules.money.withdrawal_unrest + bp * month.rules.money.withdrawal_unrest_per_bp,
-            cause,
-        );
+        month.change_unrest(month.rules.money.unrest_of_withdrawing(bp), cause);
     }
 }

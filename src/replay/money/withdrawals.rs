@@ -41,6 +41,6 @@ fn withdraw(month: &mut Month, entry: &Withdrawal, rolls: &mut Rolls<'_>) -> Res
     month.record(Happening::Withdrew { coins: bp * money.rates_at(month.kingdom.size()).1, bp });
     month.change_treasury(-bp, cause);
     month.pay_if_priced(&entry.terms, cause);
-    month.change_unrest(money.withdrawal_unrest + bp * money.withdrawal_unrest_per_bp + resentment, cause);
+    month.change_unrest(money.unrest_of_withdrawing(bp) + resentment, cause);
     Ok(())
 }
