@@ -2,10 +2,12 @@
 
 mod amount;
 mod average;
+mod path;
 mod rolls;
 mod written;
 
 pub use amount::Amount;
 pub use average::Average;
-pub use rolls::{Answer, Dice, Hand, Missing, OpenCheck, Path, Rolls, Say, Step, Trial};
+pub use path::{Path, Step};
+pub use rolls::{Answer, Dice, Hand, Missing, OpenCheck, Rolls, Say, Trial};
 pub use written::{Given, Outcome, WrittenRolls};
