@@ -1,8 +1,8 @@
 // The page's small parts. Strings become text nodes, so nothing from a campaign can be markup.
 
-import { type Child, explain, fill, sentence } from "../planner/dom";
+import { type Child, counted, explain, fill, sentence } from "../planner/dom";
 
-export { type Child, explain, fill, sentence };
+export { type Child, counted, explain, fill, sentence };
 
 /** By properties, where the planner's goes by attributes. */
 export function el<Tag extends keyof HTMLElementTagNameMap>(
@@ -22,8 +22,6 @@ export const field = (label: string, input: HTMLElement) => el("label", { classN
 /** The engine's messages put keys and commands between backticks. */
 export const withCode = (text: string): Child[] =>
   text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
-
-export const count = (many: number, one: string, several = `${one}s`) => `${many} ${many === 1 ? one : several}`;
 
 /** A handler that runs once at a time, shows that it is at work, and tells of its failure. */
 export function action(work: () => unknown): (event: Event) => Promise<void> {

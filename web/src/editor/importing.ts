@@ -2,7 +2,7 @@
 
 import type { ImportReport } from "../engine/api";
 import type { Engine } from "../engine/client";
-import { button, type Child, count, dialog, el, explain, field, fill, form, notify, withCode } from "./dom";
+import { button, type Child, counted, dialog, el, explain, field, fill, form, notify, withCode } from "./dom";
 import { bytesOf } from "./files";
 import type { Texts } from "./text/texts";
 
@@ -58,11 +58,11 @@ export async function addPlan(engine: Engine, texts: Texts): Promise<void> {
 
 function told({ tables, added, already, notes }: ImportReport, hasChanged: boolean): Child[] {
   const counts = [
-    count(added.leaders, "leader"),
-    count(added.hexes, "hex", "hexes"),
-    count(added.settlements, "settlement"),
-    count(added.buildings, "building"),
-    count(added.armies, "army", "armies"),
+    counted(added.leaders, "leader"),
+    counted(added.hexes, "hex", "hexes"),
+    counted(added.settlements, "settlement"),
+    counted(added.buildings, "building"),
+    counted(added.armies, "army", "armies"),
   ].filter((text) => !text.startsWith("0 "));
   const what = new Intl.ListFormat("en-GB").format(counts) || "what settlements lacked";
   const list = (heading: string, rows: { sheet: string | null; cells: string; message: string }[]) =>

@@ -46,7 +46,7 @@ export const unseen = (text: string) => el("span", { class: "pl-unseen" }, text)
 
 export const number = (value: number) => String(Math.round(value * 10) / 10).replace("-", "−");
 export const signed = (value: number) => (value < 0 ? "" : "+") + number(value);
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, one: string, several = `${one}s`) => `${count} ${count === 1 ? one : several}`;
 
 /** The engine's messages are phrases. */
 export function sentence(phrase: string): string {

@@ -1,7 +1,7 @@
 // The list of problems below the text, each with its quick fixes.
 
 import type { CodeAction, Diagnostic } from "vscode-languageserver-types";
-import { button, byId, count, el, fill, withCode } from "../dom";
+import { button, byId, counted, el, fill, withCode } from "../dom";
 
 const MOST_LISTED = 100;
 
@@ -16,7 +16,7 @@ export const messageOf = (diagnostic: Diagnostic) => diagnostic.message as strin
 
 export function listProblems(all: Problem[], go: (problem: Problem) => void, fix: (fix: CodeAction) => unknown): void {
   const errors = all.filter((problem) => isError(problem.diagnostic)).length;
-  const counts = [errors && count(errors, "error"), all.length - errors && count(all.length - errors, "warning")];
+  const counts = [errors && counted(errors, "error"), all.length - errors && counted(all.length - errors, "warning")];
   byId("problems").className = errors ? "error" : all.length ? "warning" : "";
   byId("problem-count").textContent = counts.filter(Boolean).join(", ") || "No problems";
   byId("tab-text").dataset.errors = errors ? String(errors) : "";
