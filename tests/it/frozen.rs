@@ -35,7 +35,7 @@ fn every_frozen_campaign_has_its_figures_and_once_kept_no_error() {
         assert_eq!(differences(&figures, &folder.show(), &name), [""; 0]);
         count += 1;
     }
-    assert!(count >= 10, "a frozen campaign is never taken away");
+    assert!(count >= 12, "a frozen campaign is never taken away");
 }
 
 #[test]
