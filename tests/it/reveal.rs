@@ -249,3 +249,60 @@ fn a_town_that_is_founded_openly_shows_its_claim() {
         assert_eq!(!Edition(folder).page("map").to_lowercase().contains("unclaimed"), is_claimed);
     }
 }
+
+/// The events of the players' copy after these turns, with `event` running at the opening. The sheet must agree.
+fn known_events(event: &str, turns: &[&str]) -> Vec<toml::Value> {
+    let turns: String = turns.iter().map(|turn| format!("{QUIET}{turn}\n")).collect();
+    let folder = Folder::campaign(&format!("{OPENING}[[event]]\ntype = '{event}'\nin = 'Stagfall'\n{turns}"));
+    folder.run("build --format md,html").succeeds();
+    let copy: toml::Table = folder.read("out/html/campaign.toml").parse().unwrap();
+    let events = copy.get("event").map_or(Vec::new(), |events| events.as_array().unwrap().clone());
+    let sheet = Edition(folder).page("kingdom");
+    let listed = sheet.matches("(goes on)").count() + sheet.matches("(spreads next month)").count();
+    assert_eq!(listed, events.len(), "{sheet}");
+    events
+}
+
+#[test]
+fn the_end_of_an_open_event() {
+    let plague = |turns: &[&str]| known_events("Plague", turns).len();
+    let cure = "events = { type = 'Plague', roll = ['pass', 'pass'], dice = [1] }";
+    assert_eq!(plague(&[cure]), 0);
+    for secret in [
+        "events = { type = 'Plague', roll = ['pass', 'pass'], dice = [1], hidden = true }",
+        &format!("hidden = true\n{cure}"),
+    ] {
+        assert_eq!(plague(&[secret, ""]), 1, "{secret}");
+        assert_eq!(plague(&[secret, "reveal = 'Plague'"]), 0, "{secret}");
+        // A new plague in the same town takes its place.
+        assert_eq!(plague(&[secret, cure]), 0, "{secret}");
+    }
+}
+
+#[test]
+fn the_progress_of_an_open_event() {
+    let passes = |turns: &[&str]| known_events("Inquisition", turns)[0].get("passes").and_then(toml::Value::as_integer);
+    let secret = "events = { type = 'Inquisition', roll = 'pass', hidden = true }";
+    assert_eq!(passes(&["events = { type = 'Inquisition', roll = 'pass' }"]), Some(1));
+    assert_eq!([passes(&[secret]), passes(&[secret, secret])], [None, None]);
+    assert!(known_events("Inquisition", &[secret, "events = { type = 'Inquisition', roll = 'pass' }"]).is_empty());
+}
+
+#[test]
+fn the_spread_of_an_open_event() {
+    let spread = "claim = 'C5'\nevents = { type = 'Plague', roll = ['fail', 'fail'], dice = [1, 1] }";
+    assert_eq!(known_events("Plague", &[spread]).len(), 2);
+    let secret = &format!("hidden = true\n{spread}");
+    assert_eq!(known_events("Plague", &[secret]).len(), 1);
+    // Where it then strikes is as secret, though that entry is not marked.
+    let both = "events = [{ type = 'Plague', in = 'Stagfall', roll = ['pass', 'pass'], dice = [1] }, \
+                { type = 'Plague', hex = 'C5', roll = ['pass', 'fail'], dice = [1, 1] }]";
+    assert!(known_events("Plague", &[secret, both]).is_empty());
+}
+
+#[test]
+fn an_open_event_whose_place_is_lost() {
+    let first = "claim = 'C5'\nevents = { type = 'Plague', roll = ['pass', 'fail'], dice = [1, 1] }";
+    let plague = |hidden| known_events("Plague", &[first, &format!("abandon = {{ hex = 'C4', hidden = {hidden} }}")]);
+    assert_eq!([plague(false).len(), plague(true).len()], [0, 1]);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Secrets, catch_up, erase};
+use super::{Secrets, catch_up, erase, events};
 use crate::kingdom::{
     Category, Cause, Condition, Kingdom, Modifier, PlacedBuilding, Scope, Settlement, Standing, Totals, Until, standing,
 };
@@ -129,6 +129,7 @@ pub fn without_totals(real: &Kingdom, rules: &Arc<Rules>) -> Kingdom {
         facts.write_to(&mut known);
         real.land().all_towns().for_each(|(id, town)| clear_sites(&mut known.land_mut()[id], town));
     }
+    events::restore(&mut known);
     erase::hidden_things(&mut known);
     if !Arc::ptr_eq(rules, &real.rules) {
         known.rules = rules.clone();

@@ -5,6 +5,7 @@
 //! remember that it may be secret.
 
 mod erase;
+pub mod events;
 mod facts;
 pub mod known;
 pub mod reveal;
@@ -45,6 +46,7 @@ pub struct HiddenAction {
     /// The entry and the turn with which its event began; else its own.
     began: (Span, i64),
     changed: Vec<Part>,
+    last_seen: Vec<events::LastSeen>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,13 +60,6 @@ struct Shadow {
 impl Secrets {
     pub fn open_action(&self) -> Option<Id<HiddenAction>> {
         self.open.as_ref().map(|action| action.id)
-    }
-
-    /// Makes the hidden action being taken one that `reveal` knows by this event's name.
-    pub fn name_event(&mut self, event: Id<Event>, began: &Origin) {
-        if let Some(action) = &mut self.open {
-            (action.event, action.began) = (Some(event), (began.span(), began.since));
-        }
     }
 
     /// Whether what the action changed has come to light; none if it changed nothing that the players know.
@@ -88,8 +83,8 @@ pub fn begin_hidden_action(kingdom: &mut Kingdom, notes: &Notes) {
     catch_up(kingdom);
     let (id, origin) = (Id::new(kingdom.secrets.taken), kingdom.origin(notes));
     kingdom.secrets.taken += 1;
-    kingdom.secrets.open =
-        Some(HiddenAction { id, began: (origin.span(), origin.since), origin, event: None, changed: Vec::new() });
+    let (began, changed, last_seen) = ((origin.span(), origin.since), Vec::new(), Vec::new());
+    kingdom.secrets.open = Some(HiddenAction { id, began, origin, event: None, changed, last_seen });
 }
 
 /// Opens again the last hidden action that changed such a thing, if it is still hidden, so that what follows from the

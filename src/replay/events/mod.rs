@@ -17,7 +17,9 @@ use crate::campaign::{EventEntry, GridPlace, Notes};
 use crate::dice::{Path, Rolls};
 use crate::kingdom::abroad::routes;
 use crate::kingdom::edicts::festivals;
-use crate::kingdom::{Cause, Rule, RunningEvent, Settlement, Until, allowance, events, lookup, manors, standing};
+use crate::kingdom::{
+    Cause, Rule, RunningEvent, Settlement, Until, allowance, events, lookup, manors, secrets, standing,
+};
 use crate::rules::{Event, Id, Outcome, Stat, Tally, Target};
 use crate::source::{Code, Diagnostic};
 
@@ -71,8 +73,11 @@ pub fn play(month: &mut Month, entries: &[EventEntry]) {
         month.kingdom.events.extend(running.filter(|_| played.is_err()));
     }
     limit_spreading(month);
-    waiting.retain(|running| !events::is_left_behind(month.kingdom, running));
     for running in waiting {
+        if events::is_left_behind(month.kingdom, &running) {
+            secrets::events::leave_behind(month.kingdom, running);
+            continue;
+        }
         let (name, rolls) = (month.rules.events.name(running.kind), month.rolls_for("events", None));
         let why =
             if running.is_provoked_in(month.kingdom.turn) { "an edict has brought on" } else { "is still going on" };
@@ -238,7 +243,10 @@ fn play_event(
     let leader = leader.and_then(|(_, holders)| holders.first().copied());
     let (settlement, hex) = (event.settlement, event.known_hex(month.kingdom));
     if !manors::is_a_hidden_manor(month.kingdom) {
-        month.kingdom.secrets.name_event(entry.kind, &event.origin);
+        secrets::events::play(month.kingdom, &event);
+    }
+    if new {
+        event = secrets::events::offshoot(month.kingdom, &event);
     }
     month.record(Happening::Event { event: entry.kind, new, settlement, hex, leader });
     kind.told.iter().filter(|_| new).for_each(|told| month.record(Happening::Told(told.clone())));
@@ -329,8 +337,8 @@ fn conclude(month: &mut Month, outcome: &Outcome, strike: &mut Strike<'_>) -> Re
     outcome.told.iter().for_each(|told| month.record(Happening::Told(told.clone())));
     effects::apply(month, &outcome.effects, strike)?;
     if outcome.spreads {
-        let spread = RunningEvent { begun: false, passes_in_a_row: 0, lot: None, ..strike.event.clone() };
-        month.kingdom.events.push(spread);
+        let spread = secrets::events::offshoot(month.kingdom, &strike.event);
+        month.kingdom.events.push(RunningEvent { begun: false, passes_in_a_row: 0, lot: None, ..spread });
     }
     Ok(outcome.continues)
 }

@@ -2,13 +2,14 @@
 
 use super::strike::Strike;
 use crate::campaign::{DemandEntry, EventEntry, Notes};
-use crate::kingdom::{Petition, PlacedBuilding, RunningEvent};
+use crate::kingdom::{Petition, PlacedBuilding, RunningEvent, secrets};
 use crate::replay::Month;
 use crate::rules::{Demand, Wish};
 use crate::source::Code;
 
 pub(super) fn make(month: &mut Month, demand: &Demand, strike: &Strike<'_>) {
-    add(month, demand, strike.entry, strike.event.clone());
+    let event = secrets::events::offshoot(month.kingdom, &strike.event);
+    add(month, demand, strike.entry, event);
 }
 
 /// One that was made in the month before the opening position.
