@@ -1,7 +1,5 @@
 //! Taking a player's plan into the journal. It is a stranger's text, so only the council's decisions get through.
 
-use serde::Serialize;
-
 use super::Refusal;
 use super::journal::OpenedTurn;
 use crate::campaign::decisions::{self, DECISIONS, EDICTS, MANOR};
@@ -22,13 +20,11 @@ pub struct Plan {
     month: Option<Text>,
 }
 
-#[derive(Serialize)]
 pub struct Drafted<'a> {
     pub turn: i64,
     pub month: String,
     /// Whether the GM had a draft of that month already, which it joins.
     pub is_joined: bool,
-    #[serde(skip)]
     pub change: FileEdit<'a>,
 }
 
@@ -71,7 +67,7 @@ impl Plan {
             let error = Error::new("this plan claims land that is not on the map");
             return Err(error.with_help("give each claim its hex, as in `claim = \"C5\"`").into());
         }
-        let month = self.month_after(content, &before)?;
+        let month = self.month_after(content, &before, content.campaign.turns.get(index).map(|turn| &**turn))?;
         let OpenedTurn { path, old, mut editor } = OpenedTurn::at(&project.sources, content, &before, index)?;
         write(&with_true_districts(&self.keys, &before.kingdom), &mut editor)
             .ok_or_else(|| Error::new("this plan cannot be written as a turn").with_help(EXAMPLE))?;
@@ -79,9 +75,9 @@ impl Plan {
         Ok(Drafted { turn: before.kingdom.turn + 1, month, is_joined: index < content.campaign.turns.len(), change })
     }
 
-    /// The calendar is the GM's, so a plan cannot skip a month.
-    fn month_after(&self, content: &LoadedCampaign, before: &History) -> Result<String, Error> {
-        let (due, name) = before.fork().date_of(content, &Turn::default());
+    /// The calendar is the GM's, so only the GM's `draft` can skip a month.
+    fn month_after(&self, content: &LoadedCampaign, before: &History, draft: Option<&Turn>) -> Result<String, Error> {
+        let (due, name) = before.fork().date_of(content, draft.unwrap_or(&Turn::default()));
         let is_due = |month: &Text| {
             due.is_some() && content.campaign.calendar.parse(month).ok() == due
                 || Calendar::parse_numbered(month) == Some(before.kingdom.turn + 1)

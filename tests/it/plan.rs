@@ -122,3 +122,12 @@ fn a_plan_joins_the_gms_draft_of_the_same_month() {
     let [campaign, joined] = [&folder.read("campaign.toml"), joined].map(|it| it.parse::<toml::Table>().unwrap());
     assert_eq!(campaign["turn"], joined["turn"]);
 }
+
+#[test]
+fn a_plan_is_for_the_month_that_the_gms_draft_gives() {
+    let folder = Folder::campaign(&format!("{REALM}[[turn]]\ndraft = true\nmonth = 'Rova 4711'\n"));
+    folder.write("plan.txt", "month = 'Pharast 4711'\nclaim = 'B3'");
+    folder.run("plan plan.txt").exits(2).complains("the next month is Rova 4711");
+    folder.write("plan.txt", "month = 'Rova 4711'\nclaim = 'B3'");
+    folder.run("plan plan.txt").succeeds().prints("your draft of Rova 4711, turn 1");
+}
