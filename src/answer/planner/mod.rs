@@ -16,7 +16,8 @@ use crate::campaign::decisions::{DECISIONS, MANOR};
 use crate::campaign::edit::TurnEditor;
 use crate::campaign::{LoadedCampaign, Turn};
 use crate::dice::Dice;
-use crate::project::Project;
+use crate::kingdom::Kingdom;
+use crate::project::{Project, published_turns};
 use crate::replay::{self, History};
 use crate::report::Edition;
 use crate::report::board::Board;
@@ -39,6 +40,7 @@ pub struct Planner {
     kingdom: String,
     turn: i64,
     month: String,
+    is_draft: bool,
     steps: Vec<steps::Step>,
     /// The errors that belong to no step.
     problems: Vec<String>,
@@ -48,12 +50,31 @@ pub struct Planner {
 
 /// The open month's position in the journal.
 pub fn open_turn(content: &LoadedCampaign) -> usize {
-    let (turns, history) = (&content.campaign.turns, replay::replay(content, usize::MAX));
-    turns
-        .iter()
-        .zip(&history.months)
-        .position(|(turn, month)| turn.draft || !month.needs.is_empty())
-        .unwrap_or(turns.len())
+    before_open_month(content, true).0
+}
+
+/// That position, and the months that lead up to it as the reader knows them.
+fn before_open_month(content: &LoadedCampaign, gm: bool) -> (usize, History) {
+    let play = |turns, watch: &mut dyn FnMut(&Kingdom)| match gm {
+        true => replay::replay_watched(content, turns, watch),
+        false => replay::known::replay_watched(content, turns, watch),
+    };
+    // The unfinished turn is nearly always the last, and going back one turn saves a second replay.
+    let (published, mut seen, mut before_last) = (published_turns(content), 0, None);
+    let mut history = play(published, &mut |kingdom| {
+        seen += 1;
+        if seen == published {
+            before_last = Some(kingdom.clone());
+        }
+    });
+    let index = history.months.iter().position(|month| !month.needs.is_empty()).unwrap_or(published);
+    if let Some(kingdom) = before_last.filter(|_| index + 1 == published) {
+        history.months.truncate(index);
+        history.kingdom = kingdom;
+    } else if index < published {
+        history = play(index, &mut |_| {});
+    }
+    (index, if gm { history } else { replay::known::history(&history) })
 }
 
 impl<'a> OpenMonth<'a> {
@@ -62,12 +83,7 @@ impl<'a> OpenMonth<'a> {
         let misread = project.diagnostics(None);
         let content = project.content.as_ref().filter(|_| !misread.iter().any(Diagnostic::is_error));
         let content = content.ok_or(Refusal::Problems(misread))?;
-        let index = open_turn(content);
-        let before = if gm {
-            replay::replay(content, index)
-        } else {
-            replay::known::history(&replay::known::replay(content, index))
-        };
+        let (index, before) = before_open_month(content, gm);
         let written = content.campaign.turns.get(index).map(|turn| turn.span());
         let keys = written.and_then(|span| TurnEditor::node_at(&project.sources, span));
         let mut keys = keys.unwrap_or(Node::table(Span::default(), Vec::new()));
@@ -102,6 +118,7 @@ impl<'a> OpenMonth<'a> {
             kingdom: content.campaign.kingdom.name.to_string(),
             turn,
             month,
+            is_draft: content.campaign.turns.get(self.index).is_some_and(|turn| turn.draft),
             steps: self.steps(&mut errors),
             problems: errors.into_iter().map(|error| error.message).collect(),
             board,

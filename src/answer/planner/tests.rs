@@ -109,6 +109,27 @@ fn the_players_see_nothing_hidden_and_cannot_take_it_out() {
 }
 
 #[test]
+fn the_open_month_is_the_first_that_is_unfinished_or_a_draft() {
+    let played = "[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\ngrant = 5\n";
+    let (unfinished, draft) = ("[[turn]]\ngrant = 100\n", &format!("{played}draft = true\n")[..]);
+    for (turns, is_draft) in [
+        (&[played][..], false),
+        (&[played, unfinished], false),
+        (&[played, unfinished, played], false),
+        (&[played, unfinished, draft], false),
+        (&[played, draft, unfinished], true),
+    ] {
+        let project = open(&format!("{REALM}{}", turns.concat()));
+        let treasury = replay::replay(project.content.as_ref().unwrap(), 1).kingdom.treasury;
+        for month in [true, false].map(|gm| month(&project, gm)) {
+            assert_eq!((month.index, month.before.months.len(), month.before.kingdom.treasury), (1, 1, treasury));
+            let planner = month.planner();
+            assert_eq!((planner.turn, planner.is_draft), (2, is_draft), "{turns:?}");
+        }
+    }
+}
+
+#[test]
 fn whatever_is_offered_in_an_example_can_be_added_and_sent_as_a_plan() {
     for name in ["cinder-gap", "harrowdown", "kestrel-march", "skerrow"] {
         let text =

@@ -71,6 +71,7 @@ export function openWorkbench(engine: Engine, { kept, stored, files, spreadsheet
     return mountPlanner(root, {
       engine,
       gm,
+      inPlaceOfDraft: "The next month is a draft, which the players do not see. Choose GM to plan it.",
       async apply(changes) {
         texts.apply(changes);
         stale.delete("plan");

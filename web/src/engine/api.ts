@@ -116,6 +116,7 @@ export interface Planner {
   kingdom: string;
   turn: number;
   month: string;
+  is_draft: boolean;
   /** Treasury (what is left to spend), the three stats, Unrest and so on: without the plan, and with it. */
   figures: { key: string; name: string; before: number; after: number; more_is_good: boolean }[];
   /** `key` is that of a figure. `odds` reads "passes on 9 or more (60%)", and its `chance` is then 60. */

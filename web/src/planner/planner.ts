@@ -13,6 +13,8 @@ import { Tabs } from "./tabs";
 export interface PlannerHost {
   engine: Engine;
   gm(): boolean;
+  /** What the players are told in place of a draft, where drafts are the GM’s and not their own. */
+  inPlaceOfDraft?: string;
   /** Writes the files, and tells the engine. */
   apply(changes: Change[]): Promise<void>;
   undo(): Promise<void>;
@@ -107,7 +109,8 @@ export function mountPlanner(root: HTMLElement, host: PlannerHost): { refresh():
       places = new Places(tabs.panel, council, sheet);
       for (const part of [root, news]) fill(part);
     }
-    const answer = host.engine.ask("planner", { gm }).catch(explain);
+    const shown = (month: Planner) => (month.is_draft && !gm && host.inPlaceOfDraft) || month;
+    const answer = host.engine.ask("planner", { gm }).then(shown, explain);
     latest = answer.then((result) => (mine === asked ? draw(result) : latest));
     await latest;
   }
