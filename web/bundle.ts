@@ -1,5 +1,6 @@
 // Makes dist/planner and dist/domesday.html from the sources and dist/engine.wasm.br. `web/build` runs it.
 
+import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { type BuildOptions, buildSync } from "esbuild";
@@ -51,6 +52,15 @@ function example(name: string): Packed["examples"][number] {
   };
 }
 
+/** Those that `web/build` compiles into the engine, each with the name of its licence. */
+function crates(): string {
+  const engine = "--no-default-features --features browser --target wasm32-unknown-unknown";
+  const command = `cargo tree --locked ${engine} --edges normal,no-proc-macro --prefix none --format "{p}: {l}"`;
+  // The first is Domesday itself, and a star marks a repeat.
+  const lines = execSync(command, { encoding: "utf8" }).replaceAll(" (*)", "").trim().split("\n").slice(1);
+  return `The engine holds these Rust crates.\n\n${[...new Set(lines)].sort().join("\n")}\n`;
+}
+
 function licences(): string {
   const own = ["LICENSE", "NOTICE.md", "OGL.md"].map((name) => read(`../${name}`));
   const others = [...libraries].sort().map((folder) => {
@@ -58,7 +68,7 @@ function licences(): string {
     const licence = fs.readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
     return `${name} ${version}\n\n${read(`${folder}/${licence}`)}`;
   });
-  return [...own, ...others].join(`\n${"-".repeat(60)}\n\n`);
+  return [...own, ...others, crates()].join(`\n${"-".repeat(60)}\n\n`);
 }
 
 /** Inside a script element, `<!--` changes how the page is parsed. esbuild sees to `</script`. */

@@ -151,6 +151,30 @@ test("the pages turn and keep their place, and the GM's edition goes when it is 
   assert.equal(await pages.locator("body").innerText(), "");
 });
 
+test("the planner shows a draft only to the GM", async (t) => {
+  const page = await visit(t);
+  const draft = '[[turn]]\ndraft = true\nbuild = { type = "House", name = "The Den" }\n';
+  await openZip(page, { "campaign.toml": `${KINGDOM}\n[[settlement]]\nname = "Stagfall"\n\n${draft}` });
+  const planner = page.locator("#planner");
+  await tab(page, "Plan");
+  await shows(planner, "The next month is a draft");
+  await page.getByLabel("GM", { exact: true }).check();
+  await planner.getByRole("tab", { name: "Plan" }).click();
+  await shows(planner, "The Den");
+  await page.getByLabel("Players", { exact: true }).check();
+  await shows(planner, "The next month is a draft");
+  assert.doesNotMatch(await planner.innerHTML(), /The Den/);
+});
+
+test("the licences name the libraries of the page and the crates of the engine", async (t) => {
+  const page = await visit(t);
+  await button(page, "Licences").click();
+  const text = await page.getByRole("dialog").locator("pre").innerText();
+  assert.match(text, /^fflate \d/m);
+  assert.match(text, /^printpdf v[\d.]+: MIT$/m);
+  assert.doesNotMatch(text, /^(notify|domesday) v/m);
+});
+
 test("a name is completed, explained, and renamed in a file that is not on show", async (t) => {
   const page = await visit(t);
   const main = `include = ["turns/*.toml"]\n${KINGDOM}\n[[settlement]]\nname = "Stag Fall"`;
