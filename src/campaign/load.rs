@@ -105,23 +105,31 @@ fn content(
         );
         return None;
     }
-    let mut layers = Layers::new(sources, reader);
-    names.iter().for_each(|name| layers.add(name));
-    if let Some(house) = tree.remove("house") {
-        layers.add_house(house);
-    }
-    let (rules, layers) = layers.finish()?;
-    misreads::find(&mut tree, &mut reader.diagnostics);
+    let (mut layers, house) = (Layers::new(sources, reader), tree.remove("house"));
+    let lay = || {
+        names.iter().for_each(|name| layers.add(name));
+        house.into_iter().for_each(|house| layers.add_house(house));
+        layers.finish()
+    };
+    let mut misread = Vec::new();
+    // The rules stay on this thread, which need not wait for the others to start.
+    let (rules, layers) = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| misreads::find(&mut tree, &mut misread));
+        lay()
+    })?;
+    reader.diagnostics.append(&mut misread);
     let campaign = Campaign::read(&tree, reader);
     misplaced_keys::redirect(&tree, sources, reader);
     let campaign = campaign?;
     let opening_flawed = reader.flaws_since(0) > campaign.turns.iter().map(|turn| turn.flaws).sum();
+    let unjudged = slips::unjudged(&tree, &reader.diagnostics);
+    crate::free_later(tree);
     Some(LoadedCampaign {
         campaign,
         rules: Arc::new(rules),
         layers,
         opening_flawed,
-        unjudged: slips::unjudged(&tree, &reader.diagnostics),
+        unjudged,
         names: reader.names.clone(),
         patterns,
     })

@@ -131,7 +131,10 @@ impl<'a> Scanner<'a> {
         } else {
             let is_escape = rest.starts_with('\\') && rest[1..].starts_with(|c: char| c.is_ascii_punctuation());
             let first = rest.ceil_char_boundary(1 + usize::from(is_escape));
-            let plain = rest[first..].find(['<', '>', ':', '%', '!', '[', ']', '`', '~', '\\']);
+            let plain = rest
+                .bytes()
+                .skip(first)
+                .position(|it| matches!(it, b'<' | b'>' | b':' | b'%' | b'!' | b'[' | b']' | b'`' | b'~' | b'\\'));
             self.copy(plain.map_or(rest.len(), |plain| first + plain));
         }
     }

@@ -60,10 +60,10 @@ impl Story {
     pub fn of_comments(text: &str) -> Option<Story> {
         let (public, mut comments) = comments::separate_story(text);
         comments.retain(|comment| matches!(comment.kind, CommentKind::Closed | CommentKind::Unclosed { .. }));
-        let weight = weigh(&public.text, &comments);
-        if comments.is_empty() || text.len() > MAX_LENGTH || weight > MAX_WEIGHT {
+        if comments.is_empty() || text.len() > MAX_LENGTH {
             return None;
         }
+        let weight = Some(weigh(&public.text, &comments)).filter(|&weight| weight <= MAX_WEIGHT)?;
         let mut footnotes = Footnotes::default();
         markdown::parse_story(&public.text, &mut |_, _| None, &mut footnotes);
         let mut blocks: Vec<Block> = comments.iter().flat_map(|comment| shown(comment, &mut footnotes)).collect();

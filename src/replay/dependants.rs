@@ -92,11 +92,16 @@ pub(super) fn review(month: &mut Month) {
 
 /// What the losses of one settlement have left lacking, each with the loss that did so.
 fn blame<'l>(kingdom: &Kingdom, losses: &'l [Loss]) -> Vec<(&'l Loss, Dependant, Diagnostic)> {
-    let (first, mut earlier) = (&losses[0], kingdom.clone());
+    let first = &losses[0];
     let lacks = |kingdom: &Kingdom| lacking(kingdom, first.settlement, first.built_before);
     let is_among = |all: &[(Dependant, Diagnostic)], one: Dependant| all.iter().any(|&(other, _)| other == one);
+    let mut new = lacks(kingdom);
+    if new.is_empty() {
+        return Vec::new();
+    }
+    let mut earlier = kingdom.clone();
     losses.iter().rev().for_each(|loss| loss.undo(&mut earlier));
-    let (mut new, old) = (lacks(kingdom), lacks(&earlier));
+    let old = lacks(&earlier);
     new.retain(|&(dependant, _)| !is_among(&old, dependant));
 
     let (mut blamed, mut earlier) = (Vec::new(), kingdom.clone());

@@ -37,6 +37,8 @@ pub struct Month<'a> {
     /// What this step has taken from the kingdom.
     pub(super) losses: Vec<Loss>,
     pub(super) retellings: Vec<Retelling>,
+    /// Stands for the entry of a manor that has none. It is large, and each phase of each manor wants it.
+    pub(super) unwritten: Option<Box<ManorTurn>>,
 }
 
 /// What a manor's month knows beyond its books.
@@ -69,6 +71,7 @@ impl<'a> Month<'a> {
             hidden_with_manor: false,
             manor: None,
             losses: Vec::new(),
+            unwritten: None,
             retellings: Vec::new(),
         }
     }
@@ -94,7 +97,7 @@ impl<'a> Month<'a> {
         }
     }
 
-    fn with_notes<T>(&mut self, notes: &Notes, take: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_notes<T>(&mut self, notes: &Notes, take: impl FnOnce(&mut Self) -> T) -> T {
         let was_hiding = self.kingdom.secrets.open_action().is_some();
         let allow = [&self.notes.allow[..], &notes.allow].concat();
         let allow_site = notes.allow_site.or(self.notes.allow_site);

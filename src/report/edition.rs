@@ -7,6 +7,7 @@ use serde::Serialize;
 use tera::Context;
 
 use super::figures::TownValues;
+use super::map::MapKey;
 use super::past::Past;
 use super::{Page, links};
 use crate::campaign::{LoadedCampaign, Notes};
@@ -43,8 +44,7 @@ pub struct Edition<'a> {
     pub(super) drawn_map: OnceLock<Arc<Scene>>,
     pub(super) past: Past,
     pub(super) town_values: TownValues,
-    /// How a map shows each of the rules' features.
-    pub(super) map_features: OnceLock<Vec<draw::map::Feature>>,
+    pub(super) map_key: OnceLock<MapKey>,
     problems: Mutex<Vec<Diagnostic>>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Edition<'a> {
         let mut taken = HashSet::from(["index".to_owned()]);
         let slug_of = |manor: &Manor| (gm || !manor.origin.is_hidden()).then(|| unique_slug(&manor.name, &mut taken));
         let manor_slugs = history.kingdom.land().manors.iter().map(slug_of).collect();
-        let ((arms, drawn_map, past, town_values, map_features, problems, manors, liege, formats), draws) =
+        let ((arms, drawn_map, past, town_values, map_key, problems, manors, liege, formats), draws) =
             (Default::default(), true);
         Self {
             content,
@@ -100,7 +100,7 @@ impl<'a> Edition<'a> {
             formats,
             past,
             town_values,
-            map_features,
+            map_key,
             slugs,
             manor_slugs,
             manors,
@@ -114,7 +114,7 @@ impl<'a> Edition<'a> {
     /// The same reader's view of a manor's own books, as if they were the kingdom's.
     pub(super) fn of_manor(&self, id: Id<Manor>) -> Edition<'_> {
         let all = || self.kingdom().land().all_manors().map(|(id, _)| self.history.of_manor(id)).collect();
-        let (arms, drawn_map, past, town_values, map_features, problems, manors) = Default::default();
+        let (arms, drawn_map, past, town_values, map_key, problems, manors) = Default::default();
         Edition {
             history: &self.manors.get_or_init(all)[id.index()],
             slugs: self.slugs.clone(),
@@ -123,7 +123,7 @@ impl<'a> Edition<'a> {
             formats: Formats::default(),
             past,
             town_values,
-            map_features,
+            map_key,
             arms,
             drawn_map,
             problems,
@@ -150,7 +150,7 @@ impl<'a> Edition<'a> {
         slugs.resize(history.kingdom.land().settlements.len(), None);
         let mut manor_slugs = self.manor_slugs.clone();
         manor_slugs.resize(history.kingdom.land().manors.len(), None);
-        let (arms, drawn_map, past, town_values, map_features, problems, manors) = Default::default();
+        let (arms, drawn_map, past, town_values, map_key, problems, manors) = Default::default();
         let ahead = Edition {
             history,
             slugs,
@@ -160,7 +160,7 @@ impl<'a> Edition<'a> {
             drawn_map,
             past,
             town_values,
-            map_features,
+            map_key,
             problems,
             ..*self
         };

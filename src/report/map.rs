@@ -21,34 +21,48 @@ pub(super) const ROOM: (f32, f32) = (510.0, 560.0);
 /// The page that lists the hexes.
 pub(super) const ROUTE: &str = "map";
 
+/// How a map shows each of the rules' terrains and features.
+pub(super) struct MapKey {
+    terrain: Vec<map::Ground>,
+    features: Vec<map::Feature>,
+}
+
 pub(super) fn cell((column, row): (i64, i64)) -> Cell {
     (column as i32, row as i32)
 }
 
 impl Edition<'_> {
     /// The `wanted` hexes of `kingdom`, with the claims made after turn `since` marked as new; none if there are none.
-    pub(super) fn map(&self, kingdom: &Kingdom, since: i64, wanted: impl Fn(Cell) -> bool) -> Option<Map> {
+    pub(super) fn map<'m>(
+        &'m self,
+        kingdom: &'m Kingdom,
+        since: i64,
+        wanted: impl Fn(Cell) -> bool,
+    ) -> Option<Map<'m>> {
         let (rules, land, lens) = (&*kingdom.rules, kingdom.land(), self.at(kingdom.turn));
-        let features = self.map_features.get_or_init(|| {
+        let MapKey { terrain, features } = self.map_key.get_or_init(|| {
             let feature = |(id, feature): (_, &Feature)| {
                 let name = rules.features.name(id);
-                map::Feature { name: capital(name), icon: slug(feature.icon.as_deref().unwrap_or(name)) }
+                map::Feature::new(capital(name), slug(feature.icon.as_deref().unwrap_or(name)))
             };
-            rules.features.iter().map(feature).collect()
+            let terrain = rules
+                .terrain
+                .iter()
+                .map(|(id, it)| map::Ground::new(capital(rules.terrain.name(id)), it.icon.as_deref()));
+            MapKey { terrain: terrain.collect(), features: rules.features.iter().map(feature).collect() }
         });
         let (towns, realms) = (self.towns_by_hex(kingdom, &wanted), self.realms_by_hex(kingdom));
-        let drawn = |(id, hex): (Id<Hex>, &Hex)| {
+        let drawn = |(id, hex): (Id<Hex>, &'m Hex)| {
             Some(map::Hex {
                 cell: hex.position.map(cell).filter(|&cell| wanted(cell))?,
                 hidden: lens.mark(&hex.origin)?,
-                label: hex.label.to_string(),
-                terrain: capital(hex.terrain.map_or("", |terrain| rules.terrain.name(terrain))),
-                looks_like: hex.terrain.and_then(|terrain| rules.terrain[terrain].icon.as_deref()).map(str::to_owned),
-                name: hex.name.as_deref().map(str::to_owned),
+                label: &hex.label,
+                terrain: hex.terrain.map(|id| &terrain[id.index()]),
+                name: hex.name.as_deref(),
                 claimed: hex.claimed,
                 newly_claimed: hex.claimed && hex.claimed_in > Some(since.max(self.history.opening.number)),
                 realm: realms.get(&id).cloned(),
-                features: hex.has.iter().map(|has| features[has.value.index()].clone()).collect(),
+                features: hex.has.iter().map(|has| &features[has.value.index()]).collect(),
                 town: towns.get(&id).cloned(),
                 ..map::Hex::default()
             })
@@ -95,11 +109,14 @@ impl Edition<'_> {
     }
 
     /// Today's whole map, over the GM's own if there is one.
-    pub(super) fn todays_map(&self) -> Option<Map> {
+    pub(super) fn todays_map(&self) -> Option<Map<'_>> {
         let mut map = self.map(self.kingdom(), self.kingdom().turn - 1, |_| true)?;
         let entry = self.content.campaign.map.as_ref()?;
         entry.courses.iter().for_each(|course| self.check_course(course, &map));
         map.underlay = self.underlay(entry);
+        if !self.draws {
+            return Some(map);
+        }
         let anchors: HashMap<_, _> =
             self.hex_anchors().filter_map(|(_, hex, anchor)| Some((cell(hex.position?), anchor))).collect();
         map.hexes.iter_mut().for_each(|hex| hex.link = anchors.get(&hex.cell).map(|it| (ROUTE.into(), it.clone())));

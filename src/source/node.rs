@@ -43,8 +43,10 @@ pub struct KeyValue {
 impl KeyValue {
     /// Whether this is `key`, whatever its case or separators.
     pub fn is(&self, key: &str) -> bool {
-        let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).count();
-        *self.key == *key || (letters(&self.key) == letters(key) && fold(&self.key) == fold(key))
+        fn letters(text: &str) -> impl Iterator<Item = u8> {
+            text.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
+        }
+        letters(&self.key).eq(letters(key)) && (*self.key == *key || fold(&self.key) == fold(key))
     }
 }
 

@@ -25,20 +25,20 @@ enum Layer {
 
 /// All that the look of a hex's layer depends on.
 #[derive(PartialEq)]
-enum Look {
+enum Look<'a> {
     Frame,
     Land(bool, [bool; 3]),
-    Ways(Hex, Vec<Cell>),
-    Bounds(Hex, [bool; 6]),
-    Whole(Hex),
+    Ways(Hex<'a>, Vec<Cell>),
+    Bounds(Hex<'a>, [bool; 6]),
+    Whole(Hex<'a>),
 }
 
 /// The growth of the picture that `today.draw(width, height)` gives. `then` gives each month's map.
-pub fn growth<M: Sync>(
+pub fn growth<'a, M: Sync>(
     today: &Map,
     (width, height): (f32, f32),
     months: &[(Step, M)],
-    then: impl Fn(&M) -> Option<Map> + Sync,
+    then: impl Fn(&M) -> Option<Map<'a>> + Sync,
 ) -> Option<Growth> {
     let (layout, mut recorder, mut last) = (Layout::fit(today, width, height), Recorder::new(), Map::default());
     for batch in months.chunks(BATCH) {
@@ -74,7 +74,7 @@ fn changed_cells(before: &Sheet, after: &Sheet) -> BTreeSet<Cell> {
 }
 
 /// Each layer of a cell, and its look if it is drawn.
-fn layers(sheet: &Sheet, cell: Cell) -> [(Layer, Option<Look>); 6] {
+fn layers<'a>(sheet: &Sheet<'_, 'a>, cell: Cell) -> [(Layer, Option<Look<'a>>); 6] {
     let hex = sheet.hexes.get(&cell).copied();
     let land =
         |hex: &Hex| Look::Land(hex.claimed, [hex.town.is_some(), hex.name.is_some(), hex.icons().next().is_some()]);
@@ -82,7 +82,7 @@ fn layers(sheet: &Sheet, cell: Cell) -> [(Layer, Option<Look>); 6] {
         let look = hex.zip(sheet.networks[index].links_of(cell));
         (Layer::Ways(index, cell), look.map(|(hex, links)| Look::Ways(hex.clone(), links.clone())))
     };
-    let bounds = |hex: &Hex| {
+    let bounds = |hex: &Hex<'a>| {
         let frontier = bounds::frontier(sheet, hex);
         (hex.hidden || frontier.contains(&true)).then(|| Look::Bounds(hex.clone(), frontier))
     };

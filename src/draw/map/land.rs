@@ -55,7 +55,8 @@ fn sign_places(sheet: &Sheet, hex: &Hex) -> Vec<Point> {
         (roomy && open, 0.32, 0.18),
         (roomy && !has_icons, 0.0, 0.62),
     ];
-    let shake = |i: i32| point(tremor(hex.cell.0 ^ i, hex.cell.1), tremor(hex.cell.1 ^ i, hex.cell.0)) * 0.045;
+    let reach = if sheet.layout.is_minute() { 0.0 } else { 0.045 };
+    let shake = |i: i32| point(tremor(hex.cell.0 ^ i, hex.cell.1), tremor(hex.cell.1 ^ i, hex.cell.0)) * reach;
     let wanted = places.into_iter().zip(0..).filter(|((wanted, ..), _)| *wanted);
     wanted.map(|((_, x, y), i)| sheet.centre(hex.cell) + (point(x, y) + shake(i << 8)) * sheet.layout.radius).collect()
 }

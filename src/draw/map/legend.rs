@@ -28,7 +28,7 @@ enum Sample<'a> {
 }
 
 /// Adds the key below what is already drawn, in centred rows, and lengthens the scene to hold it.
-pub fn draw<'a>(scene: &mut Scene, hexes: impl Iterator<Item = &'a Hex>) {
+pub fn draw<'a>(scene: &mut Scene, hexes: impl Iterator<Item = &'a Hex<'a>>) {
     let room = scene.width - 8.0;
     let span = |name: &str| (SAMPLE + 3.0 + width(name, SIZE, false) + GAP).min(room);
     let mut rows: Vec<(f32, Vec<(&str, Sample)>)> = Vec::new();
@@ -55,7 +55,7 @@ pub fn draw<'a>(scene: &mut Scene, hexes: impl Iterator<Item = &'a Hex>) {
 }
 
 fn entries<'a>(hexes: &[&'a Hex]) -> Vec<(&'a str, Sample<'a>)> {
-    let terrains = hexes.iter().map(|hex| (hex.terrain.as_str(), Sample::Terrain(hex.look())));
+    let terrains = hexes.iter().filter_map(|hex| hex.terrain).map(|it| (it.name.as_str(), Sample::Terrain(&it.look)));
     let features = hexes.iter().flat_map(|hex| &hex.features).map(|it| (it.name.as_str(), Sample::Feature(&it.icon)));
     let mut entries: Vec<_> = terrains.chain(features).filter(|(name, _)| !name.is_empty()).collect();
     entries.sort_by_key(|(name, sample)| (!matches!(sample, Sample::Terrain(_)), *name));

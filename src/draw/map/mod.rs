@@ -26,31 +26,29 @@ use super::path::point;
 use super::scene::{Link, Scene};
 
 #[derive(Debug, Clone, Default)]
-pub struct Map {
+pub struct Map<'a> {
     /// What the map is of, for its description.
     pub name: String,
     pub stagger: Stagger,
-    pub hexes: Vec<Hex>,
+    pub hexes: Vec<Hex<'a>>,
     pub courses: Vec<Course>,
     pub underlay: Option<Underlay>,
 }
 
+/// It borrows what it can, since a slider needs every hex of every month.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Hex {
+pub struct Hex<'a> {
     pub cell: Cell,
-    pub label: String,
-    /// As the legend should name it; empty if unknown.
-    pub terrain: String,
-    /// The terrain whose look it has, if not its own.
-    pub looks_like: Option<String>,
-    pub name: Option<String>,
+    pub label: &'a str,
+    pub terrain: Option<&'a Ground>,
+    pub name: Option<&'a str>,
     pub claimed: bool,
     pub newly_claimed: bool,
     /// The foreign realm that holds it.
     pub realm: Option<Realm>,
     /// Marked as unknown to the players.
     pub hidden: bool,
-    pub features: Vec<Feature>,
+    pub features: Vec<&'a Feature>,
     pub town: Option<Town>,
     /// The document and anchor that tell of it.
     pub link: Option<(String, String)>,
@@ -58,11 +56,19 @@ pub struct Hex {
     pub is_beyond: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+/// One of the rules' terrains.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ground {
+    name: String,
+    look: String,
+    is_water: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
 pub struct Feature {
-    pub name: String,
-    /// The icons `road`, `highway`, `river` and `canal` are drawn as lines from hex to hex.
-    pub icon: String,
+    name: String,
+    icon: String,
+    way: Option<Way>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -89,17 +95,32 @@ pub struct Course {
     pub cells: Vec<Cell>,
 }
 
-impl Hex {
+impl Ground {
+    /// `name` is for the legend. `looks_like` is the terrain whose look it has, if not its own.
+    pub fn new(name: String, looks_like: Option<&str>) -> Self {
+        let look = looks_like.unwrap_or(&name).to_owned();
+        Self { is_water: Terrain::named(&look).is_water(), name, look }
+    }
+}
+
+impl Feature {
+    /// The icons `road`, `highway`, `river` and `canal` are drawn as lines from hex to hex.
+    pub fn new(name: String, icon: String) -> Self {
+        Self { way: Way::of_icon(&icon), name, icon }
+    }
+}
+
+impl Hex<'_> {
     fn look(&self) -> &str {
-        self.looks_like.as_deref().unwrap_or(&self.terrain)
+        self.terrain.map_or("", |ground| &ground.look)
     }
 
     fn ways(&self) -> impl Iterator<Item = Way> {
-        self.features.iter().filter_map(|feature| Way::of_icon(&feature.icon))
+        self.features.iter().filter_map(|feature| feature.way)
     }
 
     fn icons(&self) -> impl Iterator<Item = &str> + Clone {
-        self.features.iter().map(|feature| feature.icon.as_str()).filter(|icon| Way::of_icon(icon).is_none())
+        self.features.iter().filter(|feature| feature.way.is_none()).map(|feature| feature.icon.as_str())
     }
 
     /// Whether it has a river or canal; or else a road or highway.
@@ -108,7 +129,7 @@ impl Hex {
     }
 }
 
-impl Map {
+impl<'a> Map<'a> {
     /// The map, `width` wide, with its key below. The part above the key is at most `height` high.
     pub fn draw(&self, width: f32, height: f32) -> Scene {
         let mut scene = self.draw_framed(Layout::fit(self, width, height));
@@ -136,7 +157,7 @@ impl Map {
         scene
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Hex> + Clone {
+    fn shown(&self) -> impl Iterator<Item = &Hex<'a>> + Clone {
         self.hexes.iter().filter(|hex| !hex.is_beyond)
     }
 

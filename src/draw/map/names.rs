@@ -40,19 +40,20 @@ impl Occupied {
 }
 
 pub struct Namer<'a> {
-    sheet: &'a Sheet<'a>,
+    sheet: &'a Sheet<'a, 'a>,
     taken: Occupied,
     /// Rivers and roads, which may pass under a plaque.
     ways: Occupied,
 }
 
 impl<'a> Namer<'a> {
-    pub fn new(sheet: &'a Sheet<'a>, hexes: &[&Hex]) -> Self {
+    pub fn new(sheet: &'a Sheet<'a, 'a>, hexes: &[&Hex]) -> Self {
         let (mut taken, mut ways) =
             (Occupied::new(2.0 * sheet.layout.radius), Occupied::new(2.0 * sheet.layout.radius));
         hexes.iter().flat_map(|hex| places::taken(sheet, hex)).for_each(|area| taken.add(area));
         sheet.compass().into_iter().for_each(|at| taken.add(Rect::around(at, 36.0, 50.0)));
-        for network in &sheet.networks {
+        // Only the name of a course minds them.
+        for network in sheet.networks.iter().filter(|_| sheet.map.courses.iter().any(|course| course.name.is_some())) {
             let points = hexes.iter().flat_map(|hex| network.course(sheet, hex).samples());
             points.for_each(|at| ways.add(Rect::around(at, 3.0, 3.0)));
         }
@@ -67,7 +68,7 @@ impl<'a> Namer<'a> {
             let name = label(&town.name, sign.0 + point(0.0, sign.1 + 0.2 + size * 0.52), size).emboldened();
             self.write(scene, name.coloured(if town.hidden { VIOLET } else { INK }), Some(sign.0), false);
         }
-        for (hex, name) in hexes.iter().filter_map(|hex| Some((hex, hex.name.as_ref()?))) {
+        for (hex, name) in hexes.iter().filter_map(|hex| Some((hex, hex.name?))) {
             let name = label(name, sheet.centre(hex.cell), (radius * 0.28).min(8.5)).slanted();
             self.write(
                 scene,

@@ -13,7 +13,7 @@ fn hex_label(sheet: &Sheet, hex: &Hex) -> Label {
     let radius = sheet.layout.radius;
     let size = (radius * 0.27).min(7.5);
     let at = sheet.centre(hex.cell) + point(0.0, -radius * 0.74 + size * 0.7);
-    let text = label(&hex.label, at, size).coloured(if hex.claimed { INK } else { SEPIA });
+    let text = label(hex.label, at, size).coloured(if hex.claimed { INK } else { SEPIA });
     // A label is never cut short, since the table of hexes goes by it.
     Label { size: size * (radius * 0.9 / text.width()).min(1.0), ..text }
 }

@@ -23,7 +23,7 @@ pub struct Poster {
     pub key: Scene,
 }
 
-impl Map {
+impl Map<'_> {
     /// Whether it has to be shrunk to fit this room.
     pub fn is_crowded(&self, width: f32, height: f32) -> bool {
         Layout::fit(self, width, height).scale < 1.0

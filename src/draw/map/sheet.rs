@@ -49,6 +49,11 @@ impl Layout {
         Self { radius, origin: frame.centre() - extent.centre() * radius, frame, scale: 1.0 }
     }
 
+    /// Whether the hexes end up under 5 mm across. The pen's tremor is then too fine to see, and would double the file.
+    pub fn is_minute(self) -> bool {
+        self.radius * self.scale < 7.0
+    }
+
     pub fn blank(self, alt: String) -> Scene {
         Scene::new(self.frame.right() + MARGIN, self.frame.bottom() + MARGIN, alt)
     }
@@ -63,7 +68,7 @@ impl Layout {
     }
 }
 
-impl Map {
+impl Map<'_> {
     /// What the map must show, in hexes of radius 1.
     pub(super) fn extent(&self) -> Rect {
         let hexes = self.shown().map(|hex| Rect::around(self.stagger.centre(hex.cell), 2.0, 2.0));
@@ -72,16 +77,16 @@ impl Map {
     }
 }
 
-pub struct Sheet<'a> {
-    pub map: &'a Map,
-    pub hexes: HashMap<Cell, &'a Hex>,
+pub struct Sheet<'m, 'h> {
+    pub map: &'m Map<'h>,
+    pub hexes: HashMap<Cell, &'m Hex<'h>>,
     pub layout: Layout,
     /// The rivers, and then the roads.
     pub networks: [Network; 2],
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(map: &'a Map, layout: Layout) -> Self {
+impl<'m, 'h> Sheet<'m, 'h> {
+    pub fn new(map: &'m Map<'h>, layout: Layout) -> Self {
         let hexes = map.hexes.iter().map(|hex| (hex.cell, hex)).collect();
         let networks = [true, false].map(|is_wet| Network::new(map, &hexes, is_wet));
         Self { map, hexes, layout, networks }

@@ -2,14 +2,14 @@ use super::*;
 use crate::draw::path::{Rect, rect};
 
 /// Every hex has an icon and both ways, every fifth a town, and every seventh a name.
-fn map(side: i32, stagger: Stagger) -> Map {
-    let feature = |icon: &str| Feature { name: icon.into(), icon: icon.into() };
+fn map(side: i32, stagger: Stagger) -> Map<'static> {
+    let feature = |icon: &str| &*Box::leak(Box::new(Feature::new(icon.into(), icon.into())));
     let hex = |i: i32| Hex {
         cell: (i % side, i / side),
-        label: format!("{i:04}"),
-        terrain: "Forest".into(),
+        label: format!("{i:04}").leak(),
+        terrain: Some(Box::leak(Box::new(Ground::new("Forest".into(), None)))),
         features: ["farm", "road", "river"].map(feature).into(),
-        name: (i % 7 == 0).then(|| format!("Fen{i}")),
+        name: (i % 7 == 0).then(|| &*format!("Fen{i}").leak()),
         town: (i % 5 == 0).then(|| Town { name: format!("Upper Town{i}"), ..Town::default() }),
         ..Hex::default()
     };

@@ -133,7 +133,7 @@ impl Underlay {
     }
 }
 
-impl Map {
+impl Map<'_> {
     /// The whole of the GM's picture under a bare grid, with a cross at each of the two centres that place it.
     pub fn proof(&self, width: f32, height: f32) -> Option<Scene> {
         let (underlay, layout) = (self.underlay.as_ref()?, Layout::fit(self, width, height));

@@ -2,14 +2,14 @@
 //!
 //! Where a campaign gives no course, it is inferred from which hexes have one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::{Cell, Hex, Map, Sheet, Stagger, Terrain};
+use super::{Cell, Hex, Map, Sheet, Stagger};
 use crate::draw::ink::{BLUE, SEPIA, WATER, WHITE, pen};
 use crate::draw::path::{point, tremor};
-use crate::draw::scene::{Path, Point, Scene};
+use crate::draw::scene::{Path, Point, Scene, Stroke};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Way {
@@ -36,13 +36,17 @@ impl Way {
 
     /// `weight` is 1 on a map of large hexes.
     pub fn paint(self, scene: &mut Scene, course: Path, weight: f32) {
-        let (under, over) = match self {
+        let (under, over) = self.pens(weight);
+        scene.cased(course, under, over);
+    }
+
+    fn pens(self, weight: f32) -> (Stroke, Stroke) {
+        match self {
             Self::River => (pen(BLUE, 2.8 * weight + 0.8), pen(WATER, 2.8 * weight)),
             Self::Canal => (pen(BLUE, 2.0 * weight + 1.6).dashed(0.7, 1.2), pen(BLUE.paler(0.4), 2.0 * weight)),
             Self::Road => (pen(WHITE, 2.6 * weight), pen(SEPIA, 1.3 * weight).dashed(4.5 * weight, 2.0 * weight)),
             Self::Highway => (pen(WHITE, 3.4 * weight), pen(SEPIA, 2.0 * weight)),
-        };
-        scene.cased(course, under, over);
+        }
     }
 }
 
@@ -58,7 +62,7 @@ impl Network {
         let carriers = map.hexes.iter().filter(|hex| hex.carries(is_wet));
         let mut links: HashMap<Cell, Vec<Cell>> = carriers.map(|hex| (hex.cell, Vec::new())).collect();
         // A river's end runs into open water beside it, and a road's end to a town.
-        let is_goal = |hex: &Hex| if is_wet { Terrain::named(hex.look()).is_water() } else { hex.town.is_some() };
+        let is_goal = |hex: &Hex| if is_wet { hex.terrain.is_some_and(|it| it.is_water) } else { hex.town.is_some() };
         let courses = map.courses.iter().filter(|course| course.is_river == is_wet);
         let given: BTreeSet<Cell> = courses.clone().flat_map(|course| course.cells.iter().copied()).collect();
         let stretches = courses.flat_map(|course| course.cells.windows(2));
@@ -96,7 +100,24 @@ impl Network {
         let [plain, improved] = if self.is_wet { [Way::River, Way::Canal] } else { [Way::Road, Way::Highway] };
         for way in [plain, improved] {
             let here = hexes.iter().filter(|hex| hex.ways().any(|has| has == improved) == (way == improved));
-            way.paint(scene, here.map(|hex| self.course(sheet, hex)).collect(), sheet.weight());
+            match sheet.layout.is_minute() {
+                true => self.stamp(scene, sheet, way, here.copied()),
+                false => way.paint(scene, here.map(|hex| self.course(sheet, hex)).collect(), sheet.weight()),
+            }
+        }
+    }
+
+    /// Draws each shape of course once, for all the hexes that have it.
+    fn stamp<'a>(&self, scene: &mut Scene, sheet: &Sheet, way: Way, hexes: impl Iterator<Item = &'a Hex<'a>>) {
+        let mut alike = BTreeMap::new();
+        for (hex, others) in hexes.filter_map(|hex| Some((hex, self.links.get(&hex.cell)?))) {
+            let (around, centre) = (sheet.map.stagger.neighbours(hex.cell), sheet.centre(hex.cell));
+            let sides: Vec<_> = others.iter().map(|other| around.iter().position(|cell| cell == other)).collect();
+            let shape = || (self.course(sheet, hex).placed(centre * -1.0, 1.0), Vec::new());
+            alike.entry((sides, hex.town.is_some())).or_insert_with(shape).1.push(centre);
+        }
+        for pen in <[Stroke; 2]>::from(way.pens(sheet.weight())) {
+            alike.values().for_each(|(shape, centres)| scene.stamp(shape.clone(), None, Some(pen), centres.clone()));
         }
     }
 
@@ -106,7 +127,7 @@ impl Network {
         let (cell, wet, centre, radius) = (hex.cell, self.is_wet, sheet.centre(hex.cell), sheet.layout.radius);
         let aside = if wet { point(0.2, 0.16) * radius } else { Point::default() };
         let sway = point(tremor(cell.0, cell.1), tremor(cell.1, cell.0)) * (radius * if wet { 0.17 } else { 0.05 });
-        let hub = centre + aside + sway;
+        let hub = centre + aside + if sheet.layout.is_minute() { Point::default() } else { sway };
         // Each half meets the shared side square on, so the two halves make one curve.
         let approach = |other: &Cell| {
             let step = sheet.centre(*other) - centre;

@@ -10,9 +10,10 @@ pub fn conceal(month: &mut Month, subject: &Subject) {
     month.hide_if(things.any(|thing| month.kingdom.is_hidden_at(thing, month.kingdom.turn)));
 }
 
-/// Takes a step of which the players read nothing, within an action that they may know of.
+/// Rolls or logs what the players do not read, within an action that they may know of. It must change nothing, and so
+/// is no hidden action: after one of those, their edition works out every month twice.
 pub fn unseen<T>(month: &mut Month, take: impl FnOnce(&mut Month) -> T) -> T {
-    month.action(&Notes { span: month.span(), hidden: true, ..Notes::default() }, take)
+    month.with_notes(&Notes { span: month.span(), hidden: true, ..Notes::default() }, take)
 }
 
 /// A note that is only in the GM's edition.

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::campaign::{ManorTurn, Notes};
+use crate::campaign::Notes;
 use crate::dice::Path;
 use crate::kingdom::{Cause, Manor, edicts};
 use crate::replay::month::OwnMonth;
@@ -25,16 +25,15 @@ pub fn all(month: &Month) -> impl Iterator<Item = Id<Manor>> + use<> {
 
 /// Where the manor's entry stands in the turn's `manor` list.
 pub(super) fn entry_of(month: &Month, manor: Id<Manor>) -> Option<usize> {
-    let name = own_name(&month.kingdom.land()[manor].name);
-    month.turn.manors.iter().position(|entry| own_name(&entry.name) == name)
+    month.turn.manors.iter().position(|entry| own_name(&entry.name) == own_name(&month.kingdom.land()[manor].name))
 }
 
 /// Takes steps in a manor's own books, and then settles what they mean for the kingdom.
 pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_>)) {
-    let (position, mut unwritten) = (entry_of(month, id), ManorTurn::default());
+    let (position, mut unwritten) = (entry_of(month, id), month.unwritten.take().unwrap_or_default());
     unwritten.own.turn.notes.span = month.turn.span();
     unwritten.own.turn.notes.allow_site = month.turn.notes.allow_site;
-    let entry = position.map_or(&unwritten, |position| &month.turn.manors[position]);
+    let entry = position.map_or(&*unwritten, |position| &month.turn.manors[position]);
     // An entry that is still to be written comes after those that are.
     let position = position.unwrap_or(month.turn.manors.len() + id.index());
     let (manor, notes) = (&month.kingdom.land()[id], &entry.own.turn.notes);
@@ -53,6 +52,7 @@ pub fn within(month: &mut Month, id: Id<Manor>, steps: impl FnOnce(&mut Month<'_
     steps(&mut inner);
     let log = appearances::final_log(&mut inner);
     month.needs = inner.needs;
+    month.unwritten = Some(unwritten);
 
     let unrest = month.kingdom.unrest - unrest;
     let unseen = unseen(month, &log);

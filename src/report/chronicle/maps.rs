@@ -52,7 +52,7 @@ impl<'a> Atlas<'a> {
     }
 
     /// For each group of changes, those hexes and, if there is room to read them, their neighbours.
-    pub fn changes(&self, leaf: &ChroniclePage) -> Vec<Map> {
+    pub fn changes(&self, leaf: &ChroniclePage) -> Vec<Map<'a>> {
         let turn = leaf.record.number;
         let groups = if self.turns.contains(&turn) { self.changed(leaf) } else { Vec::new() };
         let is_alone = groups.len() == 1;
@@ -73,7 +73,7 @@ impl<'a> Atlas<'a> {
     }
 
     /// After `turn`, with the claims made after `since` marked as new.
-    pub fn realm(&self, turn: i64, since: i64) -> Option<Map> {
+    pub fn realm(&self, turn: i64, since: i64) -> Option<Map<'a>> {
         let kingdom = self.kingdom_after(turn)?;
         let claimed: Vec<Cell> = kingdom.land().claimed().filter_map(|(_, hex)| hex.position).map(map::cell).collect();
         let (columns, rows) = (claimed.iter().map(|cell| cell.0), claimed.iter().map(|cell| cell.1));
@@ -88,7 +88,7 @@ impl<'a> Atlas<'a> {
         Some(map)
     }
 
-    fn kingdom_after(&self, turn: i64) -> Option<&Kingdom> {
+    fn kingdom_after(&self, turn: i64) -> Option<&'a Kingdom> {
         self.turns.contains(&turn).then(|| self.edition.kingdom_after(turn))?
     }
 }

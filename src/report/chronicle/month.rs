@@ -88,6 +88,9 @@ pub fn page(edition: &Edition, leaf: &ChroniclePage, atlas: &Atlas) -> Page {
 
 impl<'a> Month<'a> {
     fn replayed(&mut self, edition: &Edition, page: &mut Page, record: &'a Record) {
+        if !edition.draws && !record.entries().any(|entry| matches!(entry.what, Happening::Noted(_))) {
+            return;
+        }
         let mut narrator = Narrator::new(edition, record);
         narrator.tell_month();
         self.passages = narrator.finish(page);
