@@ -28,9 +28,9 @@ pub fn install(month: &mut Month, carried: &Carried) {
 fn mourn(month: &mut Month, entry: &KilledEntry) -> Option<()> {
     let role = month.found(month.rules.roles.look_up(&entry.role, entry.role.span))?;
     let (turn, id) = (month.kingdom.turn, Id::new(month.kingdom.people.len()));
-    let (title, pc, modifier, ability, leadership, skill_ranks) = Default::default();
+    let (title, pc, modifier, ability, scores, leadership, skill_ranks) = Default::default();
     let (name, boosts, origin) = (entry.name.clone(), Stat::CHECKS, Origin { since: turn, ..Origin::default() });
-    let dead = Person { role, name, title, pc, modifier, ability, boosts, leadership, skill_ranks, origin };
+    let dead = Person { role, name, title, pc, modifier, ability, scores, boosts, leadership, skill_ranks, origin };
     Arc::make_mut(&mut month.kingdom.people).push(dead);
     month.kingdom.seats[role.index()].killed = Some((id, turn));
     Some(())

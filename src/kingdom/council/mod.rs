@@ -2,6 +2,7 @@
 
 pub mod fame;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::manors::household;
@@ -22,6 +23,8 @@ pub struct Person {
     pub modifier: i64,
     /// The ability that gave it, if scores are known.
     pub ability: Option<Ability>,
+    /// Kept only in a role whose abilities follow the choice of stat.
+    pub scores: BTreeMap<Ability, i64>,
     /// All three stats, in order of preference.
     pub boosts: [Stat; 3],
     pub leadership: bool,

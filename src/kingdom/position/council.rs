@@ -20,7 +20,8 @@ pub(super) fn leaders(writer: Writer) -> Table {
 }
 
 pub(super) fn leader(writer: Writer, person: &Person) -> Table {
-    let Person { role: _, name, title, pc: _, modifier, ability, boosts, leadership, skill_ranks, origin } = person;
+    let Person { role: _, name, title, pc: _, modifier, ability, scores, boosts, leadership, skill_ranks, origin } =
+        person;
     // The players know that the seat is filled, and no more.
     if origin.is_hidden() {
         return entry! { "hidden" => true };
@@ -28,7 +29,7 @@ pub(super) fn leader(writer: Writer, person: &Person) -> Table {
     // A mark follows a name from role to role, and may be on someone who has left the council.
     let may_be_pc = |person: &Person| council::may_be_pc(writer.kingdom, person);
     let is_anybody_marked = !may_be_pc(&Person { name: None, pc: None, ..person.clone() });
-    entry! {
+    let mut entry = entry! {
         "name" => name.as_ref(),
         "title" => title.as_ref(),
         "bonus" => Some(*modifier),
@@ -37,7 +38,9 @@ pub(super) fn leader(writer: Writer, person: &Person) -> Table {
         "leadership" => *leadership,
         "skill_ranks" => *skill_ranks,
         "pc" => Some(may_be_pc(person)).filter(|&is_pc| is_anybody_marked || !is_pc),
-    }
+    };
+    entry.extend(scores.iter().map(|(ability, &score)| (ability.word().to_owned(), score.into())));
+    entry
 }
 
 /// How many of the stats must be named, since the rest follow in their usual order.

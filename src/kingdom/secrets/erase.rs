@@ -91,10 +91,21 @@ fn books(own: &mut Books, real: &Kingdom) {
     let is_hidden = |thing| real.is_hidden_at(thing, real.turn);
     for (at, &Person { role, .. }) in real.people.iter().enumerate() {
         if is_hidden(Cause::Leader(role, Id::new(at))) {
-            let (name, title, modifier, ability, leadership, skill_ranks) = Default::default();
+            let (name, title, modifier, ability, scores, leadership, skill_ranks) = Default::default();
             let (boosts, origin) = (Stat::CHECKS, blank());
-            Arc::make_mut(&mut own.people)[at] =
-                Person { role, name, title, pc: None, modifier, ability, boosts, leadership, skill_ranks, origin };
+            Arc::make_mut(&mut own.people)[at] = Person {
+                role,
+                name,
+                title,
+                pc: None,
+                modifier,
+                ability,
+                scores,
+                boosts,
+                leadership,
+                skill_ranks,
+                origin,
+            };
         }
     }
     for seat in &mut own.seats {

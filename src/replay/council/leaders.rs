@@ -1,5 +1,6 @@
 //! Changes of leaders, and what the council reveals.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{succession, titles};
@@ -9,7 +10,7 @@ use crate::kingdom::secrets::reveal::{self, Revelation, Unrevealed};
 use crate::kingdom::{Cause, Person, lookup, unknown};
 use crate::replay::{Check, Halt, Happening, Month};
 use crate::rules::{Ability, Boosts, Id, Role, Stat};
-use crate::source::{Code, Diagnostic, Span, Text, list};
+use crate::source::{Code, Diagnostic, Span, Spanned, Text, list};
 
 /// A score below this is probably a modifier.
 const LEAST_LIKELY_SCORE: i64 = 6;
@@ -159,6 +160,7 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
             pc: None,
             modifier: 0,
             ability: None,
+            scores: BTreeMap::new(),
             boosts: Stat::CHECKS,
             leadership: false,
             skill_ranks: 0,
@@ -169,10 +171,7 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
         person.pc = entry.pc.or(person.pc);
         person.leadership = entry.leadership.unwrap_or(person.leadership);
         person.skill_ranks = entry.skill_ranks.unwrap_or(person.skill_ranks);
-        person.boosts = boosts_of(month, role, entry, person.boosts);
-        let stat = month.rules.roles[role].boosts.fixed().unwrap_or(person.boosts[0]);
-        (person.modifier, person.ability) =
-            modifier_of(month, role, stat, entry).unwrap_or((person.modifier, person.ability));
+        assign(month, &mut person, entry);
         Arc::make_mut(&mut month.kingdom.people).push(person);
         let appointed = Happening::Appointed { person: id, replaces: before.to_vec() };
         month.record(if same.is_some() { Happening::Retasked(id) } else { appointed });
@@ -180,13 +179,38 @@ pub fn take_office(month: &mut Month, role: Id<Role>, entry: &Leader, before: &[
     id
 }
 
-fn modifier_of(month: &mut Month, role: Id<Role>, stat: Stat, entry: &Leader) -> Option<(i64, Option<Ability>)> {
+/// Sets what a leader adds, and to which stat. Another stat may call for another of the scores given before.
+fn assign(month: &mut Month, person: &mut Person, entry: &Leader) {
+    let (role, fixed) = (person.role, month.rules.roles[person.role].boosts.fixed());
+    let former = fixed.unwrap_or(person.boosts[0]);
+    person.boosts = boosts_of(month, role, entry, person.boosts);
+    let stat = fixed.unwrap_or(person.boosts[0]);
+    let mut scores: Vec<_> = entry.scores().collect();
     if let Some(bonus) = entry.bonus {
-        return Some((bonus, entry.ability));
+        (person.modifier, person.ability) = (bonus, entry.ability);
+        person.scores.clear();
+    } else {
+        if scores.is_empty() && stat != former {
+            let span = entry.notes.span;
+            scores.extend(person.scores.iter().map(|(&ability, &value)| (ability, Spanned { value, span })));
+        }
+        (person.modifier, person.ability) =
+            modifier_of(month, role, stat, &scores).unwrap_or((person.modifier, person.ability));
     }
+    if fixed.is_none() && month.rules.roles[role].abilities.is_empty() {
+        person.scores.extend(scores.iter().map(|(ability, score)| (*ability, score.value)));
+    }
+}
+
+fn modifier_of(
+    month: &mut Month,
+    role: Id<Role>,
+    stat: Stat,
+    scores: &[(Ability, Spanned<i64>)],
+) -> Option<(i64, Option<Ability>)> {
     let rules = month.rules.clone();
-    let (allowed, (_, first)) = (rules.abilities_for(role, stat), entry.scores().next()?);
-    let usable = entry.scores().filter(|(ability, _)| allowed.contains(ability));
+    let (allowed, (_, first)) = (rules.abilities_for(role, stat), scores.first()?);
+    let usable = scores.iter().copied().filter(|(ability, _)| allowed.contains(ability));
     for (ability, score) in usable.clone().filter(|(_, score)| score.value < LEAST_LIKELY_SCORE) {
         let message = format!("`{ability}` is an ability score, and {score} looks like a modifier");
         let hint = format!("write `bonus = {score}`, or the score, such as `{ability} = {}`", 10 + 2 * score.value);
