@@ -60,7 +60,7 @@ pub use secrecy::mark_unread_secrets;
 pub use settlements::lots::{GridPlace, Lots, Side};
 pub use settlements::{
     Adjoins, AttributeEntry, BuildingEntry, BuildingRef, BuildingState, DistrictEntry, MOST_BUILDINGS, MOST_DISTRICTS,
-    NotableEntry, Opposing, Settle, SettlementEntry, SettlementState, Survey, counted,
+    MOST_SETTLEMENTS, NotableEntry, Opposing, Settle, SettlementEntry, SettlementState, Survey, counted,
 };
 pub use style::{Color, GridStyle, Paper, Site, Style};
 pub use turn::{Adjustment, Business, Turn};

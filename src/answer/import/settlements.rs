@@ -10,13 +10,11 @@ use super::grids::Grid;
 use super::plan::{Entry, Kind, Source, one_or_many};
 use super::sheet::address;
 use super::{Importer, Remark, lots, titles};
-use crate::campaign::{GridPlace, MOST_DISTRICTS, SettlementEntry, Side};
+use crate::campaign::{GridPlace, MOST_DISTRICTS, MOST_SETTLEMENTS, SettlementEntry, Side};
 use crate::kingdom::settlements::placement;
 use crate::kingdom::{Spot, lookup};
 use crate::rules::{Building, Id};
 use crate::source::{Span, fold, is_typo, own_name};
-
-const MOST_SETTLEMENTS: usize = 500;
 
 /// One building that a table names.
 pub struct Wanted {
@@ -66,7 +64,7 @@ impl Town {
             return Err(format!("{name} is a manor's village, whose buildings are written under its [[manor]]"));
         }
         if importer.towns.len() == MOST_SETTLEMENTS {
-            return Err(format!("the limit is {MOST_SETTLEMENTS} settlements in one file"));
+            return Err(format!("the limit is {MOST_SETTLEMENTS} settlements"));
         }
         let (name, source) = (name.to_owned(), source.clone());
         importer.vet::<SettlementEntry>(&Keys::from_iter([("name".to_owned(), name.as_str().into())]))?;

@@ -7,6 +7,7 @@ use crate::source::{Node, Read, Reader, Shape, Value};
 
 pub const MOST_BUILDINGS: i64 = 500;
 pub const MOST_DISTRICTS: usize = 50;
+pub const MOST_SETTLEMENTS: usize = 250;
 
 /// The name and the number of "House x3", "3 Houses", "3x House" or "Tenement (2)".
 pub fn counted(text: &str) -> Option<(&str, i64)> {

@@ -6,7 +6,7 @@ pub mod lots;
 use std::sync::Arc;
 
 use counts::{CountedKind, Districts};
-pub use counts::{MOST_BUILDINGS, MOST_DISTRICTS, counted};
+pub use counts::{MOST_BUILDINGS, MOST_DISTRICTS, MOST_SETTLEMENTS, counted};
 
 use super::{Alignment, GridPlace, ItemEntry, Notes, PriceOverride, Side};
 use crate::dice::WrittenRolls;

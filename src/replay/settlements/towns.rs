@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::campaign::{Adjoins, MOST_DISTRICTS, Side};
+use crate::campaign::{Adjoins, MOST_DISTRICTS, MOST_SETTLEMENTS, Side};
 use crate::kingdom::settlements::{limits, traits};
 use crate::kingdom::{District, PlacedBuilding, Settlement, Where, lookup};
 use crate::replay::Month;
 use crate::rules::{Borders, ExoticKind, Id};
 use crate::source::{Code, Diagnostic, Spanned};
 
-const MOST_SETTLEMENTS: usize = 250;
 const MOST_BUILDINGS_IN_SETTLEMENT: usize = 1000;
 const MOST_BUILDINGS: usize = 10_000;
 
