@@ -23,6 +23,9 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     for &(id, count) in land.counted_features.iter().filter(|(id, _)| !carries_water(kingdom, *id)) {
         let mut from = terms.from(Category::Land, Cause::Feature(id, None), Some(count.span));
         from.add_all(&rules.features[id].figures, count.value);
+        for with in &rules.features[id].with {
+            from.add_all(&with.figures, surely_together(kingdom, count.value, &with.has, &with.unless));
+        }
         // Nothing says which of the counted hexes have it, so each is taken to be an average one.
         for (stat, percent) in rules.features[id].terrain_percent.iter() {
             let own = |&(terrain, hexes): &(Option<Id<Terrain>>, Spanned<i64>)| {
@@ -42,6 +45,15 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
             from.add_all(&feature.figures, finished_lines(kingdom, id).len() as i64);
         }
     }
+}
+
+/// The fewest of `count` counted hexes that can have one of `has` and none of `unless`.
+fn surely_together(kingdom: &Kingdom, count: i64, has: &[Id<Feature>], unless: &[Id<Feature>]) -> i64 {
+    let (rules, land) = (&*kingdom.rules, kingdom.land());
+    let size = land.counted_size();
+    // Several of `has` may be in the same hexes.
+    let having = has.iter().map(|&other| land.counted_with(&[other], rules)).max().unwrap_or(0);
+    (count.min(size) + having.min(size) - size - land.counted_with(unless, rules)).max(0)
 }
 
 /// What buildings draw from the land around them.
