@@ -5,7 +5,7 @@ use super::settlements::attributes;
 use super::{Check, Halt, Happening, Month, Wanted, appearances, moves};
 use crate::dice::{Outcome, Rolls};
 use crate::kingdom::{Category, Cause, Rule, Scope, Until, council, edicts, manors, totals};
-use crate::rules::Stat;
+use crate::rules::{StandIn, Stat};
 use crate::source::{Code, Diagnostic};
 
 pub(super) fn stability(month: &mut Month) {
@@ -41,25 +41,26 @@ fn stability_check(month: &mut Month, rolls: &mut Rolls<'_>) -> Result<(), Halt>
 
 /// A consort or heir spares the kingdom an absent ruler's vacancy penalty.
 fn stand_in(month: &mut Month) {
-    let Some(written) = &month.turn.regent_roll else { return };
-    let rules = month.rules.clone();
-    let regent = rules.roles.iter().find_map(|(id, role)| {
-        let terms = role.stands_in.as_ref().filter(|terms| month.kingdom.seat(terms.role).is_vacant())?;
-        Some((id, month.kingdom.seat(id).serving().next()?, terms))
-    });
-    let Some((role, person, terms)) = regent else {
-        return month.needless(
-            written.span,
-            "nobody stands in this month",
-            "it needs a ruler who is `absent` or vacant, and a consort or heir",
-        );
+    let written = month.turn.regent_roll.as_ref();
+    // A forecast has no file in which `roll` could ask for the check.
+    let is_assumed = month.dice.is_simulated() && month.turn.stability_roll.is_none();
+    if written.is_none() && !is_assumed {
+        return;
+    }
+    let Some((person, &StandIn { role, unrest })) = council::regent(month.kingdom) else {
+        if let Some(written) = written {
+            let hint = "it needs a ruler who is `absent` or vacant, and a consort or heir";
+            month.needless(written.span, "nobody stands in this month", hint);
+        }
+        return;
     };
-    let (mut rolls, cause) = (month.rolls_for("regent_roll", Some(written)), Cause::Leader(role, person));
-    month.kingdom.seats[terms.role.index()].covered = true;
-    month.at(written.span, |month| {
+    let (mut rolls, cause) =
+        (month.rolls_for("regent_roll", written), Cause::Leader(month.kingdom.person(person).role, person));
+    month.kingdom.seats[role.index()].covered = true;
+    month.at(rolls.span, |month| {
         month.record(Happening::StoodIn(person));
         if month.check(&mut rolls, Check::new(cause, Stat::Loyalty)).is_ok_and(|tested| tested.failed()) {
-            month.change_unrest(terms.unrest, cause);
+            month.change_unrest(unrest, cause);
         }
     });
 }

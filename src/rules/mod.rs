@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub(crate) use catalog::things;
 pub use catalog::{About, Catalog, Id, Thing};
 use council::Renown;
-pub use council::{Ability, Act, Boosts, Rank, Role, Vacancy};
+pub use council::{Ability, Act, Boosts, Rank, Role, StandIn, Vacancy};
 pub use edicts::standing::{Edict, Level};
 pub use events::{
     Changed, Demand, Effect, Event, EventRules, EventTable, Goodwill, Lasts, Offer, Outcome, Tally, Target, Wish,

@@ -154,6 +154,44 @@ fn auto_never_stops_and_chooses_as_forecast_assumes() {
     }
 }
 
+/// The Ruler is away, and there is a Consort and a routed army.
+fn in_need_of_remedies(lines: &str) -> Folder {
+    let army = "[[army]]\nname = 'Levy'\nsize = 'medium'\ncr = 1\nhit_die = 8\nrouted = true";
+    let text = format!("{OPENING}consort = 0\n{army}\n[[turn]]\nabsent = 'ruler'\n{lines}\n");
+    under("ultimate-campaign", Folder::campaign(&text))
+}
+
+#[test]
+fn a_month_that_roll_begins_has_its_regent_and_its_rally() {
+    let folder = in_need_of_remedies("");
+    folder.run("roll --auto --through upkeep --seed 1").succeeds();
+    let turn = last_turn(&folder);
+    assert!(turn["regent_roll"]["roll"].is_integer() && turn["rally"][0]["roll"].is_integer(), "{turn}");
+
+    let folder = in_need_of_remedies("rally = []");
+    folder.edit(FILE, "absent = 'ruler'", "absent = ['ruler', 'consort']");
+    folder.run("roll --auto --through upkeep --seed 1").succeeds();
+    let turn = last_turn(&folder);
+    assert!(turn.get("regent_roll").is_none() && turn["rally"].get(0).is_none(), "{turn}");
+}
+
+#[test]
+fn a_month_that_the_table_began_gets_no_check_that_it_did_not_name() {
+    let folder = in_need_of_remedies("stability_roll = 20");
+    folder.run("roll --auto --through upkeep --seed 1").succeeds();
+    let turn = last_turn(&folder);
+    assert!(turn.get("regent_roll").is_none() && turn.get("rally").is_none(), "{turn}");
+}
+
+#[test]
+fn an_army_that_deserts_before_its_rally_does_not_stop_the_month() {
+    let folder = in_need_of_remedies("unpaid = 'Levy'");
+    folder.edit(FILE, "routed = true", "routed = true\nmorale = -4");
+    folder.run("roll --auto --through upkeep --seed 1").succeeds();
+    assert!(last_turn(&folder)["rally"][0].get("roll").is_none());
+    folder.run("check").succeeds();
+}
+
 #[test]
 fn the_hex_that_unrest_costs_is_a_choice_with_the_capital_last() {
     let folder = month("events = []");

@@ -1,6 +1,7 @@
 //! Playing a month with dice, and writing them into its turn.
 
 mod items;
+mod remedies;
 #[cfg(test)]
 mod tests;
 
@@ -91,6 +92,7 @@ pub fn listen(content: &LoadedCampaign, mut history: History, turn: &Turn, say: 
 /// a broken rule, since later checks would be made with the wrong figures. None if the result cannot be written.
 pub fn roll(content: &LoadedCampaign, before: &History, mut editor: TurnEditor, orders: Orders) -> Option<Rolled> {
     list_manors(content, &before.kingdom, &mut editor)?;
+    remedies::list(content, before, &mut editor)?;
     let turn: Turn = editor.read(content)?;
     let (mut history, mut dice, mut listed) = (before.fork(), Dice::recording(orders.seed), Vec::new());
     let later = content.campaign.turns.get(before.months.len() + 1..).unwrap_or_default();

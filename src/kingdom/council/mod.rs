@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::manors::household;
 use super::terms::TermSink;
 use super::{Category, Cause, Kingdom, Origin};
-use crate::rules::{Ability, Alignments, Boosts, Id, Role, Rules, Stat, Vacancy};
+use crate::rules::{Ability, Alignments, Boosts, Id, Role, Rules, StandIn, Stat, Vacancy};
 use crate::source::{Code, Diagnostic, Span, own_name};
 
 /// One appointment: a leader who changes role, or choice of stat, becomes a new `Person`.
@@ -88,6 +88,14 @@ impl Seat {
 
 pub fn vacancies(kingdom: &Kingdom) -> impl Iterator<Item = (Id<Role>, &Vacancy)> {
     kingdom.rules.roles.iter().filter(|&(id, _)| kingdom.seat(id).is_vacant()).map(|(id, role)| (id, &role.vacant))
+}
+
+/// Who can stand in for a vacant role, and on what terms.
+pub fn regent(kingdom: &Kingdom) -> Option<(Id<Person>, &StandIn)> {
+    kingdom.rules.roles.iter().find_map(|(id, role)| {
+        let terms = role.stands_in.as_ref().filter(|terms| kingdom.seat(terms.role).is_vacant())?;
+        Some((kingdom.seat(id).serving().next()?, terms))
+    })
 }
 
 /// The first vacant role of which `holds` is true.

@@ -4,10 +4,11 @@ use super::armies;
 use super::deed::Deed;
 use crate::dice::{Path, Rolls};
 use crate::kingdom::war::forces;
-use crate::kingdom::{Army, Cause};
+use crate::kingdom::{Army, Cause, Kingdom, lookup};
 use crate::replay::Month;
 use crate::replay::money::bill::{self, Charge};
 use crate::rules::{Id, Stat};
+use crate::source::own_name;
 
 pub fn keep_armies(month: &mut Month) {
     let business = &month.turn.military;
@@ -24,6 +25,9 @@ pub fn keep_armies(month: &mut Month) {
 
 pub fn rally(month: &mut Month) {
     for (index, entry) in month.turn.military.rally.iter().enumerate() {
+        if has_left_routed(month.kingdom, &entry.army) {
+            continue;
+        }
         let mut rolls = Rolls::new(&entry.rolls, Path::new("rally").index(index), entry.notes.span);
         armies::with(month, &entry.army, &entry.notes, |month, id| {
             if !month.kingdom.army(id).routed {
@@ -34,6 +38,12 @@ pub fn rally(month: &mut Month) {
             }
         });
     }
+}
+
+/// An army may desert at this month's pay, after its rally was written.
+fn has_left_routed(kingdom: &Kingdom, name: &str) -> bool {
+    lookup::find_army(kingdom, name).is_none()
+        && kingdom.armies.iter().any(|army| army.routed && own_name(&army.name) == own_name(name))
 }
 
 /// Week by week, in the order of the list, for as long as the Treasury lasts. The ledger gets one line an army.
