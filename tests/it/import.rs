@@ -522,3 +522,13 @@ fn a_slip_in_a_name_or_an_empty_count_is_not_passed_over() {
     let stray = fresh("Hex,Terrain,Claimed,Remarks\nC4,hills,yes,seen\nPark,,,seen");
     assert_notes(&stray, &["unused row 3"]);
 }
+
+#[test]
+fn settlements_past_the_limit_are_left_out_and_the_rest_go_in() {
+    let rows: String = (1..=501).map(|number| format!("\nTown {number},House")).collect();
+    let folder = Folder::campaign(EMPTY);
+    folder.write("export.csv", format!("Settlement,Building{rows}"));
+    let imported = folder.run("import export.csv --dry-run --json").succeeds().json();
+    assert_eq!(imported["added"]["settlements"], 250);
+    assert!(notes(&imported).iter().any(|note| note.ends_with("the limit is 250 settlements")));
+}
