@@ -187,7 +187,7 @@ fn map(edition: &Edition, hexes: &[Hex]) -> Option<Picture> {
     let linked = map.hexes.iter().filter(|hex| hex.link.is_some());
     Some(Picture::new(
         &map.draw(ROOM.0, ROOM.1),
-        linked.map(|hex| (hex.label.clone(), about(&hex.label).unwrap_or_default())),
+        linked.map(|hex| (hex.label.into(), about(hex.label).unwrap_or_default())),
     ))
 }
 

@@ -114,6 +114,11 @@ impl Reader {
 
     /// Reports that `node` is not `wanted`, such as "a whole number".
     pub fn expected<T>(&mut self, node: &Node, wanted: &str, example: &str) -> Option<T> {
+        self.report_unexpected(node, wanted, example);
+        None
+    }
+
+    fn report_unexpected(&mut self, node: &Node, wanted: &str, example: &str) {
         let (key, typed) = (self.key.as_deref().unwrap_or_default(), node.as_name().unwrap_or_default());
         let counts = ["a whole number", "a check", "a month's Consumption"].contains(&wanted);
         let meant = match &node.value {
@@ -144,7 +149,6 @@ impl Reader {
         self.report(
             Diagnostic::error(Code::BadValue, node.span, message).hint(hint).fixes(meant.map(|it| it.at(node.span))),
         );
-        None
     }
 
     /// Reads one of `words`, and gives its position.
@@ -168,6 +172,19 @@ impl Reader {
 
     /// Reads a table as `T`, and reports the keys that `T` does not know.
     pub fn record<T: Flat>(&mut self, node: &Node, short: Option<&'static str>) -> Option<T> {
+        let mut value = None;
+        self.table(node, short, T::keys, &mut |fields, reader| value = T::take(fields, reader));
+        value
+    }
+
+    // What is generic here is compiled for each of some 250 records, so all that need not be stands apart.
+    fn table(
+        &mut self,
+        node: &Node,
+        short: Option<&'static str>,
+        keys: fn(&mut Vec<Key>),
+        take: &mut dyn FnMut(&mut Fields<'_>, &mut Self),
+    ) {
         let only: [KeyValue; 1];
         let entries = match (&node.value, short) {
             (Value::Table(entries), _) => entries.as_slice(),
@@ -176,14 +193,13 @@ impl Reader {
                 &only
             }
             _ => {
-                let example = keys_of(T::keys).first().map_or("key", |key| key.name);
-                return self.expected(node, "a table", &format!("{{ {example} = … }}"));
+                let example = keys_of(keys).first().map_or("key", |key| key.name);
+                return self.report_unexpected(node, "a table", &format!("{{ {example} = … }}"));
             }
         };
         let mut fields = Fields::new(node.span, short.filter(|_| !node.is_table()), entries);
-        let value = T::take(&mut fields, self);
-        fields.finish(T::keys, self);
-        value
+        take(&mut fields, self);
+        fields.finish(keys, self);
     }
 }
 
@@ -229,12 +245,26 @@ impl<'a> Fields<'a> {
         self.left.iter().position(matches)
     }
 
+    #[inline(never)]
     pub fn optional<T: Read>(
         &mut self,
         key: &str,
         range: Option<RangeInclusive<i64>>,
         reader: &mut Reader,
     ) -> Option<T> {
+        let (node, outer) = self.enter(key, range, reader)?;
+        let value = T::read(node, reader);
+        reader.key = outer;
+        value
+    }
+
+    /// Takes a key and makes it the reader's. Gives its value, and the key that the reader had.
+    fn enter(
+        &mut self,
+        key: &str,
+        range: Option<RangeInclusive<i64>>,
+        reader: &mut Reader,
+    ) -> Option<(&'a Node, Option<Arc<str>>)> {
         let entry = self.take(key)?;
         within(&entry.node, key, range, reader)?;
         // A short form goes by the key that the GM wrote.
@@ -242,9 +272,7 @@ impl<'a> Fields<'a> {
         if entry.key_span != entry.node.span || outer.is_none() {
             reader.key = Some(entry.key.clone());
         }
-        let value = T::read(&entry.node, reader);
-        reader.key = outer;
-        value
+        Some((&entry.node, outer))
     }
 
     pub fn required<T: Read>(

@@ -29,6 +29,7 @@ macro_rules! record {
                 Some(Self { $($field: $field?,)* })
             }
 
+            #[cold]
             fn keys(keys: &mut Vec<$crate::source::Key>) {
                 $(record!(@describe [$($mode)?] keys, $type,
                     record!(@key $field $($key)?), concat!($($doc),*), record!(@option $($range)?));)*

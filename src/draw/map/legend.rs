@@ -28,7 +28,7 @@ enum Sample<'a> {
 }
 
 /// Adds the key below what is already drawn, in centred rows, and lengthens the scene to hold it.
-pub fn draw<'a>(scene: &mut Scene, hexes: impl Iterator<Item = &'a Hex<'a>>) {
+pub fn draw<'a, 'h: 'a>(scene: &mut Scene, hexes: impl Iterator<Item = &'a Hex<'h>>) {
     let room = scene.width - 8.0;
     let span = |name: &str| (SAMPLE + 3.0 + width(name, SIZE, false) + GAP).min(room);
     let mut rows: Vec<(f32, Vec<(&str, Sample)>)> = Vec::new();

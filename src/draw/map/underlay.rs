@@ -145,7 +145,7 @@ impl Map<'_> {
         scene.stamp(hex, None, Some(pen(CRIMSON, 0.5 / layout.scale)), centres.collect());
         for hex in self.shown() {
             let at = sheet.centre(hex.cell) - point(0.0, radius * 0.42);
-            scene.write(label(&hex.label, at, radius * 0.34).haloed(WHITE));
+            scene.write(label(hex.label, at, radius * 0.34).haloed(WHITE));
         }
         let cross = [point(0.3, 0.0), point(0.0, 0.3)].map(|arm| Path::line([arm * -radius, arm * radius]));
         let (cross, anchors): (Path, _) =
