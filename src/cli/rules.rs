@@ -2,7 +2,7 @@ use super::build::{self, Destination};
 use super::console::{self, bold, dim, printable};
 use super::table::Table;
 use super::{CampaignPath, Outcome, Status, diagnostics};
-use crate::project::{Error, Subject};
+use crate::project::{BuildOptions, Error, Subject};
 use crate::report::reference::{self, Article, Origin, Reference};
 use crate::source::nearest;
 
@@ -18,6 +18,9 @@ pub(super) struct Args {
     show: Option<String>,
     #[command(flatten)]
     destination: Destination,
+    /// Write the GM's reference, which has your own events and the like, and every hidden rule
+    #[arg(long)]
+    gm: bool,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -28,7 +31,8 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         (Some(_), None) => Ok(diagnostics::report(&project.sources, &project.diagnostics(None))),
         (None, _) => {
-            build::report(&project, "the rules", &project.make(Subject::Rules, &args.destination.options())?, "")
+            let options = BuildOptions { gm: args.gm, ..args.destination.options() };
+            build::report(&project, "the rules", &project.make(Subject::Rules, &options)?, "")
         }
     }
 }

@@ -107,7 +107,7 @@ fn outline_of(edition: &Edition, parts: &[fn(&Edition) -> Outline]) -> Outline {
 
 /// The rules reference, which `domesday rules` writes.
 pub fn rules_outline(edition: &Edition) -> Outline {
-    Outline::printed(rules_page(edition, Reference::new(&edition.kingdom().rules, &edition.content.layers)))
+    Outline::printed(rules_page(edition))
 }
 
 /// The same as a page of the website.
@@ -115,15 +115,15 @@ fn site_rules(edition: &Edition) -> Outline {
     if !edition.formats.web {
         return Outline::default();
     }
-    let reference = Reference::new(&edition.kingdom().rules, &edition.content.layers);
-    let page = rules_page(edition, if edition.gm { reference } else { reference.without_surprises() });
+    let page = rules_page(edition);
     let summary = "Every price, limit and bonus that this campaign plays by.".into();
     Outline { pages: vec![Page { nav: Some("Rules".into()), summary, web_only: true, ..page }], books: Vec::new() }
 }
 
-fn rules_page(edition: &Edition, reference: Reference) -> Page {
+fn rules_page(edition: &Edition) -> Page {
+    let reference = Reference::new(&edition.kingdom().rules, &edition.content.layers);
     let mut page = edition.page("rules", "rules.md", "Rules", edition.now());
-    page.set("reference", &reference);
+    page.set("reference", &if edition.gm { reference } else { reference.without_surprises() });
     page
 }
 

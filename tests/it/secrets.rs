@@ -138,3 +138,16 @@ fn a_picture_that_only_a_secret_shows_leaves_neither_its_file_nor_its_name() {
     assert!(all.contains("images/") && !all.contains("qzx"));
     assert_eq!(folder.files("out/md/images").len(), 1);
 }
+
+#[test]
+fn only_the_gms_rules_reference_has_the_gms_own_events() {
+    let folder = Folder::campaign(
+        "rules = 'cities-and-kings'\n[kingdom]\n[house]\nbuildings.Palisade.cost = 8\n\
+         events.Qzxdragon.first = [{ unrest = 4 }]",
+    );
+    folder.run("rules --format md").succeeds();
+    folder.run("rules --gm --format md").succeeds();
+    let [theirs, ours] = ["out", "out-gm"].map(|out| folder.read(&format!("{out}/rules/md/rules.md")));
+    assert!(theirs.contains("Palisade") && !theirs.contains("Qzxdragon"), "{theirs}");
+    assert!(ours.contains("Palisade") && ours.contains("Qzxdragon"), "{ours}");
+}
