@@ -22,6 +22,8 @@ const SURPRISES: [(&[&str], &str); 11] = [
     (&["war", "conditions"], BattleCondition::NOUN),
     (&["war", "armies"], Sample::NOUN),
 ];
+/// What an event says of itself, beside `told`. No page of the players' has the GM's own.
+const EVENT_NOTES: [&str; 3] = ["about", "narrate", "party"];
 /// Dropping a name can leave its entry without a key that it needs, and so on outwards.
 const MOST_ROUNDS: usize = 6;
 
@@ -33,7 +35,8 @@ pub struct Folded {
 }
 
 /// Leaves out the hidden rules at the positions of which `is_hidden` holds, and the GM's own surprises but for those
-/// of which `is_met` holds, given a kind's noun and a thing's position.
+/// of which `is_met` holds, given a kind's noun and a thing's position. Those keep their figures, but not the words
+/// that would tell what is to come.
 pub fn fold(rules: &Rules, is_hidden: impl Fn(usize) -> bool, is_met: impl Fn(&'static str, usize) -> bool) -> Folded {
     let sets = rules.hidden.sets.clone();
     let Some(mut tree) = rules.hidden.tree_without(is_hidden) else { return Folded { sets, house: Vec::new() } };
@@ -41,8 +44,11 @@ pub fn fold(rules: &Rules, is_hidden: impl Fn(usize) -> bool, is_met: impl Fn(&'
     for (path, noun) in SURPRISES {
         let below = path.iter().try_fold(&printed, |table, key| table.get(key));
         let Some(things) = entries_at(&mut tree, path) else { continue };
-        for (_, thing) in things.iter_mut().enumerate().filter(|&(at, _)| !is_met(noun, at)) {
-            match below.and_then(|below| below.get(&thing.key)) {
+        for (at, thing) in things.iter_mut().enumerate() {
+            let old = below.and_then(|below| below.get(&thing.key));
+            take_back(unpublished_words(rules, noun, at), &mut thing.node, old);
+            match old {
+                _ if is_met(noun, at) => {}
                 // What a common terrain costs is a price like any other.
                 Some(_) if noun == Terrain::NOUN => {}
                 Some(old) => thing.node = old.clone(),
@@ -52,6 +58,8 @@ pub fn fold(rules: &Rules, is_hidden: impl Fn(usize) -> bool, is_met: impl Fn(&'
     }
     remove(&mut tree, &|key, _| key == UNDISCLOSED);
     tree.remove("name");
+    // The copy has no chronicle.
+    take_back(&["told"], &mut tree, Some(&printed));
     let mut house = Node::table(Span::default(), changes(&printed, &tree));
     if !house.entries().is_empty() {
         drop_unreadable(&mut house, tree);
@@ -59,6 +67,36 @@ pub fn fold(rules: &Rules, is_hidden: impl Fn(usize) -> bool, is_met: impl Fn(&'
     }
     let name = (*rules.name != *title).then(|| entry("name", Value::Text(rules.name.clone())));
     Folded { sets, house: name.into_iter().chain(house.entries().iter().cloned()).collect() }
+}
+
+/// The keys of a surprise whose text the players do not get by meeting it. A sheet prints that of the other kinds.
+fn unpublished_words(rules: &Rules, noun: &str, at: usize) -> &'static [&'static str] {
+    let is_improvement = || rules.features.iter().nth(at).is_some_and(|(_, feature)| feature.is_improvement());
+    match noun {
+        Event::NOUN => &EVENT_NOTES,
+        Feature::NOUN if is_improvement() => &[],
+        Feature::NOUN | Terrain::NOUN | Sample::NOUN => &["about"],
+        _ => &[],
+    }
+}
+
+/// Gives each text under one of `keys`, at any depth, its `printed` words, or else none.
+fn take_back(keys: &[&str], node: &mut Node, printed: Option<&Node>) {
+    if printed.is_some_and(|printed| is_same(printed, node)) {
+        return;
+    }
+    match &mut node.value {
+        Value::List(items) => items.iter_mut().for_each(|item| take_back(keys, item, None)),
+        Value::Table(entries) => entries.retain_mut(|entry| {
+            let old = printed.and_then(|printed| printed.get(&entry.key));
+            if matches!(entry.node.value, Value::Text(_)) && keys.iter().any(|key| entry.is(key)) {
+                return old.map(|old| entry.node = old.clone()).is_some();
+            }
+            take_back(keys, &mut entry.node, old);
+            true
+        }),
+        _ => {}
+    }
 }
 
 fn entries_at<'a>(table: &'a mut Node, path: &[&str]) -> Option<&'a mut Vec<KeyValue>> {

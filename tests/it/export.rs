@@ -98,3 +98,21 @@ fn days_that_explorers_lose_in_a_hidden_encounter_stay_in_the_copy() {
     };
     assert_eq!([false, true].map(days), [30, 60]);
 }
+
+#[test]
+fn what_is_going_on_comes_with_its_figures_and_without_its_words() {
+    let text = "rules = 'ultimate-campaign'\nallow = 'role-vacant'\nkingdom = { alignment = 'N', treasury = 50 }\n\
+        hexes.A1 = { terrain = 'hills', claimed = true, has = 'barrow' }\nevent = [{ type = 'Whispers' }]\n\
+        [house]\nfeatures.barrow = { loyalty = -1, about = 'Qzx wight' }\n\
+        [house.events.Whispers]\nabout = 'Qzx plot'\ntold = 'Qzx begins'\nparty = 'Qzx hunt'\nchecks = ['loyalty']\n\
+        outcomes = [{ continues = true, effects = [{ unrest = 3, told = 'Qzx riot', narrate = 'Qzx mayor' }] }, \
+        { told = 'Qzx unmasked' }]\n";
+    let copy = copy_of(&Folder::campaign(text));
+    assert!(!copy.contains("Qzx"), "{copy}");
+    let turn =
+        "\n[[turn]]\nstability_roll = 'skip'\nincome_roll = 'skip'\nevents = { type = 'Whispers', roll = 'fail' }";
+    let [real, copied] = [text, &copy].map(|text| Folder::campaign(&format!("{text}{turn}")).show());
+    for figure in ["economy", "loyalty", "stability", "treasury", "unrest"] {
+        assert!(real[figure].is_number() && real[figure] == copied[figure], "{figure}\n{copy}");
+    }
+}
