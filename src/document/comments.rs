@@ -40,7 +40,7 @@ pub fn separate(text: &str) -> (Edited, Vec<Comment<'_>>) {
     scan(text, false)
 }
 
-/// The same for a story, in which a secret block is a comment too. In a template it is a directive.
+/// The same for a story, in which `::: secret` is a comment too. In a template it is a directive.
 pub fn separate_story(text: &str) -> (Edited, Vec<Comment<'_>>) {
     scan(text, true)
 }
@@ -62,7 +62,11 @@ fn scan(text: &str, is_story: bool) -> (Edited, Vec<Comment<'_>>) {
         let is_margin = |c: &char| BLANKS.contains(c) || c.is_ascii_digit() || "-*+.)>".contains(*c);
         let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(is_margin);
         let begins_line = lead.next().is_none_or(|c| c == '\n');
-        match (is_story && begins_line).then(|| secret_blocks::leading(scanner.rest())).flatten() {
+        let is_directive = || {
+            let mut lead = text[..scanner.at].chars().rev().take(MAX_INDENT).skip_while(|c| BLANKS.contains(c));
+            !is_story && scanner.rest().starts_with(":::") && lead.next().is_none_or(|c| c == '\n')
+        };
+        match (begins_line && !is_directive()).then(|| secret_blocks::leading(scanner.rest())).flatten() {
             Some((length, secret)) => scanner.hide(CommentKind::Closed, length, secret),
             None => scanner.step(),
         }

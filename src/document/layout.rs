@@ -1,5 +1,7 @@
 //! Parses a template's output: layout directives, with Markdown between them.
 
+use std::mem::take;
+
 use super::directive::{Directive, Line};
 use super::tree::*;
 use super::walk::{Anchors, plain_text};
@@ -135,12 +137,21 @@ impl<'a> Parser<'a> {
                 Block::Cards { columns: columns(directive, 2)?, cards }
             }
             "table" => return styled_tables(self.blocks(Some(directive))?, directive),
+            "secret" if !self.parts.gm => return self.leave_out(directive).map(|()| Vec::new()),
             _ => {
                 let blocks = self.blocks(Some(directive))?;
                 self.wrapper(directive, blocks)?
             }
         };
         Ok(vec![block])
+    }
+
+    /// Reads a container for its faults alone. It takes no anchor or footnote's number, and gives no title.
+    fn leave_out(&mut self, directive: &mut Directive) -> Result<(), String> {
+        let kept = (take(&mut self.document), take(&mut self.anchors), self.notes);
+        let blocks = self.blocks(Some(directive))?;
+        (self.document, self.anchors, self.notes) = kept;
+        self.wrapper(directive, blocks).map(drop)
     }
 
     /// A container that may hold any blocks.

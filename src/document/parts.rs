@@ -12,9 +12,16 @@ pub struct Parts {
     pub(super) stories: HashMap<String, Story>,
     pub(super) figures: HashMap<String, Art>,
     pub(super) prose: Vec<Vec<Sentence>>,
+    /// Whether the page keeps its `::: secret` blocks.
+    pub(super) gm: bool,
 }
 
 impl Parts {
+    /// None yet, for a page of the GM's edition or of the players'.
+    pub fn new(gm: bool) -> Self {
+        Self { gm, ..Self::default() }
+    }
+
     pub fn add_story(&mut self, id: impl Into<String>, story: Story) {
         self.stories.insert(id.into(), story);
     }

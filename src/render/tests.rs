@@ -41,7 +41,7 @@ fn load_image(path: &str, _: Purpose) -> Result<Arc<Image>, String> {
 fn try_document(path: &str, template: &str, name: &str, story: &str) -> Result<Document, TemplateError> {
     let mut context = Context::new();
     context.insert("name", name);
-    let mut parts = Parts::default();
+    let mut parts = Parts::new(true);
     parts.add_image("arms", load_image("arms.svg", Purpose::Arms).unwrap());
     parts.add_story("story", Story::render(story, &context, &load_image).0);
     Templates::load(&[("page.md", template)], &[])?.document("page.md", path, &context, &parts)

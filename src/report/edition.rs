@@ -11,7 +11,7 @@ use super::map::MapKey;
 use super::past::Past;
 use super::{Page, links};
 use crate::campaign::{LoadedCampaign, Notes};
-use crate::document::{Image, ImageLoader, Purpose, Story, StoryError};
+use crate::document::{Image, ImageLoader, Parts, Purpose, Story, StoryError};
 use crate::draw::{self, Scene};
 use crate::kingdom::{Kingdom, Manor, Settlement};
 use crate::replay::{History, LogEntry, Record};
@@ -215,7 +215,7 @@ impl<'a> Edition<'a> {
     pub(super) fn page(&self, route: &str, template: &'static str, title: &str, record: &Record) -> Page {
         let context = if self.fills(route) { self.context(record) } else { Context::new() };
         let (route, title) = (route.to_owned(), title.to_owned());
-        Page { route, template, title, listed: true, context, ..Page::default() }
+        Page { route, template, title, listed: true, context, parts: Parts::new(self.gm), ..Page::default() }
     }
 
     /// Puts an entry's story, and for the GM its secret, on `page`, with the figures of `record`.

@@ -151,3 +151,20 @@ fn only_the_gms_rules_reference_has_the_gms_own_events() {
     assert!(theirs.contains("Palisade") && !theirs.contains("Qzxdragon"), "{theirs}");
     assert!(ours.contains("Palisade") && ours.contains("Qzxdragon"), "{ours}");
 }
+
+#[test]
+fn a_secret_block_of_a_template_is_the_gms_alone() {
+    let template = |secret: &str| format!("# Ours\n\n{secret}\n\n## Lair\n\nOpen.\n");
+    let block = "::: secret title=Qzxtitle\n:: document title=Qzxpage\n## Lair\n::: small\nQzxmayor\n:::\nQzxmore\n:::";
+    let folder = Folder::campaign("rules = 'cities-and-kings'\n[kingdom]");
+    let published = |secret: &str| {
+        folder.write("templates/kingdom.md", template(secret)).run("build --format md,html").succeeds();
+        ["out/md", "out/html"].map(|out| folder.files(out))
+    };
+    let plain = published("");
+    for secret in ["> [!secret]\n> Qzx", "```ad-secret\nQzx\n```", "> ::: secret\n> Qzx\n> :::", block] {
+        assert!(published(secret) == plain, "{secret}");
+    }
+    folder.run("build --gm --format md").succeeds();
+    assert!(folder.read("out-gm/md/kingdom.md").contains("Qzxmayor"));
+}
