@@ -119,37 +119,55 @@ fn foreign_recruits(keys: &Node, content: &LoadedCampaign) -> Vec<Diagnostic> {
     keys.get("recruit").map_or(&[][..], Node::items).iter().filter_map(refusal).collect()
 }
 
-/// The players' copy numbers a settlement's districts without the hidden ones.
+/// The players' pages and copy number a settlement's districts without the hidden ones.
 fn with_true_districts(keys: &Node, kingdom: &Kingdom) -> Node {
-    let renumber = |entry: &mut Node| {
-        let name = entry.get("in").and_then(Node::as_name).map(Text::unplaced);
-        let town = &kingdom.land()[lookup::settlement(kingdom, name.as_ref(), entry.span).ok()?];
-        let theirs = match entry.get("district") {
-            Some(number) => number.as_name()?.parse::<usize>().ok()?,
-            None => entry.get("at").map(|_| 1)?,
-        };
+    // None if the number stays.
+    let true_number = |town: Option<&Node>, theirs: &Node| {
+        let (name, span) = (town.and_then(Node::as_name).map(Text::unplaced), theirs.span);
+        let town = &kingdom.land()[lookup::settlement(kingdom, name.as_ref(), span).ok()?];
+        let theirs = theirs.as_name()?.parse::<usize>().ok()?;
         let is_known = |at: &usize| town.districts.get(*at).is_none_or(|district| !district.origin.is_hidden());
-        let ours = (0..=u16::MAX.into())
-            .filter(is_known)
-            .nth(theirs.checked_sub(1)?)
-            .map(|at| at + 1)
-            .filter(|&ours| ours != theirs)?;
+        let ours = (0..=u16::MAX.into()).filter(is_known).nth(theirs.checked_sub(1)?)? + 1;
+        (ours != theirs).then_some(Node { span, value: Value::Integer(ours as i64) })
+    };
+    let renumber_site = |entry: &mut Node| {
+        let first = Node { span: entry.span, value: Value::Integer(1) };
+        let node = true_number(entry.get("in"), entry.get("district").or(entry.get("at").map(|_| &first))?)?;
         entry.remove("district");
-        let node = Node { span: entry.span, value: Value::Integer(ours as i64) };
         let Value::Table(keys) = &mut entry.value else { return None };
         keys.push(KeyValue { key: "district".into(), key_span: node.span, node });
         Some(())
     };
-    let mut keys = keys.clone();
-    if let Value::Table(lists) = &mut keys.value {
-        for list in lists.iter_mut().filter(|list| ["build", "demolish", "repair"].iter().any(|key| list.is(key))) {
-            match &mut list.node.value {
-                Value::List(entries) => entries.iter_mut().for_each(|entry| _ = renumber(entry)),
-                _ => _ = renumber(&mut list.node),
+    let renumber_neighbours = |entry: &mut Node| {
+        let town = entry.get("name").cloned();
+        for side in entries_mut(entry).iter_mut().filter(|it| it.is("adjoins")).flat_map(|it| entries_mut(&mut it.node))
+        {
+            if let Some(node) = true_number(town.as_ref(), &side.node) {
+                side.node = node;
             }
+        }
+    };
+    let mut keys = keys.clone();
+    for list in entries_mut(&mut keys) {
+        let (is_settling, has_site) =
+            (list.is("settle"), ["build", "demolish", "repair"].iter().any(|key| list.is(key)));
+        let renumber = |entry: &mut Node| {
+            if is_settling {
+                renumber_neighbours(entry);
+            } else if has_site {
+                renumber_site(entry);
+            }
+        };
+        match &mut list.node.value {
+            Value::List(entries) => entries.iter_mut().for_each(renumber),
+            _ => renumber(&mut list.node),
         }
     }
     keys
+}
+
+fn entries_mut(table: &mut Node) -> &mut [KeyValue] {
+    if let Value::Table(entries) = &mut table.value { entries } else { &mut [] }
 }
 
 const EXAMPLE: &str = "a plan looks like this:\n[[turn]]\nbuild = [{ type = \"House\", at = \"B2\" }]";

@@ -112,6 +112,24 @@ fn a_district_is_counted_as_the_players_copy_counts_it() {
 }
 
 #[test]
+fn the_players_sheet_and_a_new_districts_neighbours_count_in_the_same_way() {
+    let districts = "districts = [{}, { name = 'Crypt', hidden = true }, {}]\n\
+                     buildings = [{ type = 'House', district = 3, at = 'A1' }, ";
+    let folder = Folder::campaign(&REALM.replace("buildings = [", districts));
+    folder.run("build --format md,html").succeeds();
+    folder.run("build --gm --format md").succeeds();
+    let sheet = folder.read("out/html/settlements/stagfall.html");
+    assert!(sheet.contains("District 2") && sheet.contains("lot-2-a1"), "{sheet}");
+    assert!(["District 3", "lot-3-", "stagfall_3"].iter().all(|gap| !sheet.contains(gap)), "{sheet}");
+    assert!(folder.has("out/md/pictures/plan-stagfall_2.svg") && !folder.has("out/md/pictures/plan-stagfall_3.svg"));
+    assert!(folder.read("out-gm/md/settlements/stagfall.md").contains("District 3"));
+
+    folder.write("plan.txt", "settle = { name = 'Stagfall', district = 'Docks', adjoins = { west = 2 } }");
+    folder.run("plan plan.txt");
+    assert!(folder.read("campaign.toml").contains("west = 3"));
+}
+
+#[test]
 fn a_plan_joins_the_gms_draft_of_the_same_month() {
     let draft = "[[turn]]\ndraft = true\ntitle = 'Smoke'\nbuild = 'House'\nedicts = { holidays = 'none' }\n";
     let folder = Folder::campaign(&format!("{REALM}{draft}"));

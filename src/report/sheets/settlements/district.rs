@@ -86,7 +86,7 @@ fn condition(built: &PlacedBuilding) -> (grid::Condition, &'static str) {
 pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>, deeds: &[Deed]) -> Vec<District> {
     let (kingdom, lens) = (edition.kingdom(), edition.today());
     let (town, all) = (&kingdom.land()[id], shown(edition, id));
-    let describe = |(index, district): (usize, &crate::kingdom::District)| {
+    let describe = |((index, district), number): ((usize, &crate::kingdom::District), usize)| {
         let named = Named::plain(district.name.as_deref().unwrap_or_default(), lens.mark(&district.origin)?);
         let here: Vec<&Shown> = all.iter().filter(|shown| shown.district == index).collect();
         let title = joined([Some(named.name.clone()), Some(town.name.to_string())]);
@@ -100,15 +100,15 @@ pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>, deeds: 
             .collect();
         let drawn: Vec<&Shown> = here.iter().copied().chain(&shared).collect();
         let plan = grid::District { ground, ..plan(edition, title, &district.water, &drawn) };
-        let file = format!("plan-{}_{}", edition.slug(id)?, index + 1);
+        let file = format!("plan-{}_{number}", edition.slug(id)?);
         let standing = here.iter().filter(|shown| shown.built.condition != Condition::Gone);
         let (grid, ever) = (table(&kingdom.rules, &here), ever(edition, id, index, &all));
         let occupant = |it: &Shown| Occupant { id: it.id, named: it.named(&kingdom.rules), lots: it.lots() };
-        let plots = lots::plots(index, &grid.concat(), &ever.iter().map(occupant).collect::<Vec<_>>(), deeds);
+        let plots = lots::plots(number, &grid.concat(), &ever.iter().map(occupant).collect::<Vec<_>>(), deeds);
         let links = lots::links(&plots, &lens.settlement(id)?.route, style);
         let growth = || grid::growth(past(edition, id, index, &plan, &ever), style);
         Some(District {
-            number: index + 1,
+            number,
             named,
             told: edition.told(page, &district.origin),
             plan: edition.draw(page, &file, || Scene { links, growth: growth(), ..plan.draw(style) }),
@@ -121,7 +121,9 @@ pub fn districts(edition: &Edition, page: &mut Page, id: Id<Settlement>, deeds: 
             buildings: kinds(kingdom, town, standing.copied()),
         })
     };
-    town.districts.iter().enumerate().filter_map(describe).collect()
+    // A gap in the numbers would tell of a hidden district.
+    let known = town.districts.iter().enumerate().filter(|(_, district)| lens.mark(&district.origin).is_some());
+    known.zip(1..).filter_map(describe).collect()
 }
 
 /// What the reader knows of, with rubble, and with a place suggested for each building that has none.

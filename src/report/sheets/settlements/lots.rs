@@ -29,7 +29,8 @@ pub struct Occupant {
     pub lots: Lots,
 }
 
-/// `standing` has what is on each lot today, row by row. A lot that was never built on is left out.
+/// `district` is its number on the page. `standing` has what is on each lot today, row by row.
+/// A lot that was never built on is left out.
 pub fn plots(district: usize, standing: &[Vec<Named>], occupants: &[Occupant], deeds: &[Deed]) -> Vec<Plot> {
     let mut plots: Vec<Plot> = Vec::new();
     for (lot, buildings) in Lots::ALL.each().zip(standing) {
@@ -39,7 +40,7 @@ pub fn plots(district: usize, standing: &[Vec<Named>], occupants: &[Occupant], d
             Some(plot) => plot.lots.push(lot.to_string()),
             None if ever.is_empty() => {}
             None => plots.push(Plot {
-                anchor: format!("lot-{}-{lot}", district + 1).to_lowercase(),
+                anchor: format!("lot-{district}-{lot}").to_lowercase(),
                 lots: vec![lot.to_string()],
                 buildings: buildings.clone(),
                 history: history(&here, deeds),
