@@ -36,6 +36,7 @@ pub use parts::Parts;
 pub use phrasebook::{Fact, Sentence};
 pub use placeholder::FILTERS as STORY_FILTERS;
 pub use story::Story;
+pub use svg::can_print;
 pub use templates::Templates;
 pub use tree::*;
 pub use walk::plain_text;

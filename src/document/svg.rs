@@ -12,6 +12,8 @@ const MAX_DEPTH: u32 = 64;
 const ELEMENT: usize = 40;
 const LEFT_OUT: &str =
     "text, markers and embedded pictures in an SVG are left out; convert them to paths, or save it as a PNG";
+const NOT_PRINTED: &str =
+    "an SVG whose mask is more than one plain white shape is left out of the PDFs; save it as a PNG";
 
 /// The shapes, and a warning if something was left out.
 pub fn read(bytes: &[u8]) -> Result<(usvg::Tree, Option<&'static str>), String> {
@@ -40,7 +42,30 @@ pub fn read(bytes: &[u8]) -> Result<(usvg::Tree, Option<&'static str>), String> 
     let options = usvg::Options { max_depth: MAX_DEPTH, ..usvg::Options::default() };
     let tree = usvg::Tree::from_str(&plain, &options, &usvg::Resolvers { image_href }).map_err(|e| e.to_string())?;
     let is_left_out = |node: Node| ["text", "marker", "image"].contains(&node.tag_name().name());
-    Ok((tree, xml.descendants().any(is_left_out).then_some(LEFT_OUT)))
+    let warning = (!can_print(&tree)).then_some(NOT_PRINTED).or(xml.descendants().any(is_left_out).then_some(LEFT_OUT));
+    Ok((tree, warning))
+}
+
+/// Whether each mask is as good as a clip. If not, no part is safe to print: what is masked may be a secret, or the
+/// fog that covers one.
+pub fn can_print(tree: &usvg::Tree) -> bool {
+    tree.masks().iter().all(|mask| mask.mask().is_none() && is_one_shape(mask.root(), mask.kind()))
+}
+
+/// Whether a mask's contents let everything through one outline, and nothing elsewhere.
+fn is_one_shape(group: &usvg::Group, kind: usvg::MaskType) -> bool {
+    let is_clear = |fill: &usvg::Fill| {
+        let usvg::Paint::Color(colour) = fill.paint() else { return false };
+        fill.opacity() == usvg::Opacity::ONE && (kind == usvg::MaskType::Alpha || *colour == usvg::Color::white())
+    };
+    !group.should_isolate()
+        && match group.children() {
+            [usvg::Node::Group(inner)] => is_one_shape(inner, kind),
+            [usvg::Node::Path(path)] => {
+                path.is_visible() && path.stroke().is_none() && path.fill().is_some_and(is_clear)
+            }
+            _ => false,
+        }
 }
 
 /// The shapes as a file, without those that cannot be seen, and with numbers for ids.

@@ -1,17 +1,21 @@
-//! Paints an SVG as vectors: paths, clips, opacity and gradients. Masks, filters and patterns are left out.
+//! Paints an SVG as vectors: paths, clips, plain masks, opacity and gradients. Filters and patterns are left out.
 
 use printpdf::{
     Color, CurTransMat, ExtendedGraphicsState, ExtendedGraphicsStateId, GradientStop, Line, LineCapStyle,
     LineDashPattern, LineJoinStyle, LinePoint, Op, PaintMode, PdfResources, Polygon, PolygonRing, Pt, Rect, Rgb,
     Shading, ShadingGeometry, ShadingId, WindingOrder,
 };
-use usvg::tiny_skia_path::{self, PathSegment};
+use usvg::tiny_skia_path::{self, PathBuilder, PathSegment};
 use usvg::{Group, Node, Paint, Transform, Tree};
 
+use crate::document::can_print;
 use crate::draw::scene::{Point, Segment};
 
 /// The operations leave the graphics state as they found it.
 pub fn paint(tree: &Tree, area: Rect, resources: &mut PdfResources) -> Vec<Op> {
+    if !can_print(tree) {
+        return Vec::new();
+    }
     let mut painter = SvgPainter { ops: Vec::new(), resources };
     let (across, down) = (area.width.0 / tree.size().width(), area.height.0 / tree.size().height());
     let to_page = Transform::from_row(across, 0.0, 0.0, -down, area.x.0, area.y.0 + area.height.0);
@@ -47,9 +51,12 @@ impl SvgPainter<'_> {
         self.isolated(|painter| {
             painter.transform(group.transform());
             if let Some(clip) = group.clip_path() {
-                let mut outline = Vec::new();
-                outlines(clip.root(), clip.transform(), &mut outline);
-                painter.ops.push(polygon(outline, PaintMode::Clip, WindingOrder::NonZero));
+                painter.clip(clip.root(), clip.transform());
+            }
+            if let Some(mask) = group.mask() {
+                let region = lines(&PathBuilder::from_rect(mask.rect().to_rect()), Transform::identity());
+                painter.ops.push(polygon(region, PaintMode::Clip, WindingOrder::NonZero));
+                painter.clip(mask.root(), Transform::identity());
             }
             for node in group.children() {
                 match node {
@@ -59,6 +66,12 @@ impl SvgPainter<'_> {
                 }
             }
         });
+    }
+
+    fn clip(&mut self, shapes: &Group, transform: Transform) {
+        let (mut outline, mut winding) = (Vec::new(), WindingOrder::NonZero);
+        outlines(shapes, transform, &mut outline, &mut winding);
+        self.ops.push(polygon(outline, PaintMode::Clip, winding));
     }
 
     fn path(&mut self, path: &usvg::Path, opacity: f32) {
@@ -159,13 +172,18 @@ fn polygon(lines: Vec<Line>, mode: PaintMode, winding_order: WindingOrder) -> Op
     Op::DrawPolygon { polygon: Polygon { rings, mode, winding_order } }
 }
 
-/// Gathers the outlines of a clip path.
-fn outlines(group: &Group, transform: Transform, found: &mut Vec<Line>) {
+/// Gathers the outlines of a clip path or a mask, and the rule that keeps their holes.
+fn outlines(group: &Group, transform: Transform, found: &mut Vec<Line>, winding: &mut WindingOrder) {
     let transform = transform.pre_concat(group.transform());
     for node in group.children() {
         match node {
-            Node::Group(group) => outlines(group, transform, found),
-            Node::Path(path) => found.extend(lines(path.data(), transform)),
+            Node::Group(group) => outlines(group, transform, found, winding),
+            Node::Path(path) => {
+                if path.fill().is_some_and(|fill| fill.rule() == usvg::FillRule::EvenOdd) {
+                    *winding = WindingOrder::EvenOdd;
+                }
+                found.extend(lines(path.data(), transform));
+            }
             _ => {}
         }
     }
@@ -208,4 +226,47 @@ fn subpaths(segments: &[Segment]) -> Vec<Line> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::{Image, Picture};
+
+    /// How each outline of a masked square is used and how wide it is, and whether the GM is warned.
+    fn painted(mask: &str) -> (Vec<(PaintMode, WindingOrder, f32)>, bool) {
+        let svg = format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><mask id='m' maskUnits='userSpaceOnUse' \
+             x='0' y='0' width='8' height='8'>{mask}</mask><rect width='9' height='9' mask='url(#m)'/></svg>"
+        );
+        let image = Image::decode("a.svg", svg.into()).unwrap();
+        let Picture::Vector(tree) = image.picture() else { panic!("an SVG has shapes") };
+        let ops = paint(tree, Rect::from_wh(Pt(9.0), Pt(9.0)), &mut PdfResources::default());
+        let outlines = ops.iter().filter_map(|op| {
+            let Op::DrawPolygon { polygon } = op else { return None };
+            let width = polygon.rings[0].points.iter().map(|point| point.p.x.0).fold(0.0, f32::max);
+            Some((polygon.mode, polygon.winding_order, width))
+        });
+        (outlines.collect(), image.warning.is_some())
+    }
+
+    #[test]
+    fn a_mask_of_one_white_shape_clips_and_keeps_its_holes() {
+        let outlines = vec![
+            (PaintMode::Clip, WindingOrder::NonZero, 8.0),
+            (PaintMode::Clip, WindingOrder::EvenOdd, 4.0),
+            (PaintMode::Fill, WindingOrder::NonZero, 9.0),
+        ];
+        assert_eq!(painted("<path d='M0 0H4V4H0Z M1 1H2V2H1Z' fill='#fff' fill-rule='evenodd'/>"), (outlines, false));
+    }
+
+    #[test]
+    fn a_picture_with_any_other_mask_is_left_out_with_a_warning() {
+        let white = "<rect width='9' height='9' fill='#fff'/>";
+        for mask in
+            [format!("{white}<circle r='3'/>"), white.replace("#fff", "#111"), format!("<g opacity='.1'>{white}</g>")]
+        {
+            assert_eq!(painted(&mask), (Vec::new(), true), "{mask}");
+        }
+    }
 }
