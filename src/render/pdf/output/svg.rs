@@ -240,7 +240,7 @@ mod tests {
              x='0' y='0' width='8' height='8'>{mask}</mask><rect width='9' height='9' mask='url(#m)'/></svg>"
         );
         let image = Image::decode("a.svg", svg.into()).unwrap();
-        let Picture::Vector(tree) = image.picture() else { panic!("an SVG has shapes") };
+        let Picture::Vector(tree) = image.picture().unwrap() else { panic!("an SVG has shapes") };
         let ops = paint(tree, Rect::from_wh(Pt(9.0), Pt(9.0)), &mut PdfResources::default());
         let outlines = ops.iter().filter_map(|op| {
             let Op::DrawPolygon { polygon } = op else { return None };
