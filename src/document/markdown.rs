@@ -141,7 +141,10 @@ impl<'a> Reader<'a> {
                 anchor: String::new(),
             })),
             Tag::CodeBlock(_) => Some(Block::Code(unescape(self.enclosed_text().trim_end()))),
-            Tag::BlockQuote(_) if self.depth < MAX_DEPTH => Some(Block::Quote(self.blocks())),
+            // An empty one would show where a secret stood.
+            Tag::BlockQuote(_) if self.depth < MAX_DEPTH => {
+                Some(self.blocks()).filter(|blocks| !blocks.is_empty()).map(Block::Quote)
+            }
             Tag::List(start) if self.depth < MAX_DEPTH => {
                 let mut items = Vec::new();
                 while self.enter() {

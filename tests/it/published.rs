@@ -60,7 +60,7 @@ fn a_comment_that_is_never_closed_hides_the_rest_and_says_so() {
 }
 
 #[test]
-fn a_template_has_comments_too_but_a_value_begins_none() {
+fn a_template_has_comments_too_but_a_name_has_none() {
     let folder = with_story("");
     folder.edit("campaign.toml", "Greenmarch", "A %% B <!-- C");
     folder.write("templates/kingdom.md", "<!-- Qzx -->\n# {{ kingdom.name }} %% Qzx %% D");

@@ -1,5 +1,6 @@
 use super::*;
 use crate::draw::path::{Rect, rect};
+use crate::draw::scene::Mark;
 
 /// Every hex has an icon and both ways, every fifth a town, and every seventh a name.
 fn map(side: i32, stagger: Stagger) -> Map<'static> {
@@ -46,6 +47,30 @@ fn no_label_is_dropped_covered_or_crossed_at_any_size() {
                 "{stagger:?} {hex:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_minute_map_stamps_each_road_where_it_would_have_been_drawn() {
+    let map = map(70, Stagger::OddRows);
+    let sheet = Sheet::new(&map, Layout::fit(&map, 520.0, 600.0));
+    assert!(sheet.layout.is_minute());
+    let mut scene = Scene::default();
+    sheet.networks[1].draw(&mut scene, &sheet, &map.hexes.iter().collect::<Vec<_>>());
+    assert!(scene.marks.len() < 100, "{} shapes", scene.marks.len());
+
+    let stamps = scene.marks.iter().filter_map(|mark| match mark {
+        Mark::Stamps(shape, places) if shape.stroke?.dash.is_some() => Some((&shape.path, places)),
+        _ => None,
+    });
+    let stamps: Vec<_> = stamps.flat_map(|(path, places)| places.iter().map(move |at| (*at, path))).collect();
+    assert_eq!(stamps.len(), map.hexes.len());
+    for hex in map.hexes.iter().step_by(11) {
+        let (at, path) = stamps.iter().find(|(at, _)| *at == sheet.centre(hex.cell)).unwrap();
+        let (stamped, drawn) =
+            ((*path).clone().placed(*at, 1.0).samples(), sheet.networks[1].course(&sheet, hex).samples());
+        assert_eq!(stamped.len(), drawn.len());
+        assert!(stamped.iter().zip(drawn).all(|(a, b)| (a.x - b.x).hypot(a.y - b.y) < 0.01), "{hex:?}");
     }
 }
 
