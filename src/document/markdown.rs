@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
                 anchor: String::new(),
             })),
             Tag::CodeBlock(_) => Some(Block::Code(unescape(self.enclosed_text().trim_end()))),
-            // An empty one would show where a secret stood.
+            // An empty quotation, or an empty bullet, would show where a secret stood.
             Tag::BlockQuote(_) if self.depth < MAX_DEPTH => {
                 Some(self.blocks()).filter(|blocks| !blocks.is_empty()).map(Block::Quote)
             }
@@ -150,7 +150,8 @@ impl<'a> Reader<'a> {
                 while self.enter() {
                     items.push(self.blocks());
                 }
-                Some(Block::List(List { start, items }))
+                items.retain(|item| !item.is_empty() || start.is_some() || self.is_template());
+                (!items.is_empty()).then_some(Block::List(List { start, items }))
             }
             Tag::FootnoteDefinition(label) => {
                 let blocks =

@@ -27,7 +27,7 @@ fn assert_same(first: &BTreeMap<String, Vec<u8>>, second: &BTreeMap<String, Vec<
 }
 
 const COMMENTED: &str = "---\r\ntags: [Qzxtag]\r\n---\r\nWe met at [[Qzxcult|the old mill]]. <!-- Qzxthief -->\r\n\r\n\
-    %%\r\nQzxmiller {{ no.such }}\r\n\r\n![](lost.png)\r\n%%\r\n\r\n- One %% Qzxitem %%\r\n- Two\r\n\r\nThe end.";
+    %%\r\nQzxmiller {{ no.such }}\r\n\r\n![](lost.png)\r\n%%\r\n\r\n- One %% Qzxitem %%\r\n- %% Qzxbullet %%\r\n- Two\r\n\r\nThe end.";
 
 #[test]
 fn comments_change_no_byte_of_the_players_edition() {
@@ -43,7 +43,7 @@ fn the_gm_reads_each_comment_below_its_paragraph() {
     folder.run("build --gm --format md").succeeds();
     let expected = "> **Secret**\n>\n> ```\n> tags: [Qzxtag]\n> ```\n\nWe met at the old mill.\n\n\
         > **Secret**\n>\n> Links to *Qzxcult*\n>\n> Qzxthief\n>\n> Qzxmiller \\{\\{ no.such }}\n\n\
-        - One\n- Two\n\n> **Secret**\n>\n> Qzxitem\n\nThe end.";
+        - One\n- Two\n\n> **Secret**\n>\n> Qzxitem\n>\n> Qzxbullet\n\nThe end.";
     let page = folder.read("out-gm/md/chronicle/001.md");
     assert!(page.contains(expected), "{page}");
 }

@@ -70,7 +70,7 @@ fn a_minute_map_stamps_each_road_where_it_would_have_been_drawn() {
         let (stamped, drawn) =
             ((*path).clone().placed(*at, 1.0).samples(), sheet.networks[1].course(&sheet, hex).samples());
         assert_eq!(stamped.len(), drawn.len());
-        assert!(stamped.iter().zip(drawn).all(|(a, b)| (a.x - b.x).hypot(a.y - b.y) < 0.01), "{hex:?}");
+        assert!(stamped.iter().zip(drawn).all(|(a, b)| (a.x - b.x).abs() + (a.y - b.y).abs() < 0.01), "{hex:?}");
     }
 }
 
