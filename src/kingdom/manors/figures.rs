@@ -59,10 +59,14 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
     for (id, manor) in land.all_manors().filter(|&(id, _)| land.is_vassal(id)) {
         seat_terms(kingdom, id, |stat| !stat.is_local(), terms);
         let seat = manor.seat.map_or(0, |seat| rules.seats[seat.value].figures.get(Stat::Population));
-        let villagers: i64 = land.villages(id).map(|(village, _)| kingdom.totals_of(village)[Stat::Population]).sum();
+        let (mut villagers, mut thriving) = (0, 0);
+        for totals in land.villages(id).map(|(village, _)| kingdom.totals_of(village)) {
+            villagers += totals[Stat::Population];
+            thriving += usize::from(ladder::shortfall(kingdom, &totals) == [0; 3]);
+        }
         let mut from = terms.from(Category::Manors, Cause::Manor(id), Some(manor.origin.span()));
         from.add(Stat::Population, seat + villagers);
-        from.add_all(&rules.support.kingdom, ladder::is_supported(kingdom, id).into());
+        from.add_all(&rules.support.kingdom, ladder::is_supported_by(kingdom, id, || thriving).into());
     }
 }
 
@@ -73,9 +77,10 @@ fn household_terms(kingdom: &Kingdom, id: Id<Manor>, rules: &Manors, terms: &mut
             terms.0(term);
         }
     });
-    let mut value = 0;
+    let (mut value, mut thriving) = (0, 0);
     for (village, town) in land.villages(id) {
         let totals = kingdom.totals_of(village);
+        thriving += usize::from(ladder::shortfall(kingdom, &totals) == [0; 3]);
         let mut from = terms.from(Category::Settlements, Cause::Settlement(village), Some(town.origin.span()));
         let shared = Stat::ALL.iter().filter(|&&stat| !stat.is_local() || stat == Stat::Defense);
         shared.for_each(|&stat| from.add(stat, totals[stat]));
@@ -92,7 +97,7 @@ fn household_terms(kingdom: &Kingdom, id: Id<Manor>, rules: &Manors, terms: &mut
         from.add_all(&rules.seats[seat.value].figures, 1);
     }
     let mut from = terms.from(Category::Manors, Cause::Rule(Rule::FullSupport), None);
-    from.add_all(&rules.support.manor, ladder::is_supported(kingdom, id).into());
+    from.add_all(&rules.support.manor, ladder::is_supported_by(kingdom, id, || thriving).into());
     let mut from = terms.from(Category::Armies, Cause::Rule(Rule::Troops), Some(manor.troops.span));
     from.add_all(&advanced.per_troop, manor.troops.value);
 }

@@ -1,7 +1,7 @@
 //! The ladder from a first village to a fully supported castle.
 
 use super::Manor;
-use crate::kingdom::{Kingdom, Settlement};
+use crate::kingdom::{Kingdom, Settlement, Totals};
 use crate::rules::{Feature, Id, ManorSeat, Stat};
 use crate::source::list;
 
@@ -16,8 +16,11 @@ pub enum Rung {
 
 /// By how much a village's Economy, Loyalty and Stability fall short of thriving.
 pub fn short_of_thriving(kingdom: &Kingdom, village: Id<Settlement>) -> [i64; 3] {
-    let (totals, wanted) =
-        (kingdom.totals_of(village), kingdom.rules.manors.as_ref().map_or(0, |rules| rules.thriving));
+    shortfall(kingdom, &kingdom.totals_of(village))
+}
+
+pub(super) fn shortfall(kingdom: &Kingdom, totals: &Totals) -> [i64; 3] {
+    let wanted = kingdom.rules.manors.as_ref().map_or(0, |rules| rules.thriving);
     Stat::CHECKS.map(|stat| (wanted - totals[stat]).max(0))
 }
 
@@ -34,9 +37,14 @@ pub(super) fn has_seat(kingdom: &Kingdom, manor: Id<Manor>, least: Id<ManorSeat>
 }
 
 pub fn is_supported(kingdom: &Kingdom, manor: Id<Manor>) -> bool {
+    is_supported_by(kingdom, manor, || thriving(kingdom, manor))
+}
+
+/// The same, for a caller that has added up the villages already.
+pub(super) fn is_supported_by(kingdom: &Kingdom, manor: Id<Manor>, thriving: impl FnOnce() -> usize) -> bool {
     kingdom.rules.manors.as_ref().is_some_and(|rules| {
         let last = rules.seats.iter().next_back();
-        last.is_some_and(|(seat, _)| has_seat(kingdom, manor, seat)) && thriving(kingdom, manor) >= rules.charters.len()
+        last.is_some_and(|(seat, _)| has_seat(kingdom, manor, seat)) && thriving() >= rules.charters.len()
     })
 }
 

@@ -65,7 +65,10 @@ fn close_own_month(month: &mut Month, id: Id<Manor>) {
     let turn = month.kingdom.turn;
     month.kingdom.modifiers.retain(|modifier| !matches!(modifier.until, Until::EndOf(last) if last <= turn));
     month.kingdom.allowance = Allowance::default();
-    month.kingdom.land_mut()[id].begun.clear();
+    // Any change to the land drops its sums.
+    if !month.kingdom.land()[id].begun.is_empty() {
+        month.kingdom.land_mut()[id].begun.clear();
+    }
     leaders::end_absences(month);
     note_progress(month, id);
     if month.needs.is_empty() {

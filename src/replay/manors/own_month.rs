@@ -17,9 +17,11 @@ pub(super) fn begin(month: &mut Month) {
     leaders::mark_absences(month);
     let Some(ruler) = rules.ruler() else { return };
     let is_away = !month.kingdom.seat(ruler).absent.is_empty();
-    let away = &mut month.kingdom.land_mut()[id].months_away;
-    *away = if is_away { *away + 1 } else { 0 };
-    let (away, most) = (*away, rules.advanced.deputy_months);
+    let before = month.kingdom.land()[id].months_away;
+    let (away, most) = (if is_away { before + 1 } else { 0 }, rules.advanced.deputy_months);
+    if away != before {
+        month.kingdom.land_mut()[id].months_away = away;
+    }
     let Some(name) = &entry.deputy else { return };
     let Some((role, people)) = month.found(lookup::leader(month.kingdom, name)) else { return };
     let is_assistant = role != ruler && !household::leads_a_village(month.kingdom, role);
