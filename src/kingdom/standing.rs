@@ -14,12 +14,21 @@ use crate::rules::{Class, Id, Slots, Stat};
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
     values: [i64; Headline::ALL.len()],
-    pub settlements: Vec<SettlementFigures>,
+    pub settlements: Vec<Arc<SettlementFigures>>,
     /// By manor: the figures of its own books.
     pub manors: Vec<Standing>,
 }
 
-#[derive(Clone, Debug)]
+impl Standing {
+    /// Keeps one copy of each settlement's figures that have not changed. A large realm has few others in a month.
+    pub fn sharing_with(mut self, earlier: &Self) -> Self {
+        let pairs = self.settlements.iter_mut().zip(&earlier.settlements);
+        pairs.filter(|(town, before)| **town == **before).for_each(|(town, before)| town.clone_from(before));
+        self
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct SettlementFigures {
     pub id: Id<Settlement>,
     pub name: Arc<str>,
@@ -56,7 +65,7 @@ impl Kingdom {
         Standing {
             values: std::array::from_fn(|index| headline_of(self, Headline::ALL[index], &totals)),
             manors: manors.map(|(id, _)| self.manor_view(id).standing()).collect(),
-            settlements: self.land().towns().map(|(id, _)| figures_of(self, id, || totals)).collect(),
+            settlements: self.land().towns().map(|(id, _)| figures_of(self, id, || totals).into()).collect(),
         }
     }
 

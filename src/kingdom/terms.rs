@@ -74,7 +74,7 @@ impl TermWriter<'_> {
 }
 
 /// Every stat's total at once.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Totals([i64; Stat::COUNT]);
 
 impl Default for Totals {

@@ -101,7 +101,7 @@ impl History {
         take: impl FnOnce(&mut Month),
     ) -> Record {
         let record = self.play_without_figures(content, turn, dice, take);
-        Record { standing: known::standing(&mut self.kingdom), ..record }
+        Record { standing: known::standing(&mut self.kingdom).sharing_with(&self.latest().standing), ..record }
     }
 
     /// The same for one of many trials, which would spend most of their time on adding up every settlement.

@@ -62,7 +62,7 @@ impl Edition<'_> {
             month: &record.name,
             headlines: Headline::ALL.iter().map(|&figure| (figure.word(), standing[figure])).collect(),
         };
-        let towns = self.town_values.of(standing.settlements.iter().filter_map(town).collect());
+        let towns = self.town_values.of(standing.settlements.iter().map(AsRef::as_ref).filter_map(town).collect());
         let mut figures = Value::from_serializable(&figures).into_map().unwrap_or_default();
         figures.insert("settlements".into(), towns.into());
         let mut context = Context::new();
