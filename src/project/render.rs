@@ -109,7 +109,11 @@ impl Project {
         found: &mut Vec<Diagnostic>,
     ) -> (Outline, Option<String>) {
         let mut kingdoms = Vec::new();
-        let keep = |kingdom: &Kingdom| kingdoms.push(kingdom.clone());
+        let keep = |kingdom: &Kingdom| {
+            // This frees the last month's sums of each settlement, which no picture needs.
+            kingdoms.last_mut().map(Kingdom::land_mut);
+            kingdoms.push(kingdom.clone());
+        };
         let replay = if options.gm { replay::replay_watched } else { replay::known::replay_watched };
         let mut history = replay(content, turns, keep);
         let images = |path: &str, purpose| self.picture(path, purpose);

@@ -22,12 +22,7 @@ pub(super) struct Past {
 impl Edition<'_> {
     /// Spares it a replay: these are what [`replay::replay_watched`] showed while the history was made.
     pub fn remembering(self, kingdoms: Vec<Kingdom>) -> Self {
-        let keep = |mut real: Kingdom| {
-            // This frees the sums of each settlement.
-            real.land_mut();
-            (real, OnceLock::new())
-        };
-        self.past.kingdoms.get_or_init(|| kingdoms.into_iter().map(keep).collect());
+        self.past.kingdoms.get_or_init(|| kingdoms.into_iter().map(|real| (real, OnceLock::new())).collect());
         self
     }
 
