@@ -112,7 +112,8 @@ impl Kingdom {
     /// The only way to change hexes and settlements, so that their cached totals are never stale.
     pub fn land_mut(&mut self) -> &mut Land {
         let land = Arc::make_mut(&mut self.land);
-        if let Some(hexes) = land.summary.take().and_then(|summary| summary.hexes.clone()) {
+        let others = land.other_summaries.drain(..).map(|(_, summary)| summary);
+        if let Some(hexes) = others.chain(land.summary.take()).find_map(|summary| summary.hexes.clone()) {
             land.last_hex_sums = Some(hexes);
         }
         land
@@ -138,7 +139,12 @@ impl Kingdom {
 
     /// With a manor's books open, its villages are the settlements and its size is their number.
     pub fn open_books(&mut self, manor: Option<Id<Manor>>) {
-        self.land_mut().viewpoint = manor;
+        let land = Arc::make_mut(&mut self.land);
+        land.other_summaries.extend(land.summary.take().map(|summary| (land.viewpoint, summary)));
+        if let Some(at) = land.other_summaries.iter().position(|&(books, _)| books == manor) {
+            land.summary = land.other_summaries.swap_remove(at).1.into();
+        }
+        land.viewpoint = manor;
     }
 
     /// A copy with a manor's books open.

@@ -70,6 +70,8 @@ pub struct Land {
     pub(super) by_label: Arc<HashMap<String, Id<Hex>>>,
     pub(super) by_position: Arc<HashMap<(i64, i64), Id<Hex>>>,
     pub(super) summary: OnceLock<Arc<Summary>>,
+    /// Those of the books that are not open, since a month goes to and fro between the kingdom's and its manors'.
+    pub(super) other_summaries: Vec<(Option<Id<Manor>>, Arc<Summary>)>,
     pub(super) last_hex_sums: Option<Arc<sums::HexSums>>,
 }
 

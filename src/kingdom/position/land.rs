@@ -27,6 +27,7 @@ pub(super) fn land(writer: Writer, land: &Land, map: Option<&MapEntry>) -> Table
         by_label: _,
         by_position: _,
         summary: _,
+        other_summaries: _,
         last_hex_sums: _,
     } = land;
     let courses = map.iter().flat_map(|map| &map.courses).flat_map(|course| stretches(writer, course));
