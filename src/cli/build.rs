@@ -77,7 +77,7 @@ pub(super) fn report(project: &Project, what: &str, build: &Build, suffix: &str)
     console::print(format!("Built {what} in {}: {written} written{others}{suffix}.", build.folder.display()))?;
     if !build.also.is_empty() {
         let also = list(&build.also, "and");
-        console::print(format!("That includes {also}, which the folder already held, at the `--turn` that it had."))?;
+        console::print(format!("That includes {also}, which the folder already held."))?;
     }
     if !changes.kept.is_empty() {
         console::remark(describe_kept(&changes.kept));

@@ -10,11 +10,12 @@ use crate::host::Home;
 use crate::project::Error;
 
 /// Offered to a new campaign, as `init --rules` names them and as a GM does.
-const RULES: [(&str, &str); 4] = [
+const RULES: [(&str, &str); 5] = [
     ("cities-and-kings", "Of Cities and Kings, a fan revision of the Kingmaker rules"),
     ("kingmaker", "Kingmaker, as in the Adventure Path"),
     ("ultimate-campaign", "Ultimate Campaign"),
     ("ultimate-rulership", "Ultimate Campaign with Ultimate Rulership"),
+    ("outpost", "Outpost, a 2d6 version of Kingmaker"),
 ];
 
 /// A campaign in `place`, and whether to show the GM's edition, which is not asked if `gm` says so already.
@@ -25,7 +26,8 @@ pub(super) fn ask(place: &Path, gm: bool) -> Result<(PathBuf, bool), Error> {
     let editions = ["The players' edition".to_owned(), "The GM's edition, with every secret".to_owned()];
     let gm = gm || (!is_new && choose("What shall the browser show?", &editions)? == 1);
     console::print(format!(
-        "\nThe campaign is the text file {}.\nEdit it in Notepad or another editor, and leave this window open.\n",
+        "\nThe campaign is the text file {}.\nEdit it in Notepad or another editor, and leave this window open.\n\
+         The sheets to print are under Downloads, in the browser.\n",
         bold(file.display())
     ))?;
     Ok((file, gm))
