@@ -2,8 +2,6 @@
 
 mod espionage;
 
-use std::sync::Arc;
-
 pub use espionage::{Bribe, Espionage, Finding, Mission, Wreckable};
 
 use super::edicts::{Consequence, Issuing};
