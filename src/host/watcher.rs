@@ -93,9 +93,11 @@ impl Watcher {
     /// Whether sources may turn up here: not under a hidden name, nor in the output of this build or of another.
     fn is_searched(&self, path: &Path) -> bool {
         let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        // Another build makes its folder a moment before it marks it.
+        let is_usual_output = [false, true].iter().any(|&gm| path == self.root.join(output::default_name(gm)));
         let mut inside = path.ancestors().take_while(|folder| *folder != self.root);
         path.starts_with(&self.root)
-            && !(path.starts_with(&self.output) || self.output.starts_with(path))
+            && !(is_usual_output || path.starts_with(&self.output) || self.output.starts_with(path))
             && !inside.any(|folder| is_hidden(folder) || folder.join(output::STATE).exists())
     }
 }
