@@ -3,11 +3,12 @@
 import { setDiagnostics } from "@codemirror/lint";
 import { hoverTooltips, serverCompletion } from "@codemirror/lsp-client";
 import type { ChangeSpec, Extension } from "@codemirror/state";
-import { activateHover, EditorView, keymap } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import type * as lsp from "vscode-languageserver-types";
 import type { Engine } from "../../engine/client";
 import type { Campaign } from "../campaign";
 import { askText, choose, complain, notify } from "../dom";
+import { explainKey } from "./explain";
 import { hints, setHints } from "./hints";
 import { isError, listProblems, messageOf, type Problem } from "./problems";
 import { offsetOf, pathOf, positionOf, Server, spanOf, uriOf } from "./server";
@@ -110,15 +111,14 @@ export class Help {
         return true;
       },
     });
-    const until = (change: { selection?: unknown }) => Boolean(change.selection);
     return [
       this.server.client.plugin(uriOf(path), "toml"),
       serverCompletion({ override: true }),
       hoverTooltips(),
+      explainKey(() => this.connect()),
       hints,
       keymap.of([
         key("Mod-.", (view, head) => this.offerFixes(path, positionOf(view.state.doc, head))),
-        key("F1", (view, head) => activateHover(view, head, 1, { until })),
         key("F2", (view, head) => this.rename(path, view, positionOf(view.state.doc, head))),
         key("F12", (view, head) => this.define(path, positionOf(view.state.doc, head))),
       ]),
