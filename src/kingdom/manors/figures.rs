@@ -62,7 +62,7 @@ pub fn terms(kingdom: &Kingdom, terms: &mut TermSink<'_>) {
         let (mut villagers, mut thriving) = (0, 0);
         for totals in land.villages(id).map(|(village, _)| kingdom.totals_of(village)) {
             villagers += totals[Stat::Population];
-            thriving += usize::from(ladder::shortfall(kingdom, &totals) == [0; 3]);
+            thriving += usize::from(ladder::thrives_on(kingdom, &totals));
         }
         let mut from = terms.from(Category::Manors, Cause::Manor(id), Some(manor.origin.span()));
         from.add(Stat::Population, seat + villagers);
@@ -80,7 +80,7 @@ fn household_terms(kingdom: &Kingdom, id: Id<Manor>, rules: &Manors, terms: &mut
     let (mut value, mut thriving) = (0, 0);
     for (village, town) in land.villages(id) {
         let totals = kingdom.totals_of(village);
-        thriving += usize::from(ladder::shortfall(kingdom, &totals) == [0; 3]);
+        thriving += usize::from(ladder::thrives_on(kingdom, &totals));
         let mut from = terms.from(Category::Settlements, Cause::Settlement(village), Some(town.origin.span()));
         let shared = Stat::ALL.iter().filter(|&&stat| !stat.is_local() || stat == Stat::Defense);
         shared.for_each(|&stat| from.add(stat, totals[stat]));

@@ -19,13 +19,17 @@ pub fn short_of_thriving(kingdom: &Kingdom, village: Id<Settlement>) -> [i64; 3]
     shortfall(kingdom, &kingdom.totals_of(village))
 }
 
-pub(super) fn shortfall(kingdom: &Kingdom, totals: &Totals) -> [i64; 3] {
+fn shortfall(kingdom: &Kingdom, totals: &Totals) -> [i64; 3] {
     let wanted = kingdom.rules.manors.as_ref().map_or(0, |rules| rules.thriving);
     Stat::CHECKS.map(|stat| (wanted - totals[stat]).max(0))
 }
 
 pub fn thrives(kingdom: &Kingdom, village: Id<Settlement>) -> bool {
-    short_of_thriving(kingdom, village) == [0; 3]
+    thrives_on(kingdom, &kingdom.totals_of(village))
+}
+
+pub(super) fn thrives_on(kingdom: &Kingdom, totals: &Totals) -> bool {
+    shortfall(kingdom, totals) == [0; 3]
 }
 
 pub(super) fn thriving(kingdom: &Kingdom, manor: Id<Manor>) -> usize {
